@@ -1,0 +1,72 @@
+"""Turns declared options into a Typer command's flags."""
+
+import inspect
+from collections.abc import Callable, Collection, Mapping
+from typing import Any
+
+import typer
+
+from terrain.settings.kinds import Choice, Number, Switch, Whole
+from terrain.settings.options import Option, Source, declared, spelling
+
+Command = Callable[..., None]
+
+
+def with_flags(settings: type, without: Collection[str] = ()) -> Callable[[Command], Command]:
+    """Give a command one parameter for each option. They reach its `**flags`, None if not given.
+
+    Typer passes them on as text: the option's kind checks them, as it does for a preset.
+    """
+
+    def decorate(command: Command) -> Command:
+        own = inspect.signature(command).parameters.values()
+        parameters = [p.replace(kind=p.KEYWORD_ONLY) for p in own if p.kind != p.VAR_KEYWORD]
+        parameters += [
+            _parameter(each)
+            for each in declared(settings).values()
+            if each.place != "preset" and each.key not in without
+        ]
+        command.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
+        return command
+
+    return decorate
+
+
+def from_flags(settings: type, flags: Mapping[str, object]) -> Source:
+    def locate(key: str) -> str:
+        known = declared(settings)[spelling(key)]
+        return known.key if known.place == "argument" else f"--{known.key}"
+
+    return Source(flags, locate)
+
+
+def flag_text(value: object) -> str:
+    """A dumped value as it is typed after its flag."""
+    if isinstance(value, list):
+        return ",".join(map(flag_text, value))
+    return str(value).removesuffix(".0") if isinstance(value, float) else str(value)
+
+
+def _parameter(known: Option) -> inspect.Parameter:
+    kind, key = known.kind, known.key
+    text = known.help
+    if isinstance(kind, Choice):
+        text += f" ({', '.join(kind.names)})"
+    elif isinstance(kind, Whole | Number):
+        text += f" ({kind.low:.10g} to {kind.high:.10g})"
+    shown = known.default not in (None, ()) and known.default is not False
+    shared: dict[str, Any] = {
+        "help": text,
+        "show_default": shown and flag_text(kind.dump(known.default)),
+        "rich_help_panel": known.group or None,
+    }
+    annotation: Any = str | None
+    if known.place == "argument":
+        info = typer.Argument(None, metavar=key.upper(), **shared)
+    elif isinstance(kind, Switch):
+        info, annotation = typer.Option(None, f"--{key}/--no-{key}", **shared), bool | None
+    else:
+        info = typer.Option(None, f"--{key}", metavar=kind.metavar, **shared)
+    return inspect.Parameter(
+        known.field, inspect.Parameter.KEYWORD_ONLY, default=info, annotation=annotation
+    )

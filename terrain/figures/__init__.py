@@ -1,0 +1,1 @@
+"""One module per classic algorithm, turning its steps into a scene."""

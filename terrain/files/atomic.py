@@ -1,0 +1,47 @@
+"""Writing so that a file appears whole or not at all, and never over an input."""
+
+import os
+import re
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import BinaryIO
+
+from terrain.errors import TerrainError
+
+PARTIAL_SUFFIX = ".terrain-part"
+_WINDOWS_DEVICES = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)$", re.IGNORECASE)
+
+
+@contextmanager
+def whole_file(path: Path) -> Iterator[BinaryIO]:
+    """A stream to a hidden file, which takes the place of `path` only if all goes well."""
+    partial = path.with_name(f".{os.urandom(6).hex()}{PARTIAL_SUFFIX}")
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        try:
+            with partial.open("xb") as stream:
+                yield stream
+            partial.replace(path)
+        finally:
+            partial.unlink(missing_ok=True)
+    except OSError as error:
+        raise TerrainError(f"cannot write {path}: {error.strerror or error}.") from None
+
+
+def write_whole(path: Path, data: bytes) -> None:
+    with whole_file(path) as stream:
+        stream.write(data)
+
+
+def refuse_overwriting(targets: Iterable[Path], inputs: Iterable[Path]) -> None:
+    present = [path for path in inputs if path.exists()]
+    for target in targets:
+        if target.exists() and any(target.samefile(path) for path in present):
+            raise TerrainError(f"{target} is an input of this run; choose another -o.")
+
+
+def safe_name(text: str) -> str:
+    """A user's text as one file name that every system takes and that stays in its folder."""
+    name = re.sub(r"[^\w-]+", "_", text)[:48].strip("_") or "_"
+    return name + "_" if _WINDOWS_DEVICES.match(name) else name

@@ -1,0 +1,1 @@
+"""Batches and tile sets, run on a concurrent.futures executor."""

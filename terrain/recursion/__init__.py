@@ -1,0 +1,1 @@
+"""The classic algorithms: pure functions that return results and steps, and never draw."""
