@@ -1,0 +1,75 @@
+"""Reads a rectangle of numbers from a CSV file, as spreadsheets in any country save one."""
+
+import csv
+import math
+import re
+from typing import NamedTuple
+
+from terrain.errors import TerrainError, quoted
+from terrain.settings.kinds import InputFile
+
+_NUMBER = re.compile(r"[-+]?([0-9]+\.?[0-9]*|\.[0-9]+)([eE][-+]?[0-9]+)?")
+_NOT_FINITE = re.compile(r"[-+]?(nan|inf|infinity)|#.*[!?]|#n/a", re.IGNORECASE)
+_MAYBE_THOUSANDS = re.compile(r"[-+]?[1-9][0-9]{0,2},[0-9]{3}")
+
+
+class Row(NamedTuple):
+    line: int  # from 1
+    values: list[float]
+
+
+def read_table(file: InputFile) -> list[Row]:
+    """The rows, all of one length. Blank rows, and rows of words above the numbers, are skipped."""
+    cells = _cells(file)
+    while cells and _is_title(cells[0][1]):
+        del cells[0]
+    if not cells:
+        raise TerrainError(f"{file.name} holds no rows of numbers.")
+    with_comma = [(line, cell) for line, row in cells for cell in row if "," in cell]
+    if with_comma and all(_MAYBE_THOUSANDS.fullmatch(cell) for _, cell in with_comma):
+        line, cell = with_comma[0]
+        raise TerrainError(
+            f"{file.name}, line {line}: the comma in {cell} could mark thousands or decimals; "
+            "save the numbers without thousands marks, or with a decimal point."
+        )
+    rows = [Row(line, [_number(cell, file, line) for cell in row]) for line, row in cells]
+    for row in rows:
+        if len(row.values) != len(rows[0].values):
+            raise TerrainError(
+                f"{file.name}, line {row.line}: {len(row.values)} numbers, but line "
+                f"{rows[0].line} has {len(rows[0].values)}; every row needs the same count."
+            )
+    return rows
+
+
+def _cells(file: InputFile) -> list[tuple[int, list[str]]]:
+    lines = file.text().splitlines()
+    # The last row is never a title, so its separator is that of the numbers.
+    last = next((line.strip() for line in reversed(lines) if re.search("[0-9]", line)), "")
+    separator = next((mark for mark in ";\t," if mark in last), " ")
+    rows = []
+    for number, line in enumerate(lines, 1):
+        try:
+            row = next(csv.reader([line.strip(" ")], delimiter=separator, skipinitialspace=True))
+        except csv.Error as error:
+            raise TerrainError(f"{file.name}, line {number}: {error}.") from None
+        row = [cell.strip().replace("\u2212", "-") for cell in row]
+        while row and not row[-1]:
+            row.pop()
+        if row:
+            rows.append((number, row))
+    return rows
+
+
+def _is_title(row: list[str]) -> bool:
+    return not any(
+        _NUMBER.fullmatch(cell.replace(",", ".")) or _NOT_FINITE.fullmatch(cell) for cell in row
+    )
+
+
+def _number(cell: str, file: InputFile, line: int) -> float:
+    text = cell.replace(",", ".")
+    if _NUMBER.fullmatch(text) and math.isfinite(number := float(text)):
+        return number
+    fault = f"{quoted(cell)} is not a finite number" if cell else "a cell is empty"
+    raise TerrainError(f"{file.name}, line {line}: {fault}.")

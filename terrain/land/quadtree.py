@@ -1,0 +1,158 @@
+"""Midpoint displacement, a whole window at a time.
+
+A window is refined from the slightly larger window one level up, which is refined from the one
+above it, up to a lattice of known heights. `textbook.py` says the same patch by patch.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+from typing import NamedTuple
+
+import numpy as np
+
+from terrain.land.offsets import Offsets
+from terrain.land.window import Floats, Window
+from terrain.strips import map_strips, strip_rows
+
+Heights = Callable[[Window], Floats]
+HALF, QUARTER, ROOT_TWO = np.float32(0.5), np.float32(0.25), np.float32(np.sqrt(2))
+
+
+class Lattice(NamedTuple):
+    """Heights for any window of one level."""
+
+    level: int
+    heights: Heights
+
+
+@dataclass(frozen=True)
+class Rule:
+    """How to split cells in four."""
+
+    midpoints: Callable[[Floats, "Rule", Window], tuple[Floats, Floats, Floats]]
+    offsets: Offsets
+    spread: Callable[[int], float]  # a side's standard deviation, by the level of its cell
+    rugged: float = 0  # a further deviation, as a share of the fall across the cell
+
+    def displacements(self, corners: Floats, cells: Window) -> list[Floats]:
+        """For the north sides, west sides and centres of the cells."""
+        spread: Floats | np.float32 = np.float32(self.spread(cells.level))
+        if self.rugged:
+            spread = _with_fall(spread, corners, self.rugged)
+        displacements = self.offsets.of_cells(cells)
+        for each in displacements:
+            each *= spread
+        return displacements
+
+
+def refine(lattice: Lattice, rule: Rule, window: Window, out: Floats | None = None) -> Floats:
+    """The heights in a window at the lattice's level or any finer one."""
+    if window.level == lattice.level:
+        return _into(out, lattice.heights(window))
+    if window.rows > 2 * strip_rows(window.columns):
+        return _refine_in_strips(lattice, rule, window)
+    parent = window.parent()
+    return _split(refine(lattice, rule, parent), rule, window, out)
+
+
+def deepened(lattice: Lattice, rule: Rule, level: int) -> Lattice:
+    return Lattice(level, partial(refine, lattice, rule))
+
+
+def held(lattice: Lattice, window: Window) -> Lattice:
+    """The lattice with one window worked out, to serve the windows inside it."""
+    return Lattice(window.level, partial(window.cut, lattice.heights(window)))
+
+
+def _refine_in_strips(lattice: Lattice, rule: Rule, window: Window) -> Floats:
+    """The last two levels hold nearly all the points, so they are worked while in the cache."""
+    above = window.ancestor(max(lattice.level, window.level - 2))
+    coarse = held(deepened(lattice, rule, above.level), above)
+    heights = np.empty((window.rows, window.columns), np.float32)
+
+    def fill(start: int, stop: int) -> None:
+        refine(coarse, rule, window.band(start, stop), heights[start:stop])
+
+    for _ in map_strips(fill, window.rows, window.columns, "Raising the land"):
+        pass
+    return heights
+
+
+def _split(parents: Floats, rule: Rule, window: Window, out: Floats | None) -> Floats:
+    level, top, left, rows, columns = window.parent()
+    north, west, centre = rule.midpoints(
+        parents, rule, Window(level, top + 1, left + 1, rows - 3, columns - 3)
+    )
+    heights = np.empty((window.rows, window.columns), np.float32) if out is None else out
+    first_row, first_column = window.top % 2, window.left % 2
+    planes = {(0, 0): parents[1:-2, 1:-2], (0, 1): north, (1, 0): west, (1, 1): centre}
+    for (odd_row, odd_column), plane in planes.items():
+        target = heights[odd_row ^ first_row :: 2, odd_column ^ first_column :: 2]
+        plane = plane[first_row > odd_row :, first_column > odd_column :]
+        target[:] = plane[: target.shape[0], : target.shape[1]]
+    return heights
+
+
+def linear(parents: Floats, rule: Rule, cells: Window) -> tuple[Floats, Floats, Floats]:
+    """The textbook's means: of a side's two ends, and of a cell's four corners."""
+    corners = parents[1:-1, 1:-1]
+    north, west, centre = rule.displacements(corners, cells)
+    along = corners[:, :-1] + corners[:, 1:]
+    north += along[:-1] * HALF
+    west += (corners[:-1, :-1] + corners[1:, :-1]) * HALF
+    return north, west, (along[:-1] + along[1:]) * QUARTER + centre * ROOT_TWO
+
+
+def diamond_square(parents: Floats, rule: Rule, cells: Window) -> tuple[Floats, Floats, Floats]:
+    """Centres first; then each side from its two ends and the centres on either hand."""
+    level, top, left, rows, columns = cells
+    corners = parents[:-1, :-1]
+    with_neighbours = Window(level, top - 1, left - 1, rows + 1, columns + 1)
+    north, west, centre = rule.displacements(corners, with_neighbours)
+    along = corners[:, :-1] + corners[:, 1:]
+    down = corners[1:-1, 1:-1] + corners[2:, 1:-1]
+    centre = (along[:-1] + along[1:]) * QUARTER + centre * ROOT_TWO
+    north = (along[1:-1, 1:] + (centre[:-1, 1:] + centre[1:, 1:])) * QUARTER + north[1:, 1:]
+    west = (down + (centre[1:, :-1] + centre[1:, 1:])) * QUARTER + west[1:, 1:]
+    return north, west, centre[1:, 1:]
+
+
+def cubic(parents: Floats, rule: Rule, cells: Window) -> tuple[Floats, Floats, Floats]:
+    """Midpoints of the curve through four points in line, which leaves no creases."""
+    along = _halfway(parents[:, :-3], parents[:, 1:-2], parents[:, 2:-1], parents[:, 3:])
+    own = parents[:, 1:-2]
+    north = along[1:-2]
+    west = _halfway(own[:-3], own[1:-2], own[2:-1], own[3:])
+    centre = _halfway(along[:-3], along[1:-2], along[2:-1], along[3:])
+    if rule.rugged or rule.spread(cells.level):
+        displacements = rule.displacements(parents[1:-1, 1:-1], cells)
+        for plane, displacement in zip((north, west, centre), displacements, strict=True):
+            plane += displacement
+    return north, west, centre
+
+
+def _halfway(before: Floats, start: Floats, end: Floats, after: Floats) -> Floats:
+    near, far = start + end, before + after
+    near *= np.float32(9 / 16)
+    far *= np.float32(1 / 16)
+    near -= far
+    return near
+
+
+def _with_fall(spread: Floats | np.float32, corners: Floats, rugged: float) -> Floats:
+    """Steep ground gets large offsets and plains small ones, whatever made them so."""
+    fall, other = corners[1:, 1:] - corners[:-1, :-1], corners[1:, :-1] - corners[:-1, 1:]
+    fall *= fall
+    other *= other
+    fall += other
+    np.sqrt(fall, out=fall)
+    fall *= np.float32(rugged)
+    fall += spread
+    return fall
+
+
+def _into(out: Floats | None, heights: Floats) -> Floats:
+    if out is not None:
+        out[:] = heights
+    return heights
