@@ -1,0 +1,79 @@
+"""Scenes as a looping GIF. Only what changed from one frame to the next is drawn and stored."""
+
+from collections.abc import Iterable, Iterator
+from math import ceil, floor
+
+import numpy as np
+from numpy.typing import NDArray
+from PIL import GifImagePlugin, Image
+
+from terrain.draw.raster import Window, reach, render
+from terrain.draw.scene import Bounds, Mark, Scene, View
+
+_SAMPLES = 3
+_UNCHANGED = 255  # the transparent index
+_EXACT_COLOURS = 48
+
+
+def gif(frames: Iterable[tuple[Scene, float]], view: View) -> bytes:
+    """Each frame is a scene and the seconds for which it shows."""
+    size = (view.width, view.height)
+    chunks, _ = GifImagePlugin.getheader(Image.new("P", size), info={"loop": 0})
+    picture, shown = Image.new("RGB", size), np.full(size[::-1], -1, np.int32)
+    before: set[Mark] | None = None
+    for scene, seconds in frames:
+        marks = list(scene.marks())
+        now = set(marks)
+        windows = [(0, 0, *size)] if before is None else list(_bands(now ^ before, view))
+        for window in windows:
+            picture.paste(render(marks, view, window, _SAMPLES), window[:2])
+        changed = Bounds.around(Bounds(*window) for window in windows or [(0, 0, 1, 1)])
+        left, top, right, bottom = map(int, changed)
+        pixels = np.asarray(picture.crop(changed).convert("RGBX")).view("<i4")[..., 0] & 0xFFFFFF
+        patch = _indexed(pixels, pixels != shown[top:bottom, left:right])
+        shown[top:bottom, left:right] = pixels
+        extras = {} if before is None else {"transparency": _UNCHANGED}
+        chunks += GifImagePlugin.getdata(
+            patch,
+            (left, top),
+            duration=round(seconds * 100) * 10,
+            disposal=1,
+            include_color_table=True,
+            **extras,
+        )
+        before = now
+    return b"".join([*chunks, b";"])
+
+
+def _bands(marks: Iterable[Mark], view: View) -> Iterator[Window]:
+    """Windows that cover the marks, one for each run of rows."""
+    bands: list[Bounds] = []
+    for box in sorted((view.pixels(reach(mark)).grown(2) for mark in marks), key=lambda b: b.top):
+        if bands and box.top <= bands[-1].bottom:
+            box = Bounds.around((bands.pop(), box))
+        bands.append(box)
+    for band in bands:
+        right, bottom = min(view.width, ceil(band.right)), min(view.height, ceil(band.bottom))
+        yield max(0, floor(band.left)), max(0, floor(band.top)), right, bottom
+
+
+def _indexed(pixels: NDArray[np.int32], changed: NDArray[np.bool_]) -> Image.Image:
+    """The commonest colours are kept exactly, so that flat areas never flicker."""
+    packed, which, counts = np.unique(pixels[changed], return_inverse=True, return_counts=True)
+    colours = packed.astype("<i4").view(np.uint8).reshape(-1, 4)[:, :3]
+    table = np.zeros((256, 3), np.uint8)
+    if len(colours) <= _UNCHANGED:
+        table[: len(colours)], index = colours, np.arange(len(colours))
+    else:
+        blended = _UNCHANGED - _EXACT_COLOURS
+        reduced = Image.fromarray(colours[None]).quantize(blended, Image.Quantize.MAXCOVERAGE)
+        blends = np.array(reduced.getpalette(), np.uint8).reshape(-1, 3)[:blended]
+        commonest = np.argsort(-counts, kind="stable")[:_EXACT_COLOURS]
+        table[: len(blends)], table[blended:_UNCHANGED] = blends, colours[commonest]
+        index = np.array(reduced)[0].astype(np.int64)
+        index[commonest] = np.arange(blended, _UNCHANGED)
+    indices = np.full(pixels.shape, _UNCHANGED, np.uint8)
+    indices[changed] = index[which]
+    patch = Image.fromarray(indices)
+    patch.putpalette(table.tobytes())
+    return patch

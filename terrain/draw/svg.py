@@ -1,0 +1,77 @@
+"""Scenes as SVG, with their text left as text."""
+
+from collections.abc import Iterator, Sequence
+from html import escape
+from itertools import groupby
+
+from terrain.draw.scene import BASELINE, Box, Label, Mark, Path, Scene, View
+from terrain.draw.theme import Paint, colour_of
+
+_FONTS = "Helvetica, Arial, sans-serif"
+_MOST_PATHS_JOINED = 2000  # XML readers limit the length of an attribute
+
+
+def svg(scene: Scene, view: View, title: str) -> bytes:
+    left, top = -view.x / view.scale, -view.y / view.scale
+    width, height = view.width / view.scale, view.height / view.scale
+    lines = [
+        f'<svg xmlns="http://www.w3.org/2000/svg" width="{view.width}" height="{view.height}" '
+        f'viewBox="0 0 {_number(width)} {_number(height)}" font-family="{_FONTS}" '
+        'stroke-linecap="round" stroke-linejoin="round" role="img">',
+        f"<title>{escape(title)}</title>",
+    ]
+    if not view.transparent:
+        lines.append(f'<rect width="100%" height="100%" fill="{_hex("paper", view.theme)}"/>')
+    for _, alike in groupby(scene.marks(-left, -top), _style):
+        lines += _elements(list(alike), view.theme)
+    return "\n".join([*lines, "</svg>\n"]).encode()
+
+
+def _style(mark: Mark) -> object:
+    return mark.shape[1:] if isinstance(mark.shape, Path) else None
+
+
+def _elements(marks: Sequence[Mark], theme: str) -> Iterator[str]:
+    first = marks[0].shape
+    if isinstance(first, Path):  # a run of paths in one style is one element
+        for i in range(0, len(marks), _MOST_PATHS_JOINED):
+            outlines = "".join(map(_outline, marks[i : i + _MOST_PATHS_JOINED]))
+            yield f'<path d="{outlines}" {_paints(first, theme)}/>'
+    for shape, x, y, _ in marks:
+        if isinstance(shape, Box):
+            edges = shape.edges.moved(x, y)
+            yield (
+                f'<rect x="{_number(edges.left)}" y="{_number(edges.top)}" '
+                f'width="{_number(edges.width)}" height="{_number(edges.height)}" '
+                f'rx="{_number(shape.radius)}" {_paints(shape, theme)}/>'
+            )
+        elif isinstance(shape, Label):
+            weight = ' font-weight="bold"' if shape.bold else ""
+            yield (
+                f'<text x="{_number(shape.x + x)}" '
+                f'y="{_number(shape.y + y + BASELINE * shape.size)}" '
+                f'font-size="{_number(shape.size)}" text-anchor="{shape.align}"{weight} '
+                f'fill="{_hex(shape.paint, theme)}">{escape(shape.text, quote=False)}</text>'
+            )
+
+
+def _outline(mark: Mark) -> str:
+    path = mark.shape
+    assert isinstance(path, Path)
+    points = " ".join(f"{_number(x + mark.x)},{_number(y + mark.y)}" for x, y in path.points)
+    return f"M{points}{'Z' if path.closed else ''}"
+
+
+def _paints(shape: Box | Path, theme: str) -> str:
+    fill = f'fill="{_hex(shape.fill, theme) if shape.fill else "none"}"'
+    if not shape.stroke:
+        return fill
+    return f'{fill} stroke="{_hex(shape.stroke, theme)}" stroke-width="{_number(shape.weight)}"'
+
+
+def _hex(paint: Paint, theme: str) -> str:
+    return "#" + bytes(colour_of(paint, theme)).hex()
+
+
+def _number(value: float) -> str:
+    return f"{value:.2f}".rstrip("0").rstrip(".")

@@ -1,0 +1,147 @@
+"""The options that every figure has, and the kinds of value that only figures take."""
+
+import math
+import re
+import unicodedata
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from terrain.draw.theme import THEMES
+from terrain.errors import TerrainError, quoted
+from terrain.settings.kinds import Choice, File, InputFile, Kind, Many, Size, Switch, Text, Whole
+from terrain.settings.options import option, spelling
+
+FORMATS = (".png", ".svg", ".gif")
+LARGEST_GIF = 2048
+LARGEST_SQUARE = 10**9 - 1
+PICTURE = "Picture"
+Key = int | float | str
+Rows = tuple[tuple[int, ...], ...]
+
+
+class Line(Text):
+    """One line of text that can be drawn, and that XML can hold."""
+
+    def parse(self, value: object) -> str:
+        text = unicodedata.normalize("NFC", re.sub(r"\s", " ", super().parse(value)))
+        for letter in text:
+            if unicodedata.category(letter) == "Cc" or letter in "\ufffe\uffff":
+                raise TerrainError(f"{quoted(letter)} is a control character; leave it out.")
+        return text
+
+
+class Item(Kind[Key]):
+    """A number, or else a word."""
+
+    metavar = "VALUE"
+    allowed = "a finite number, or a word of 1 to 20 characters"
+
+    def parse(self, value: object) -> Key:
+        if isinstance(value, bool) or not isinstance(value, int | float | str):
+            raise self.refuse(value)
+        if isinstance(value, int) and abs(value) >= 10**20:
+            raise self.refuse(value)
+        text = Line(200).parse(str(value)).strip()
+        if not 0 < len(text) <= 20 or (isinstance(value, float) and not math.isfinite(value)):
+            raise self.refuse(value)
+        if re.fullmatch(r"[-+]?[0-9]+", text):
+            return int(text)
+        if not re.fullmatch(r"[-+]?([0-9]+\.?[0-9]*|\.[0-9]+)([eE][-+]?[0-9]+)?", text):
+            return text
+        if not math.isfinite(float(text)):
+            raise self.refuse(value)
+        return float(text)
+
+
+class Items(Many[Key]):
+    """A list to compare: with commas, semicolons or spaces between, in brackets or not."""
+
+    def __init__(self, fewest: int, most: int) -> None:
+        super().__init__(Item(), fewest, most, "A,B,...")
+        self.allowed = f"{fewest} to {most} numbers or words with commas between"
+
+    def parse(self, value: object) -> tuple[Key, ...]:
+        if isinstance(value, str):
+            text = value.strip().removeprefix("[").removesuffix("]").strip()
+            if "," in text and ";" in text:
+                raise TerrainError("use commas between values, and a point in a decimal.")
+            value = re.split("[,;]", text.rstrip(",;")) if re.search("[,;]", text) else text.split()
+        if isinstance(value, list | tuple) and len(value) > self.most:
+            raise TerrainError(f"{len(value)} values are too many; give {self.allowed}.")
+        return super().parse(value)
+
+
+class NameOrNumber(Kind[str | int]):
+    metavar = "NAME|N"
+
+    def __init__(self, names: Choice, most: int) -> None:
+        self.names, self.numbers = names, Whole(1, most)
+
+    def parse(self, value: object) -> str | int:
+        is_name = isinstance(value, str) and not re.match(r"\s*[-+]?[0-9]", value)
+        return self.names.parse(value) if is_name else self.numbers.parse(value)
+
+
+class BoardSource(Kind[InputFile | Rows]):
+    """A board's file or, in a preset, its rows."""
+
+    file = File(".csv", ".tsv", ".txt")
+    rows = Many(Many(Whole(-LARGEST_SQUARE, LARGEST_SQUARE), 1, 400), 1, 400)
+
+    def parse(self, value: object) -> InputFile | Rows:
+        return (self.rows if isinstance(value, list | tuple) else self.file).parse(value)
+
+    def dump(self, value: InputFile | Rows) -> Any:
+        return self.file.dump(value) if isinstance(value, InputFile) else self.rows.dump(value)
+
+    def anchor(self, value: object, folder: Path) -> object:
+        return self.file.anchor(value, folder)
+
+
+@dataclass(frozen=True)
+class Look:
+    theme: str = option("light", Choice(*THEMES), "Colours", PICTURE)
+    size: tuple[int, int] | None = option(
+        None, Size(16, 8192), "Exact size in pixels, 16 to 8192; the figure is fitted in", PICTURE
+    )
+    transparent: bool = option(False, Switch(), "Leave out the background (PNG, SVG)", PICTURE)
+    title: str | None = option(None, Line(120), "Your own heading", PICTURE)
+    captions: bool = option(True, Switch(), "Draw the heading and the line under it", PICTURE)
+
+    def __post_init__(self) -> None:
+        if not self.captions:
+            self.refuse_given("with --no-captions", "title")
+        self.check()
+
+    def check(self) -> None:
+        """Refuse what no single option's kind can."""
+
+    @property
+    def takes_seed(self) -> bool:
+        """Whether a seed changes this figure."""
+        return False
+
+    def refuse_given(self, when: str, *names: str) -> None:
+        for name in names:
+            if getattr(self, name) is not None:
+                raise TerrainError(f"--{spelling(name)} does nothing {when}; leave it out.")
+
+    def check_format(self, suffix: str) -> None:
+        if suffix not in FORMATS:
+            raise TerrainError(f"a figure is a .png, .svg or .gif file, not {quoted(suffix)}.")
+        if suffix == ".gif" and self.transparent:
+            raise TerrainError("--transparent: a GIF has no soft edges; use .png or .svg.")
+        if suffix == ".gif" and self.size and max(self.size) > LARGEST_GIF:
+            raise TerrainError(f"--size: a GIF is at most {LARGEST_GIF} pixels a side.")
+
+
+def check_limit(what: str, value: int, limit: int, hint: str = "") -> None:
+    if value > limit:
+        raise TerrainError(f"{what} goes up to {limit}, not {value}. {hint}".strip())
+
+
+def check_comparable(keys: tuple[Key, ...]) -> None:
+    words = [key for key in keys if isinstance(key, str)]
+    if 0 < len(words) < len(keys):
+        raise TerrainError(f"{quoted(words[0])} is not a number; give all numbers or all words.")
