@@ -1,6 +1,7 @@
 """The `terrain` command: finds the subcommand, runs it, and turns bad input into one message."""
 
 import io
+import re
 import sys
 from collections.abc import Sequence
 from importlib import import_module
@@ -14,6 +15,7 @@ from terrain.errors import TerrainError
 # Each of these modules has `register(app)`. A command named after one loads that one alone.
 MODULES = ("gen", "palettes", "presets", "batch", "tiles", "view", "figures")
 BAD_INPUT = 2
+_CONTOUR_VALUE = re.compile(r"[-+]?([0-9.,e]+|nan|inf|auto|true|false)$", re.IGNORECASE)
 
 
 def _print_version(wanted: bool) -> None:
@@ -48,6 +50,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     arguments = list(sys.argv[1:] if arguments is None else arguments) or ["--help"]
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # Windows pipes lack most of Unicode
+    arguments = _with_contour_value(arguments)
     try:
         status = build_app(arguments[0])(arguments, prog_name="terrain", standalone_mode=False)
     except TerrainError as error:
@@ -57,6 +60,14 @@ def main(arguments: Sequence[str] | None = None) -> int:
     except MemoryError:
         return _fail("there is not enough memory for that; try a smaller --size.")
     return int(status or 0)
+
+
+def _with_contour_value(arguments: list[str]) -> list[str]:
+    """`--contours` may stand without its value, which Typer has no way to declare."""
+    return [
+        "--contours=auto" if word == "--contours" and not _CONTOUR_VALUE.match(after) else word
+        for word, after in zip(arguments, [*arguments[1:], ""], strict=True)
+    ]
 
 
 def _fail(message: str) -> int:

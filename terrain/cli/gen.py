@@ -1,5 +1,74 @@
+"""`terrain gen`"""
+
+from pathlib import Path
+from typing import Annotated
+from zlib import crc32
+
 import typer
+
+from terrain.cli.flags import from_flags, with_flags
+from terrain.cli.terminal import showing_progress
+from terrain.errors import TerrainError
+from terrain.export.save import is_picture, save
+from terrain.files.atomic import safe_name
+from terrain.recipe import Recipe
+from terrain.recipe.outputs import Outputs
+from terrain.request import Request, make_request
+from terrain.settings.options import declared
+from terrain.settings.presets import TERRAIN_KIND, load_preset
 
 
 def register(app: typer.Typer) -> None:
-    pass
+    app.command(rich_help_panel="Terrain")(gen)
+
+
+@with_flags(Recipe)
+def gen(
+    preset: Annotated[
+        str | None,
+        typer.Argument(metavar="[PRESET]", help="A built-in preset or a .toml file to start from"),
+    ] = None,
+    output: Annotated[
+        Path | None,
+        typer.Option(
+            "-o", "--output", help="A folder, or a .png for the map alone", metavar="PATH"
+        ),
+    ] = None,
+    **flags: object,
+) -> None:
+    """Make a map and its heightmap."""
+    start = None if preset is None else load_preset(preset)
+    given = {key: value for key, value in flags.items() if value is not None}
+    overrides = from_flags(Recipe, given)
+    if start is not None and start.kind != TERRAIN_KIND:
+        from terrain.cli.figures import draw_preset
+
+        draw_preset(start, overrides, output)
+        return
+
+    request = make_request(start, overrides)
+    path = output or Path("outputs", folder_name(request))
+    if is_picture(path):
+        for key, known in declared(Outputs).items():
+            if known.field in given:
+                raise TerrainError(
+                    f"--{key} needs -o to be a folder; {path.name} is the map alone."
+                )
+    with showing_progress():
+        saved = save(request, path)
+    if request.seed_was_picked:
+        print(f"Picked seed {request.recipe.seed}")
+    print(f"Wrote {path}" if is_picture(path) else f"Wrote {path}: {', '.join(saved.files)}")
+    for note in saved.notes:
+        print(f"Note: {note}")
+
+
+def folder_name(request: Request) -> str:
+    recipe = request.recipe
+    seed = safe_name(str(recipe.seed))
+    if seed != str(recipe.seed):  # two seeds must not share a folder
+        seed += f"_{crc32(str(recipe.seed).encode()):08x}"
+    tile = "" if recipe.tile is None else "-" + "_".join(map(str, recipe.tile))
+    return (
+        f"{safe_name(request.name)}-{seed}-{declared(Recipe)['size'].kind.dump(recipe.size)}{tile}"
+    )

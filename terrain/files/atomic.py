@@ -16,8 +16,8 @@ _WINDOWS_DEVICES = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)$", re.IGNORECASE)
 @contextmanager
 def whole_file(path: Path) -> Iterator[BinaryIO]:
     """A stream to a hidden file, which takes the place of `path` only if all goes well."""
-    partial = path.with_name(f".{os.urandom(6).hex()}{PARTIAL_SUFFIX}")
-    try:
+    partial = partial_beside(path)
+    with reporting_write_errors(path):
         path.parent.mkdir(parents=True, exist_ok=True)
         try:
             with partial.open("xb") as stream:
@@ -25,6 +25,16 @@ def whole_file(path: Path) -> Iterator[BinaryIO]:
             partial.replace(path)
         finally:
             partial.unlink(missing_ok=True)
+
+
+def partial_beside(path: Path) -> Path:
+    return path.with_name(f".{os.urandom(6).hex()}{PARTIAL_SUFFIX}")
+
+
+@contextmanager
+def reporting_write_errors(path: Path) -> Iterator[None]:
+    try:
+        yield
     except OSError as error:
         raise TerrainError(f"cannot write {path}: {error.strerror or error}.") from None
 

@@ -5,7 +5,6 @@ above it, up to a lattice of known heights. `textbook.py` says the same patch by
 """
 
 from collections.abc import Callable
-from dataclasses import dataclass
 from functools import partial
 from typing import NamedTuple
 
@@ -13,7 +12,7 @@ import numpy as np
 
 from terrain.land.offsets import Offsets
 from terrain.land.window import Floats, Window
-from terrain.strips import map_strips, strip_rows
+from terrain.strips import for_strips, strip_rows
 
 Heights = Callable[[Window], Floats]
 HALF, QUARTER, ROOT_TWO = np.float32(0.5), np.float32(0.25), np.float32(np.sqrt(2))
@@ -26,8 +25,7 @@ class Lattice(NamedTuple):
     heights: Heights
 
 
-@dataclass(frozen=True)
-class Rule:
+class Rule(NamedTuple):
     """How to split cells in four."""
 
     midpoints: Callable[[Floats, "Rule", Window], tuple[Floats, Floats, Floats]]
@@ -74,8 +72,7 @@ def _refine_in_strips(lattice: Lattice, rule: Rule, window: Window) -> Floats:
     def fill(start: int, stop: int) -> None:
         refine(coarse, rule, window.band(start, stop), heights[start:stop])
 
-    for _ in map_strips(fill, window.rows, window.columns, "Raising the land"):
-        pass
+    for_strips(fill, window.rows, window.columns, "Raising the land")
     return heights
 
 

@@ -1,11 +1,12 @@
 """Rectangles of lattice points. At level n, the home square is 2^n cells wide."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-Floats = NDArray[np.float32]
+# Always float32. NumPy's own annotations lose the width in arithmetic, so it is not stated.
+Floats = NDArray[np.floating[Any]]
 
 
 class Window(NamedTuple):
@@ -65,4 +66,4 @@ class Frame(NamedTuple):
 
     def cells_across(self, level: int) -> float:
         """Along the longer side, which is `extent` metres."""
-        return max(self.rows, self.columns) * 2**level / 2**self.level
+        return max(self.rows, self.columns) * 2.0 ** (level - self.level)

@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from numbers import Integral, Real
 from pathlib import Path
@@ -216,8 +216,8 @@ class InputFile:
 class File(Kind[InputFile]):
     metavar = "FILE"
 
-    def __init__(self, *suffixes: str, largest: int = 2**20, companions: Sequence[str] = ()):
-        """`companions` are files read along with it, if they lie beside it."""
+    def __init__(self, *suffixes: str, largest: int = 2**20, companions: Mapping[str, str] = {}):
+        """`companions` names, by a file's stem, another that is read too if it lies beside it."""
         self.suffixes, self.largest, self.companions = suffixes, largest, companions
         self.allowed = f"a file ending in {', '.join(suffixes)}"
 
@@ -229,8 +229,9 @@ class File(Kind[InputFile]):
         path = Path(value)
         if path.suffix.lower() not in self.suffixes:
             raise self.refuse(path.name)
-        beside = (path.with_name(name) for name in self.companions)
-        companions = tuple(self._read(other) for other in beside if other.is_file())
+        wanted = self.companions.get(path.stem.lower())
+        beside = [path.with_name(name) for name in (wanted, wanted.upper())] if wanted else []
+        companions = tuple(self._read(other) for other in beside if other.is_file())[:1]
         return self._read(path, companions)
 
     def _read(self, path: Path, companions: tuple[InputFile, ...] = ()) -> InputFile:

@@ -1,0 +1,1 @@
+"""A map as files: the standard folder, and each further format."""

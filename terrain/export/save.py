@@ -1,0 +1,98 @@
+"""Writes a map's folder, or its picture alone."""
+
+import json
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from terrain.errors import TerrainError
+from terrain.export.catalogue import find_export
+from terrain.export.recipe_file import recipe_files
+from terrain.files.atomic import refuse_overwriting, whole_file
+from terrain.files.folder import new_files
+from terrain.layers.catalogue import find_layer
+from terrain.region import Region
+from terrain.request import Request
+from terrain.settings.presets import FORMAT_VERSION
+
+OTHER_PICTURES = (".jpg", ".jpeg", ".gif", ".svg", ".bmp", ".tif", ".tiff", ".webp", ".pdf")
+
+
+class Saved(NamedTuple):
+    files: list[str]  # relative to the folder
+    notes: list[str]  # what the user should know about them
+
+
+def is_picture(path: Path) -> bool:
+    return path.suffix.lower() == ".png" and not path.is_dir()
+
+
+def check_destination(request: Request, path: Path) -> None:
+    """Refuse now what would otherwise fail after the work."""
+    if path.suffix.lower() in OTHER_PICTURES and not path.is_dir():
+        raise TerrainError(f"cannot write {path.name}: give a folder, or a picture ending in .png.")
+    if is_picture(path):
+        refuse_overwriting([path], request.inputs)
+        return
+    if path.exists() and not path.is_dir():
+        raise TerrainError(f"{path} is a file; give a folder, or a picture ending in .png.")
+    names = ("map", "height", *request.recipe.layers)
+    refuse_overwriting((path / f"{name}.png" for name in names), request.inputs)
+    for name in request.recipe.export:
+        find_export(name).check(request.recipe)
+
+
+def save(request: Request, path: Path, region: Region | None = None) -> Saved:
+    """`region` is the request's own, for a caller that has it already."""
+    check_destination(request, path)
+    recipe = request.recipe
+    if is_picture(path):
+        region = region or Region.of(recipe)
+        with whole_file(path) as stream:
+            find_layer("map").write(stream, region, f"Drawing {path.name}", recipe.scale)
+        return Saved([path.name], [])
+
+    with new_files(path, request.inputs) as folder:
+        for name, data in recipe_files(request).items():
+            folder.write(name, data)
+        region = region or Region.of(recipe)
+        layers = {}
+        for name in dict.fromkeys(("map", "height", *recipe.layers)):
+            layer, scale = find_layer(name), recipe.scale if name == "map" else 1
+            with folder.open(f"{name}.png") as stream:
+                layer.write(stream, region, f"Writing {name}.png", scale)
+            if name in recipe.layers:
+                layers[name] = {"file": f"{name}.png", **layer.describe(region)}
+        if region.world.waters is not None:
+            from terrain.export.rivers import rivers_geojson
+
+            folder.write("rivers.geojson", rivers_geojson(region))
+        exports = {
+            name: find_export(name).write(region, folder) for name in dict.fromkeys(recipe.export)
+        }
+
+        notes = [note for export in exports.values() for note in export.get("notes", ())]
+        if clipping := region.clipping():
+            notes.append(clipping)
+        description = describe(region) | {"layers": layers, "exports": exports, "notes": notes}
+        files = sorted([*folder.names, "terrain.json"])
+        folder.write("terrain.json", json.dumps(description | {"files": files}, indent=2) + "\n")
+    return Saved(files, notes)
+
+
+def describe(region: Region) -> dict[str, Any]:
+    """The head of terrain.json."""
+    (rows, columns), (low, high) = region.shape, region.height_range
+    return {
+        "version": FORMAT_VERSION,
+        "seed": str(seed)
+        if isinstance(seed := region.recipe.seed, int) and abs(seed) >> 53
+        else seed,
+        "width": columns,
+        "height": rows,
+        "metres_per_sample": region.spacing,
+        "height_min": low,
+        "height_max": high,
+        "sea_level": 0,
+        "tile": region.recipe.tile,
+        "origin": dict(zip(("east", "south"), region.origin, strict=True)),
+    }

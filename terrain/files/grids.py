@@ -1,0 +1,179 @@
+"""Reads the control grids that `--from` takes: tables, arrays and pictures."""
+
+import io
+import json
+import warnings
+from functools import lru_cache
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from terrain.draw.palette import nearest
+from terrain.errors import TerrainError
+from terrain.land.steered import Control
+from terrain.recipe.ground import HIGHEST_METRES
+from terrain.recipe.look import LARGEST_SIZE
+from terrain.settings.kinds import InputFile
+
+NO_DATA = (-32768, -32767, -9999, -99999)
+# A sketch in colour is read as a map: each paint stands for a height, from 0 to 1.
+PAINTS = {
+    (0, 0, 0): 0.0,
+    (20, 40, 140): 0.0,
+    (0, 0, 255): 0.0,
+    (60, 120, 220): 0.0,
+    (0, 200, 240): 0.04,
+    (160, 210, 240): 0.04,
+    (235, 220, 160): 0.14,
+    (255, 240, 0): 0.14,
+    (140, 210, 90): 0.22,
+    (0, 255, 0): 0.22,
+    (50, 160, 60): 0.28,
+    (20, 90, 30): 0.42,
+    (185, 130, 85): 0.6,
+    (120, 70, 30): 0.68,
+    (200, 30, 30): 0.68,
+    (128, 128, 128): 0.8,
+    (255, 255, 255): 1.0,
+}
+
+
+@lru_cache(maxsize=2)
+def read_control(file: InputFile) -> Control:
+    try:
+        values, in_metres = _READERS.get(file.suffix, _read_picture)(file)
+    except (TerrainError, MemoryError):
+        raise
+    except Exception as error:  # each decoder has errors of its own for a damaged file
+        cause = "it is not a picture" if "BytesIO" in str(error) else str(error).rstrip(".")
+        raise TerrainError(f"cannot read {file.name} as {file.suffix}: {cause}.") from None
+    _check_shape(file, values.shape)
+    extent = None
+    if ours := _our_description(file, values.shape):
+        extent = ours["metres_per_sample"] * (max(values.shape) - 1)
+        if not in_metres:
+            low, high = ours["height_min"], ours["height_max"]
+            values, in_metres = low + values.astype(np.float64) * (high - low), True
+    if in_metres:
+        _check_metres(file, values)
+    return Control(values.astype(np.float32), in_metres, file.name, extent)
+
+
+def _read_csv(file: InputFile) -> tuple[NDArray[Any], bool]:
+    from terrain.files.tables import read_table
+
+    return np.array([row.values for row in read_table(file)]), True
+
+
+def _read_npy(file: InputFile) -> tuple[NDArray[Any], bool]:
+    values = np.lib.format.read_array(io.BytesIO(file.data), allow_pickle=False)
+    if values.dtype.kind not in "iuf":
+        raise TerrainError(f"{file.name} holds {values.dtype} values; heights must be numbers.")
+    return (values.squeeze() if values.ndim > 2 else values), True
+
+
+def _read_tiff(file: InputFile) -> tuple[NDArray[Any], bool]:
+    import tifffile
+
+    with tifffile.TiffFile(io.BytesIO(file.data)) as tiff:
+        page = tiff.pages.first
+        _check_shape(file, (page.imagelength, page.imagewidth))
+        if page.dtype is None or page.dtype.itemsize == 1:
+            return _read_picture(file)
+        if page.samplesperpixel == 1 and page.compression != 1 and page.dtype.itemsize <= 4:
+            # Pillow unpacks LZW and float predictors, which tifffile needs another package for.
+            values = np.asarray(_open_picture(file)).astype(page.dtype)
+        else:
+            values = page.asarray()
+        if page.samplesperpixel > 1:
+            values = _one_channel(file, np.moveaxis(values, page.axes.index("S"), -1))
+    return (values / 65535, False) if values.dtype == np.uint16 else (values, True)
+
+
+def _one_channel(file: InputFile, channels: NDArray[Any]) -> NDArray[Any]:
+    if channels.shape[-1] > 2 and (channels[..., :3] != channels[..., :1]).any():
+        raise TerrainError(f"{file.name} has deep colour channels that differ; save it as grey.")
+    return channels[..., 0]
+
+
+def _open_picture(file: InputFile) -> Any:
+    from PIL import Image
+
+    # Pillow's own limit is below ours, which is checked next, before anything is unpacked.
+    usual, Image.MAX_IMAGE_PIXELS = Image.MAX_IMAGE_PIXELS, None
+    try:
+        image = Image.open(io.BytesIO(file.data), formats=("PNG", "JPEG", "BMP", "TIFF"))
+        _check_shape(file, image.size[::-1])
+        deep = any(";16" in str(tile.args) for tile in image.tile)
+        if deep and not image.mode.startswith(("I", "F")):
+            raise TerrainError(
+                f"{file.name} is 16-bit colour or has 16-bit transparency, which would be cut "
+                "to 8 bits; save it as 16-bit grey with no alpha channel."
+            )
+        with warnings.catch_warnings(action="ignore"):
+            image.load()
+    finally:
+        Image.MAX_IMAGE_PIXELS = usual
+    return image
+
+
+def _read_picture(file: InputFile) -> tuple[NDArray[Any], bool]:
+    from PIL import ImageOps
+
+    image = ImageOps.exif_transpose(_open_picture(file))
+    if image.mode.startswith("I;16"):
+        return np.asarray(image) / np.float32(65535), False
+    if image.mode in ("I", "F"):
+        return np.asarray(image), True
+    pixels = np.asarray(image.convert("RGBA"))
+    colours, opacity = pixels[..., :3], pixels[..., 3] / np.float32(255)
+    if (np.ptp(colours, axis=-1) * opacity > 40).mean() < 0.02:
+        return np.asarray(image.convert("L")) / np.float32(255) * opacity, False
+    shades = np.indices((32, 32, 32), np.float32).reshape(3, -1).T * 8 + 4
+    height_of = np.array(list(PAINTS.values()), np.float32)[nearest(shades, list(PAINTS))]
+    red, green, blue = np.moveaxis(colours >> 3, -1, 0)
+    return height_of.reshape(32, 32, 32)[red, green, blue] * opacity, False
+
+
+def _our_description(file: InputFile, shape: tuple[int, ...]) -> dict[str, float] | None:
+    """What the terrain.json beside one of our own files says of it."""
+    if not file.companions:
+        return None
+    keys = ("width", "height", "metres_per_sample", "height_min", "height_max")
+    try:
+        description = json.loads(file.companions[0].text())
+        numbers = {key: float(description[key]) for key in keys}
+    except (ValueError, KeyError, TypeError, OverflowError, RecursionError):
+        raise TerrainError(
+            f"the terrain.json beside {file.name} must be JSON with numbers for {', '.join(keys)}."
+        ) from None
+    if (numbers["height"], numbers["width"]) != shape:
+        raise TerrainError(
+            f"{file.name} is {shape[1]}x{shape[0]}, but the terrain.json beside it describes "
+            f"{numbers['width']:g}x{numbers['height']:g}; correct it, or rename the picture."
+        )
+    return numbers
+
+
+def _check_shape(file: InputFile, shape: tuple[int, ...]) -> None:
+    if len(shape) != 2 or not all(2 <= side <= LARGEST_SIZE for side in shape):
+        raise TerrainError(
+            f"{file.name} is {'x'.join(map(str, shape[::-1])) or 'one number'}; a grid needs "
+            f"rows and columns, 2 to {LARGEST_SIZE} of each."
+        )
+
+
+def _check_metres(file: InputFile, values: NDArray[Any]) -> None:
+    bad = ~((values >= -HIGHEST_METRES) & (values <= HIGHEST_METRES))
+    if values.min() in NO_DATA:
+        bad |= values == values.min()
+    if bad.any():
+        row, column = np.unravel_index(bad.argmax(), bad.shape)
+        raise TerrainError(
+            f"{file.name}, row {row + 1}, column {column + 1}: {values[row, column]:g} is a gap "
+            f"or out of range; fill gaps, and keep within {HIGHEST_METRES} m of the sea."
+        )
+
+
+_READERS = {".csv": _read_csv, ".npy": _read_npy, ".tif": _read_tiff, ".tiff": _read_tiff}

@@ -1,0 +1,74 @@
+"""Turns rounded highlands into crests and spurs, level by level as the quadtree refines.
+
+Hillsides are pushed towards one steepness and eased where a few neighbours drain together. Each
+pass reads only a few points around, so unlike erosion it works anywhere on the endless plane.
+"""
+
+from functools import partial
+
+import numpy as np
+
+from terrain.land.quadtree import Lattice, Rule, refine
+from terrain.land.window import Floats, Window
+
+FIRST_LEVEL, LAST_LEVEL = 6, 8
+PASSES = {6: 4, 7: 3, 8: 2}
+GATHERING_STEPS = 3
+REACH = GATHERING_STEPS + 2  # of one pass, in points
+HILLSIDE = 12.0  # a full hillside's rise across the home square, in heights of the peak
+FOOTHILLS = 0.2  # the height, as a share of the peak's, at which hillsides are half as steep
+
+
+def creased(lattice: Lattice, rule: Rule, strength: float, level: int = LAST_LEVEL) -> Lattice:
+    """The lattice is at `FIRST_LEVEL`, with the sea at 0 and peaks near 1."""
+    above = lattice if level == FIRST_LEVEL else creased(lattice, rule, strength, level - 1)
+    return Lattice(level, partial(_heights, above, rule, strength))
+
+
+def _heights(above: Lattice, rule: Rule, strength: float, window: Window) -> Floats:
+    passes = PASSES[window.level]
+    outer = window.grown(passes * REACH)
+    # Flat arrays are the fastest. Rows then run into each other, but only within the margin.
+    heights = refine(above, rule, outer).flatten()
+    for _ in range(passes):
+        _crease(heights, outer.columns, np.float32(HILLSIDE / 2**window.level), strength)
+    return outer.cut(heights.reshape(outer.rows, outer.columns), window)
+
+
+def _crease(heights: Floats, width: int, hillside: np.float32, strength: float) -> None:
+    steps = (1, width, width + 1, width - 1)
+    edge = width + 1
+    own = heights[edge:-edge]
+    count = own.size
+    falls = np.empty((8, count), np.float32)
+    shifts = [sign * step for step in steps for sign in (1, -1)]
+    for fall, shift in zip(falls, shifts, strict=True):
+        np.subtract(own, heights[edge + shift :][:count], out=fall)
+    falls[4:] *= np.float32(np.sqrt(0.5))
+    steepest = np.maximum(falls.max(axis=0), 0)
+
+    shares = falls
+    shares -= steepest * np.float32(0.7)
+    np.maximum(shares, 0, out=shares)
+    whole = shares[0] + np.float32(1e-9)
+    for share in shares[1:]:
+        whole += share
+    area = np.ones(count, np.float32)
+    for _ in range(GATHERING_STEPS):
+        area /= whole
+        gathered = np.ones(heights.size, np.float32)
+        for share, shift in zip(shares, shifts, strict=True):
+            gathered[edge + shift :][:count] += share * area
+        area = gathered[edge:-edge]
+
+    land = np.maximum(own, 0)
+    highland = land * land
+    highland /= highland + np.float32(FOOTHILLS**2)
+    change = highland * hillside / np.sqrt(area) - steepest
+    soft = change[:-2] + change[2:] + change[1:-1] * 2
+    soft = soft[: -2 * width] + soft[2 * width :] + soft[width:-width] * 2
+    change = change[edge:-edge] + soft * np.float32(1 / 16)
+    change *= np.minimum(land[edge:-edge] * np.float32(10), 1)  # the coast stays put
+    change *= np.float32(0.3 * strength)
+    inner = own[edge:-edge]
+    inner += np.maximum(change, land[edge:-edge] * np.float32(-0.4))

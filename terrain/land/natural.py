@@ -1,0 +1,164 @@
+"""Land from a seed alone: a raw field, given a shape, a sea level, plains and ranges.
+
+Every number that scales it is measured once, on a coarse lattice of the home square, so the
+result is the same in any window.
+"""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from terrain.errors import TerrainError
+from terrain.land import creases
+from terrain.land.curves import quantile, smoothstep, squashed
+from terrain.land.methods import (
+    MIDPOINTS,
+    Spectrum,
+    decay_of,
+    detail_rule,
+    raw_field,
+    scaled,
+    smooth_field,
+)
+from terrain.land.offsets import Offsets
+from terrain.land.quadtree import Lattice, Rule
+from terrain.land.shapes import SHAPES, across, shaped
+from terrain.land.surface import Surface, with_headroom
+from terrain.land.window import Floats, Frame, Window
+from terrain.recipe.ground import DEFAULT_RELIEF, Ground
+
+PLAIN_LEVEL = 9  # where land without ranges is shaped
+MEASURING_LEVEL = 7
+USUAL_PLAINS = {"midpoint": 0.8, "perlin": 0.5, "simplex": 0.5}
+USUAL_RIDGES = 0.7
+RAREST = 4.5  # deviations; the bounds hold all but about one place in 100,000
+
+
+def ridges_of(ground: Ground) -> float:
+    if ground.ridges is None:
+        return USUAL_RIDGES if ground.method == "midpoint" else 0
+    return ground.ridges
+
+
+def natural_surface(ground: Ground, frame: Frame | None) -> Surface:
+    fields = _Fields(ground, frame or Frame())
+    level = fields.base.level
+    base, crests = fields.at(fields.frame.window(min(level, MEASURING_LEVEL)))
+    profile = _Profile.measured(fields, base, crests)
+
+    def heights(window: Window) -> Floats:
+        return profile.heights(*fields.at(window), window)
+
+    lattice = Lattice(level, heights)
+    measured = profile.heights(base, crests, fields.frame.window(min(level, MEASURING_LEVEL)))
+    if fields.ridges:
+        rule, strength = detail_rule(ground, fields.period, 1), min(1, fields.ridges / USUAL_RIDGES)
+        rough = creases.creased(lattice, rule, strength, MEASURING_LEVEL)
+        measured = rough.heights(fields.frame.window(MEASURING_LEVEL))
+        lattice = creases.creased(lattice, rule, strength)
+
+    relief = ground.relief or DEFAULT_RELIEF
+    metres = relief / float(measured.max())
+    rule = detail_rule(ground, fields.period, relief)
+    if ground.method in MIDPOINTS and not fields.ridges:
+        scale = metres * profile.shore_slope() * fields.shape.freedom
+        spectrum = replace(fields.spectrum, scale=scale)
+        rule = Rule(MIDPOINTS[ground.method], Offsets(ground.seed, "land", fields.period), spectrum)
+    lowest = float(measured.min()) * metres
+    low, high = lowest, relief
+    if not (ground.wrap or fields.shape.has_open_sea):
+        low, high = (extreme * metres for extreme in profile.extremes())
+    bounds = with_headroom(min(low, lowest), max(high, relief))
+    return Surface(scaled(lattice, metres), rule, frame, lowest, relief, bounds)
+
+
+class _Fields:
+    """The random fields: the base, and one whose zero lines become the ranges' crests."""
+
+    def __init__(self, ground: Ground, frame: Frame) -> None:
+        self.ground, self.frame, self.shape = ground, frame, SHAPES[ground.shape]
+        self.period = frame if ground.wrap else None
+        self.ridges = ridges_of(ground)
+        level = creases.FIRST_LEVEL if self.ridges else PLAIN_LEVEL
+        grain = self.shape.grain
+        if ground.method in MIDPOINTS and ground.shape == "none":
+            grain = 0  # the textbook's offsets shrink from the very first level
+        self.spectrum = Spectrum(grain, decay_of(ground))
+        self.base = raw_field(ground, self.period, self.spectrum, level)
+        self.crests = smooth_field(ground, self.period, "crests", Spectrum(2, 1.5), level)
+
+    def at(self, window: Window) -> tuple[Floats, Floats | None]:
+        x, y = across(window, self.frame, wrap=self.ground.wrap)
+        base = shaped(self.shape, self.base.heights(window), x, y)
+        return base, self.crests.heights(window) if self.ridges else None
+
+
+@dataclass(frozen=True)
+class _Profile:
+    """Turns the fields at a point into a height, with the sea at 0 and peaks near 1."""
+
+    fields: _Fields
+    plains: float
+    shore: np.float32
+    top: np.float32
+    crest: np.float32
+    peak: np.float32 = np.float32(1)
+
+    @classmethod
+    def measured(cls, fields: _Fields, base: Floats, crests: Floats | None) -> "_Profile":
+        ground, shape = fields.ground, fields.shape
+        sea = shape.sea if ground.sea is None else ground.sea
+        if sea < shape.least_sea:
+            raise TerrainError(
+                f"--sea {sea:g} leaves too little water around --shape {ground.shape}; "
+                f"give at least {shape.least_sea:g}."
+            )
+        top = base.max()
+        # With no sea, leave room for the dips that finer levels add.
+        shore = quantile(base, sea) if sea else base.min() - (top - base.min()) * np.float32(0.15)
+        # A crest runs through the highest ground, so every map has a range.
+        crest = np.float32(0)
+        if crests is not None:
+            crest = quantile(crests[base >= top - (top - shore) * np.float32(0.5)], 0.5)
+        plains = USUAL_PLAINS.get(ground.method, 0) if ground.plains is None else ground.plains
+        profile = cls(fields, plains, shore, top, crest)
+        window = fields.frame.window(min(fields.base.level, MEASURING_LEVEL))
+        return replace(profile, peak=profile.heights(base, crests, window).max())
+
+    def heights(self, base: Floats, crests: Floats | None, window: Window | None) -> Floats:
+        rise = (base - self.shore) / (self.top - self.shore)
+        land, depth = np.maximum(rise, 0), np.maximum(-rise, 0)
+        if self.plains:
+            land, depth = squashed(land, 1.6), squashed(depth, 1.6)
+            flat = np.float32(self._flatness)
+            land = land * (flat + (1 - flat) * land)
+            depth = depth * (flat + (1 - flat) * 0.3 * np.minimum(depth, 1))
+        summit, inland = self.fields.shape.summit, smoothstep(rise * np.float32(1.5))
+        share = np.float32(min(0.95, self.fields.ridges * 0.9))
+        if summit is not None and window is not None:
+            x, y = across(window, self.fields.frame, wrap=self.fields.ground.wrap)
+            share = np.float32(0.85)
+            land = land * (1 - share) + share * summit(np.sqrt(x * x + y * y)) * smoothstep(
+                rise * 4
+            )
+        elif crests is not None:
+            near = np.maximum(1 - np.abs(crests - self.crest) * np.float32(0.62), 0)
+            land = land * (1 - share) + share * near * near * inland * (0.45 + 0.55 * np.sqrt(land))
+        heights: Floats = (land - depth * (1 - share)) / self.peak
+        return heights
+
+    def shore_slope(self) -> float:
+        """The height that one unit of the base field adds at the coast."""
+        return self._flatness / float((self.top - self.shore) * self.peak)
+
+    def extremes(self) -> tuple[float, float]:
+        """The lowest and highest heights that the endless plane is likely ever to reach."""
+        reach = RAREST * self.fields.spectrum.deviation()
+        base = np.array([-reach, reach], np.float32)
+        crests = np.full(2, self.crest) if self.fields.ridges else None
+        low, high = self.heights(base, crests, None).tolist()
+        return low, high * (1 + 0.3 * self.fields.ridges)
+
+    @property
+    def _flatness(self) -> float:
+        return 1 - 0.9 * self.plains

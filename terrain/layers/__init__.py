@@ -1,0 +1,1 @@
+"""Pictures and measurements that line up with the heights, sample for sample."""

@@ -1,0 +1,89 @@
+"""How a recipe becomes a world: the stages, in order."""
+
+import threading
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from terrain.land.grid import Grid, sample
+from terrain.land.natural import natural_surface
+from terrain.land.surface import Surface
+from terrain.land.window import Floats, Frame
+from terrain.recipe import Recipe
+from terrain.recipe.ground import Ground
+
+if TYPE_CHECKING:
+    from terrain.land.steered import Control
+    from terrain.land.waters import Waters
+
+OUTLINE_LEVEL = 5  # an oblong's proportions are rounded to 32nds, so near sizes share a world
+_building = threading.Lock()
+
+
+@dataclass(frozen=True, eq=False)
+class World:
+    """The fixed work that all sizes and tiles of one recipe share."""
+
+    ground: Ground
+    outline: Frame | None
+    surface: Surface
+    waters: "Waters | None" = None
+
+    def heights(self, grid: Grid) -> Floats:
+        heights = sample(self.surface.lattice, self.surface.rule, grid)
+        if self.waters is not None:
+            self.waters.cut_channels(heights, grid)
+        return heights
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return build_world, (self.ground, self.outline)
+
+
+def world_of(recipe: Recipe) -> World:
+    """The last few worlds are kept, so tile after tile of one recipe pays for it once."""
+    with _building:
+        return build_world(recipe.ground, outline_of(recipe))
+
+
+def outline_of(recipe: Recipe) -> Frame | None:
+    """The map's proportions, if the land is fitted to them rather than cut to them."""
+    if not (recipe.wrap or recipe.is_steered or recipe.shape != "none"):
+        return None
+    width, height = recipe.size
+    longest = max(width, height)
+    rows, columns = (max(1, round(side * 2**OUTLINE_LEVEL / longest)) for side in (height, width))
+    frame = Frame(OUTLINE_LEVEL, rows, columns)
+    while frame.rows % 2 == 0 and frame.columns % 2 == 0:
+        frame = Frame(frame.level - 1, frame.rows // 2, frame.columns // 2)
+    return frame
+
+
+@lru_cache(maxsize=4)
+def build_world(ground: Ground, outline: Frame | None) -> World:
+    # A stage is imported when it runs: most maps need few, and erosion brings in Numba.
+    if control := control_of(ground):
+        from terrain.land.steered import steered_surface
+
+        surface = steered_surface(ground, control, outline or Frame())
+    else:
+        surface = natural_surface(ground, outline)
+
+    if ground.terraces:
+        from terrain.land.terraces import terraced
+
+        surface = terraced(surface, ground.terraces)
+    return World(ground, outline, surface)
+
+
+def control_of(ground: Ground) -> "Control | None":
+    if ground.from_ is not None:
+        from terrain.files.grids import read_control
+
+        return read_control(ground.from_)
+    if ground.corners is not None:
+        from terrain.land.steered import Control
+
+        return Control(np.array(ground.corners, np.float32).reshape(2, 2), True, "--corners")
+    return None

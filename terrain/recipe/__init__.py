@@ -1,0 +1,25 @@
+"""A recipe: every option of a map, checked and frozen."""
+
+from dataclasses import dataclass, fields
+
+from terrain.errors import TerrainError
+from terrain.recipe.ground import Ground
+from terrain.recipe.look import Look
+from terrain.recipe.outputs import Outputs
+
+LARGEST_PICTURE = 16385
+
+
+@dataclass(frozen=True, kw_only=True)
+class Recipe(Outputs, Look, Ground):
+    def __post_init__(self) -> None:
+        if max(self.size) * self.scale > LARGEST_PICTURE:
+            raise TerrainError(
+                f"--scale {self.scale} at --size {max(self.size)} makes a picture "
+                f"{max(self.size) * self.scale} pixels wide; the limit is {LARGEST_PICTURE}."
+            )
+
+    @property
+    def ground(self) -> Ground:
+        """The options that decide the heights. Recipes that agree in them share one world."""
+        return Ground(**{each.name: getattr(self, each.name) for each in fields(Ground)})

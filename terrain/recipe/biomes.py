@@ -1,0 +1,83 @@
+"""The table that turns climate into biomes, and the form in which a preset replaces it."""
+
+from typing import Any, NamedTuple
+
+from terrain.errors import TerrainError, quoted, suggest
+from terrain.settings.kinds import Kind, Many, Number, Text, Tint
+
+MOST_BIOMES = 64
+
+
+class Biome(NamedTuple):
+    """Dry land takes the first biome whose ranges hold it, or else the last."""
+
+    name: str
+    colour: tuple[int, int, int]
+    temperature: tuple[float, ...] = (-100.0, 100.0)  # yearly mean in degrees Celsius
+    moisture: tuple[float, ...] = (0.0, 1.0)
+    slope: tuple[float, ...] = (0.0, 90.0)  # degrees
+    trees: float = 0.0  # the share of places that hold one
+    rocks: float = 0.02
+
+
+WATER_BIOMES = (
+    Biome("sea", (35, 88, 140), rocks=0),
+    Biome("lake", (62, 134, 170), rocks=0),
+    Biome("river", (80, 156, 196), rocks=0),
+)
+DEFAULT_BIOMES = (
+    Biome("rock", (124, 115, 104), slope=(39, 90), rocks=0.35),
+    Biome("snow", (240, 243, 247), temperature=(-100, -1.5), rocks=0.01),
+    Biome("scree", (143, 136, 122), temperature=(-1.5, 0.5), rocks=0.3),
+    Biome("tundra", (128, 128, 88), temperature=(0.5, 3.5), trees=0.01, rocks=0.12),
+    Biome("desert", (218, 191, 140), temperature=(10, 100), moisture=(0, 0.14), rocks=0.06),
+    Biome("steppe", (172, 158, 108), moisture=(0, 0.27), trees=0.01, rocks=0.05),
+    Biome("taiga", (44, 76, 52), temperature=(3.5, 8), moisture=(0.36, 1), trees=0.8),
+    Biome("savanna", (156, 150, 82), temperature=(20, 100), moisture=(0, 0.45), trees=0.1),
+    Biome("grassland", (122, 142, 74), moisture=(0, 0.45), trees=0.05),
+    Biome("rainforest", (34, 88, 42), temperature=(20, 100), moisture=(0.6, 1), trees=1.0),
+    Biome("forest", (62, 104, 52), trees=0.75),
+)
+
+_COLUMNS: dict[str, Kind[Any]] = {
+    "name": Text(40),
+    "colour": Tint(),
+    "temperature": Many(Number(-100, 100), 2, 2, "LOW,HIGH"),
+    "moisture": Many(Number(0, 1), 2, 2, "LOW,HIGH"),
+    "slope": Many(Number(0, 90), 2, 2, "LOW,HIGH"),
+    "trees": Number(0, 1),
+    "rocks": Number(0, 1),
+}
+
+
+class BiomeTable(Kind[tuple[Biome, ...]]):
+    allowed = f"1 to {MOST_BIOMES} [[biomes]] tables, each with a name and a colour"
+
+    def parse(self, value: object) -> tuple[Biome, ...]:
+        if not isinstance(value, list | tuple) or not 1 <= len(value) <= MOST_BIOMES:
+            raise self.refuse(value)
+        biomes = tuple(self._row(row) for row in value)
+        names = [biome.name for biome in (*WATER_BIOMES, *biomes)]
+        if twice := [name for name in names if names.count(name) > 1]:
+            raise TerrainError(f"the name {quoted(twice[0])} is taken; each biome needs its own.")
+        return biomes
+
+    def dump(self, value: tuple[Biome, ...]) -> list[dict[str, Any]]:
+        return [
+            {key: kind.dump(getattr(biome, key)) for key, kind in _COLUMNS.items()}
+            for biome in value
+        ]
+
+    def _row(self, row: object) -> Biome:
+        if not isinstance(row, dict):
+            raise self.refuse(row)
+        checked = {}
+        for key, value in row.items():
+            if key not in _COLUMNS:
+                raise TerrainError(f"a biome has no {quoted(key)}. {suggest(str(key), _COLUMNS)}")
+            checked[key] = _COLUMNS[key].parse(value)
+            if isinstance(_COLUMNS[key], Many) and checked[key][0] > checked[key][1]:
+                raise TerrainError(f"{key} {quoted(value)} must give its lower end first.")
+        if not {"name", "colour"} <= checked.keys():
+            raise self.refuse(row)
+        return Biome(**checked)

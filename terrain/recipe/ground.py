@@ -1,0 +1,93 @@
+"""The options that decide a world's heights."""
+
+from dataclasses import dataclass
+
+from terrain.settings.kinds import Choice, File, InputFile, Many, Number, Seed, Switch, Whole
+from terrain.settings.options import option
+
+METHODS = ("midpoint", "classic", "diamond-square", "perlin", "simplex")
+SHAPES = ("none", "island", "archipelago", "continent", "volcano", "atoll", "coast")
+GRID_SUFFIXES = (".csv", ".npy", ".png", ".jpg", ".jpeg", ".bmp", ".tif", ".tiff")
+HIGHEST_METRES = 100_000
+DEFAULT_RELIEF = 1800.0
+SHARE = Number(0, 1)
+LAND, STEERING, WATER = "Land", "Steering", "Erosion and water"
+
+
+class LatticeSide(Whole):
+    def __init__(self) -> None:
+        super().__init__(129, 4097)
+        self.allowed = "129, 257, 513, 1025, 2049 or 4097"
+
+    def parse(self, value: object) -> int:
+        side = super().parse(value)
+        if (side - 1).bit_count() != 1:
+            raise self.refuse(value)
+        return side
+
+
+@dataclass(frozen=True, kw_only=True)
+class Ground:
+    """An option that is None takes its value from the method, the shape or the file."""
+
+    seed: int | str = option(
+        0, Seed(), "Any whole number or text. Without it, one is picked and printed", LAND
+    )
+    method: str = option("midpoint", Choice(*METHODS), "How the heights are made", LAND)
+    shape: str = option("none", Choice(*SHAPES), "The outline of the land", LAND)
+    sea: float | None = option(
+        None, Number(0, 0.99), "The share under water; the default suits the shape", LAND
+    )
+    extent: float = option(20480.0, Number(1, 1e8), "Metres along the longer side", LAND)
+    relief: float | None = option(
+        None, Number(0.01, HIGHEST_METRES), "Metres up to the highest peak, 1800 if not given", LAND
+    )
+    roughness: float = option(0.5, SHARE, "How much small detail there is", LAND)
+    plains: float | None = option(
+        None, SHARE, "How flat the lowlands lie; the default suits the method", LAND
+    )
+    ridges: float | None = option(
+        None, SHARE, "How much rises in sharp ranges; the default suits the method", LAND
+    )
+    terraces: int = option(0, Whole(0, 32), "Steps of hard rock, for mesas and canyons", LAND)
+    wrap: bool = option(False, Switch(), "Make opposite edges match, so that the map tiles", LAND)
+
+    corners: tuple[float, ...] | None = option(
+        None,
+        Many(Number(-HIGHEST_METRES, HIGHEST_METRES), 4, 4, "NW,NE,SW,SE"),
+        "The heights of the four corners, in metres",
+        STEERING,
+    )
+    from_: InputFile | None = option(
+        None,
+        File(*GRID_SUFFIXES, largest=2**31, companions={"height": "terrain.json"}),
+        "A grid of heights or a painted sketch to refine",
+        STEERING,
+    )
+    sketch: bool | None = option(
+        None,
+        Switch(),
+        "Follow the picture loosely, as a painting; the default goes by its detail",
+        STEERING,
+    )
+
+    erode: bool = option(False, Switch(), "Let rivers carve the land", WATER)
+    strength: float = option(0.7, SHARE, "How deeply erosion reshapes the land", WATER)
+    valley_size: float = option(0.5, SHARE, "From many narrow valleys to a few broad ones", WATER)
+    steepness: float = option(40.0, Number(5, 80), "The steepest hillside, in degrees", WATER)
+    sediment: float = option(0.5, SHARE, "How much settles in valleys and on coasts", WATER)
+    rivers: bool | None = option(
+        None, Switch(), "Add rivers and lakes; they come with --erode unless refused", WATER
+    )
+    streams: float = option(0.5, SHARE, "From main rivers only to every brook", WATER)
+    lattice: int = option(
+        1025, LatticeSide(), "Points across the lattice that water runs on, 2^n+1", WATER
+    )
+
+    @property
+    def has_rivers(self) -> bool:
+        return self.erode if self.rivers is None else self.rivers
+
+    @property
+    def is_steered(self) -> bool:
+        return self.corners is not None or self.from_ is not None

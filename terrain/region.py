@@ -1,0 +1,109 @@
+"""One map: a world seen through a grid of samples. Layers and exports are made from this."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from terrain.land.grid import Grid
+from terrain.land.window import Floats
+from terrain.pipeline import World, world_of
+from terrain.recipe import Recipe
+from terrain.strips import fill_in_strips
+
+HOME_TILE = (0, 0, 0)
+TOP_LEVEL = 65535
+
+
+@dataclass(frozen=True, eq=False)
+class Region:
+    recipe: Recipe
+    world: World
+    grid: Grid
+    whole: "Region | None" = field(default=None, repr=False)  # the map that this is a band of
+
+    @classmethod
+    def of(cls, recipe: Recipe, world: World | None = None) -> "Region":
+        world = world or world_of(recipe)
+        return cls(
+            recipe, world, Grid.of(recipe.size, recipe.tile or HOME_TILE, world.surface.frame)
+        )
+
+    def resized(self, size: tuple[int, int]) -> "Region":
+        """The same world and tile with another number of samples."""
+        return Region.of(replace(self.recipe, size=size, scale=1), self.world)
+
+    def band(self, start: int, stop: int) -> "Region":
+        """Some rows of the map. They share its heights, spacing and range."""
+        return Region(self.recipe, self.world, self.grid.band(start, stop), self.whole or self)
+
+    def gather(self, work: Callable[["Region"], NDArray[Any]], task: str) -> NDArray[Any]:
+        """`work` on the whole map, done band by band to spare memory."""
+        self.heights()
+        return fill_in_strips(lambda *rows: work(self.band(*rows)), *self.shape, task)
+
+    @property
+    def shape(self) -> tuple[int, int]:
+        """Rows, then columns."""
+        return self.grid.shape
+
+    @property
+    def spacing(self) -> float:
+        """Metres from one sample to the next."""
+        zoom = (self.recipe.tile or HOME_TILE)[0]
+        return self.recipe.extent / 2.0**zoom / (max(self.recipe.size) - 1)
+
+    @property
+    def origin(self) -> tuple[float, float]:
+        """Metres east and south from the home square's north-west corner to the first sample."""
+        return self.grid.columns.first * self.spacing, self.grid.rows.first * self.spacing
+
+    def heights(self, margin: int = 0) -> Floats:
+        """Metres, with `margin` true samples more on each side. Read-only and often a view."""
+        if margin > 1:
+            return self.world.heights(self.grid.grown(margin))
+        return self._with_margin if margin else self._with_margin[1:-1, 1:-1]
+
+    @cached_property
+    def height_range(self) -> tuple[float, float]:
+        """The metres that 16-bit 0 and 65535 stand for. A tile's come from the recipe alone."""
+        if self.whole is not None:
+            return self.whole.height_range
+        if self.recipe.tile is not None:
+            return self.world.surface.bounds
+        low, high = self.extremes
+        return low, high if high > low else low + 1
+
+    @cached_property
+    def extremes(self) -> tuple[float, float]:
+        return float(self.heights().min()), float(self.heights().max())
+
+    def levels(self) -> NDArray[np.uint16]:
+        """The heights as 16 bits, across `height_range`."""
+        low, high = self.height_range
+        levels = self.heights() - np.float32(low)
+        levels *= np.float32(TOP_LEVEL / (high - low))
+        np.rint(levels, out=levels)
+        return np.clip(levels, 0, TOP_LEVEL, out=levels).astype(np.uint16)
+
+    def clipping(self) -> str | None:
+        """A warning if the heights run past the 16-bit range, as a rare tile's may."""
+        (low, high), (lowest, highest) = self.height_range, self.extremes
+        if low <= lowest and highest <= high:
+            return None
+        return (
+            f"this tile runs from {lowest:.1f} to {highest:.1f} m, so 16-bit files are clipped to "
+            f"the recipe's {low:.1f} to {high:.1f} m; --export npy keeps every height."
+        )
+
+    @cached_property
+    def _with_margin(self) -> Floats:
+        if self.whole is not None:
+            start = self.grid.rows.first - self.whole.grid.rows.first
+            return self.whole.heights(1)[start : start + self.shape[0] + 2]
+        heights = self.world.heights(self.grid.grown(1))
+        heights.flags.writeable = False
+        return heights

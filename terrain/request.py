@@ -1,0 +1,93 @@
+"""From a preset and overrides to a complete recipe, refusing what cannot work before any work."""
+
+import os
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from terrain.errors import TerrainError
+from terrain.land.shapes import SHAPES
+from terrain.pipeline import control_of
+from terrain.recipe import Recipe
+from terrain.recipe.conflicts import conflicts, reconciled
+from terrain.settings.options import Source, input_files, settle, spelling
+from terrain.settings.presets import TERRAIN_KIND, Preset
+
+USUAL_CELLS = 512
+
+
+@dataclass(frozen=True)
+class Request:
+    """A complete recipe and where it came from. It needs no disk, and can be pickled."""
+
+    recipe: Recipe
+    name: str = TERRAIN_KIND
+    preset_paths: tuple[Path, ...] = ()
+    seed_was_picked: bool = False
+
+    @property
+    def inputs(self) -> list[Path]:
+        """Every file that was read, and so must not be overwritten."""
+        files = input_files(self.recipe).values()
+        return [
+            *self.preset_paths,
+            *(each.path for file in files for each in (file, *file.companions)),
+        ]
+
+
+def make_request(preset: Preset | None, *overrides: Source) -> Request:
+    if preset is not None and preset.kind != TERRAIN_KIND:
+        raise TerrainError(f"the preset {preset.name} draws a {preset.kind} figure, not a terrain.")
+    sources = [*(preset.sources if preset else ()), *overrides]
+    given = {
+        spelling(key) for each in sources for key, value in each.values.items() if value is not None
+    }
+    recipe = settle(Recipe, *sources)
+    if "seed" not in given:
+        recipe = replace(recipe, seed=int.from_bytes(os.urandom(4)) % 1_000_000)
+
+    control = control_of(recipe) if recipe.from_ else None
+    in_metres = control is not None and control.in_metres
+    detailed = control is not None and control.is_detailed(recipe.sketch)
+    recipe = reconciled(recipe, sources, conflicts(in_metres, detailed))
+    if control is not None and "size" not in given:
+        recipe = replace(recipe, size=_size_for(control.values.shape, keep_samples=in_metres))
+    if control is not None and control.extent is not None and "extent" not in given:
+        place = Source({"extent": control.extent}, lambda _: "terrain.json, the map's extent")
+        recipe = replace(recipe, extent=settle(Recipe, place).extent)
+    check_reach(recipe)
+    name, paths = (preset.name, preset.paths) if preset else (TERRAIN_KIND, ())
+    return Request(recipe, name, paths, "seed" not in given)
+
+
+def home_only(recipe: Recipe) -> str | None:
+    """What confines the recipe to the home square, if anything does."""
+    if recipe.wrap or SHAPES[recipe.shape].has_open_sea:
+        return None
+    confining = {
+        "--from": recipe.from_,
+        "--corners": recipe.corners,
+        "--erode": recipe.erode,
+        "--rivers": recipe.rivers,
+    }
+    return next((flag for flag, value in confining.items() if value), None)
+
+
+def check_reach(recipe: Recipe) -> None:
+    if recipe.wrap and recipe.shape == "coast":
+        raise TerrainError("--wrap cannot join --shape coast, which has land on one edge only.")
+    if recipe.tile is None or (flag := home_only(recipe)) is None:
+        return
+    zoom, x, y = recipe.tile
+    if not (0 <= x < 2**zoom and 0 <= y < 2**zoom):
+        raise TerrainError(
+            f"--tile {zoom}/{x}/{y} lies outside the home square, and {flag} covers only that: "
+            f"at zoom {zoom}, X and Y run from 0 to {2**zoom - 1}."
+        )
+
+
+def _size_for(shape: tuple[int, ...], *, keep_samples: bool) -> tuple[int, int]:
+    """The file's own proportions, enlarged to about the usual size if it is smaller."""
+    longest = max(shape) - 1
+    factor = max(1, round(USUAL_CELLS / longest) if keep_samples else USUAL_CELLS / longest)
+    rows, columns = (max(1, round((side - 1) * factor)) + 1 for side in shape)
+    return columns, rows
