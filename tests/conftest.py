@@ -1,3 +1,4 @@
+import os
 from typing import NamedTuple
 
 import pytest
@@ -20,6 +21,18 @@ class Outcome(NamedTuple):
     status: int
     out: str
     err: str
+
+
+@pytest.fixture(scope="session")
+def needs():
+    """Skips a test whose outside tool is missing. In CI, where all are installed, it fails."""
+
+    def needs(found, what):
+        if not found:
+            stop = pytest.fail if os.environ.get("TERRAIN_REQUIRE_TOOLS") else pytest.skip
+            stop(f"needs {what}")
+
+    return needs
 
 
 @pytest.fixture

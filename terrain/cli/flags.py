@@ -6,6 +6,7 @@ from typing import Any
 
 import typer
 
+from terrain.settings.command import flag_text
 from terrain.settings.kinds import Choice, Number, Switch, Whole
 from terrain.settings.options import Option, Source, declared, spelling
 
@@ -38,13 +39,6 @@ def from_flags(settings: type, flags: Mapping[str, object]) -> Source:
         return known.key if known.place == "argument" else f"--{known.key}"
 
     return Source(flags, locate)
-
-
-def flag_text(value: object) -> str:
-    """A dumped value as it is typed after its flag."""
-    if isinstance(value, list):
-        return ",".join(map(flag_text, value))
-    return str(value).removesuffix(".0") if isinstance(value, float) else str(value)
 
 
 def _parameter(known: Option) -> inspect.Parameter:
