@@ -26,7 +26,9 @@ class _TakesMinusSigns(TyperCommand):
     def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
         options = [each for each in self.get_params(ctx) if each.param_type_name == "option"]
         valued = {name for each in options if not getattr(each, "is_flag", 0) for name in each.opts}
-        flags, arguments, words = [], [], iter(args)
+        flags: list[str] = []
+        arguments: list[str] = []
+        words = iter(args)
         for word in words:
             if word == "--":
                 arguments += words

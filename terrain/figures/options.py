@@ -15,6 +15,7 @@ from terrain.settings.options import option, spelling
 FORMATS = (".png", ".svg", ".gif")
 LARGEST_GIF = 2048
 LARGEST_SQUARE = 10**9 - 1
+DEFAULT_SEED = 42  # for a caller that gives none; the command picks one instead
 PICTURE = "Picture"
 Key = int | float | str
 Rows = tuple[tuple[int, ...], ...]

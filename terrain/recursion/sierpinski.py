@@ -39,7 +39,7 @@ def carpet(x: float, y: float, side: float, depth: int, level: int = 0) -> Itera
 
 
 def arrowhead(a: Point, b: Point, depth: int, side: int = 1) -> Iterator[tuple[Point, Point]]:
-    """Replace a segment by three sides of a hexagon, and do the same to them, on alternate sides."""
+    """Replace a segment by half a hexagon, and do the same to its sides, bulging in turn."""
     if depth == 0:
         yield a, b
         return
