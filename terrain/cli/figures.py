@@ -11,11 +11,12 @@ import typer
 from typer.core import TyperCommand
 
 from terrain.cli.flags import from_flags, with_flags
-from terrain.errors import TerrainError
+from terrain.cli.terminal import showing_progress
+from terrain.errors import TerrainError, quoted
 from terrain.figures.catalogue import FIGURE_KINDS, figure_settings, make_figure
 from terrain.files.atomic import refuse_overwriting, safe_name, write_whole
 from terrain.settings.options import Source, input_files, settle
-from terrain.settings.presets import TERRAIN_KIND, Preset, load_preset
+from terrain.settings.presets import Preset, load_preset
 
 _GENERATORS = ("sierpinski", "path")
 
@@ -66,9 +67,9 @@ def _register(app: typer.Typer, kind: str) -> None:
     ) -> None:
         start = Preset(kind, kind, (), ()) if preset is None else load_preset(preset)
         if start.kind != kind:
-            right = "gen" if start.kind == TERRAIN_KIND else start.kind
-            figure_settings(kind if right == "gen" else right)
-            raise TerrainError(f"--preset: {start.name} is for terrain {right}, not {kind}.")
+            raise TerrainError(
+                f"--preset: {start.name} is of kind {quoted(start.kind)}, not {kind}."
+            )
         draw_preset(start, from_flags(settings, flags), output, as_json=as_json)
 
     panel = "Fractals and puzzles" if kind in _GENERATORS else "Classic recursive algorithms"
@@ -88,8 +89,9 @@ def draw_preset(
     suffix = path.suffix.lower()
     settings.check_format(suffix)
 
-    figure = make_figure(preset.kind, settings)
-    files = {path: figure.encode(suffix)}
+    with showing_progress():
+        figure = make_figure(preset.kind, settings)
+        files = {path: figure.encode(suffix)}
     for ending, data in figure.companions(suffix).items():
         files[path.with_name(path.stem + ending)] = data
     inputs = [*preset.paths, *(file.path for file in input_files(settings).values())]

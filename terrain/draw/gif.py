@@ -66,11 +66,14 @@ def _indexed(pixels: NDArray[np.int32], changed: NDArray[np.bool_]) -> Image.Ima
         table[: len(colours)], index = colours, np.arange(len(colours))
     else:
         blended = _UNCHANGED - _EXACT_COLOURS
-        reduced = Image.fromarray(colours[None]).quantize(blended, Image.Quantize.MAXCOVERAGE)
+        # Text and edges give a few thousand blends, which the quick method serves as well.
+        method = Image.Quantize.FASTOCTREE if len(colours) < 4000 else Image.Quantize.MEDIANCUT
+        reduced = Image.fromarray(colours[which][None]).quantize(blended, method)
         blends = np.array(reduced.getpalette(), np.uint8).reshape(-1, 3)[:blended]
         commonest = np.argsort(-counts, kind="stable")[:_EXACT_COLOURS]
         table[: len(blends)], table[blended:_UNCHANGED] = blends, colours[commonest]
-        index = np.array(reduced)[0].astype(np.int64)
+        index = np.empty(len(colours), np.int64)
+        index[which] = np.array(reduced)[0]
         index[commonest] = np.arange(blended, _UNCHANGED)
     indices = np.full(pixels.shape, _UNCHANGED, np.uint8)
     indices[changed] = index[which]

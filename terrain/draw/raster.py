@@ -17,6 +17,7 @@ from terrain.draw.scene import (
     Label,
     Mark,
     Path,
+    Picture,
     Scene,
     View,
 )
@@ -24,6 +25,7 @@ from terrain.draw.theme import Paint, Rgb, colour_of
 
 Window = tuple[int, int, int, int]  # left, top, right and bottom, in pixels
 _STRIP_SAMPLES = 16_000_000
+_WIDER_SPACE = 0.06  # ems; the font's own space lets words run together
 
 
 def png(scene: Scene, view: View) -> bytes:
@@ -48,7 +50,7 @@ def render(marks: Sequence[Mark], view: View, window: Window, samples: int) -> I
 
 def reach(mark: Mark) -> Bounds:
     """All that a mark may touch: accents and system fonts can pass a label's own room."""
-    return mark.bounds.grown(mark.shape.size) if isinstance(mark.shape, Label) else mark.bounds
+    return mark.bounds.grown(mark.shape.size / 2) if isinstance(mark.shape, Label) else mark.bounds
 
 
 class _Canvas:
@@ -76,6 +78,8 @@ class _Canvas:
                     self._path(path, mark)
                 case Box() as box:
                     self._box(box, mark)
+                case Picture() as picture:
+                    self._picture(picture, mark)
                 case Label() as label:
                     self._label(label, mark)
 
@@ -122,27 +126,44 @@ class _Canvas:
         for joint in points:
             self.pen.circle(joint, round(radius), colour)
 
+    def _picture(self, picture: Picture, mark: Mark) -> None:
+        (left, top), (right, bottom) = self._at(mark, (picture.edges[:2], picture.edges[2:]))
+        x, y = max(0, left), max(0, top)
+        size = (min(right, self.image.width) - x, min(bottom, self.image.height) - y)
+        if min(size) > 0:  # only the part in this strip is enlarged
+            across, down = picture.size[0] / (right - left), picture.size[1] / (bottom - top)
+            part = (x - left) * across, (y - top) * down
+            far = (
+                min(picture.size[0], part[0] + size[0] * across),
+                min(picture.size[1], part[1] + size[1] * down),
+            )
+            enlarged = picture.image().resize(size, Image.Resampling.BILINEAR, (*part, *far))
+            self.image.paste(enlarged, (x, y))
+
     def _label(self, label: Label, mark: Mark) -> None:
         size = max(2, round(label.size * self.scale))
-        mask, width = _lettering(label.text, size, label.bold)
+        mask, (left, top), width = _lettering(label.text, size, label.bold)
         [(x, y)] = self._at(mark, [(label.x, label.y + BASELINE * label.size)])
-        corner = (x - size - round(width * SHARE_LEFT_OF_X[label.align]), y - size * 5 // 4)
+        corner = (x + left - round(width * SHARE_LEFT_OF_X[label.align]), y + top)
         self.pen.bitmap(corner, mask, self._colour(label.paint))
 
 
-@lru_cache(maxsize=128)
-def _lettering(text: str, size: int, bold: bool) -> tuple[Image.Image, float]:
-    """A mask with the text one em in and 1.25 ems down, and the text's width."""
+@lru_cache(maxsize=256)
+def _lettering(text: str, size: int, bold: bool) -> tuple[Image.Image, tuple[int, int], float]:
+    """The text as a mask, where that lies from the start of the baseline, and the text's width."""
     # The font has one weight: bold is the same letters, thickened and set a little wider.
     swell = size * 0.022 if bold else 0
-    by_font = groupby(text, lambda letter: font_for(letter, size))
-    runs = [(font, "".join(letters)) for font, letters in by_font]
-    if bold and text.isascii():
-        runs = [(font, letter) for font, run in runs for letter in run]
-    width = sum(font.getlength(run) + swell * 1.5 for font, run in runs)
-    mask = Image.new("L", (ceil(width) + 2 * size, size * 7 // 4))
-    pen, x = ImageDraw.Draw(mask), size + swell * 0.75
-    for font, run in runs:
-        pen.text((x, size * 5 // 4), run, 255, font, "ls", stroke_width=swell)
-        x += font.getlength(run) + swell * 1.5
-    return mask, width
+    runs, width = [], 0.0
+    for (font, is_space), letters in groupby(
+        text, lambda each: (font_for(each, size), each == " ")
+    ):
+        word = "".join(letters)
+        for run in word if bold and word.isascii() else [word]:
+            runs.append((width + swell * 0.75, run, font))
+            width += font.getlength(run) + swell * 1.5 + is_space * size * _WIDER_SPACE
+    mask, baseline = Image.new("L", (ceil(width) + 2 * size, size * 7 // 4)), size * 5 // 4
+    pen = ImageDraw.Draw(mask)
+    for x, run, font in runs:
+        pen.text((size + x, baseline), run, 255, font, "ls", stroke_width=swell)
+    inked = mask.getbbox() or (0, 0, 1, 1)
+    return mask.crop(inked), (inked[0] - size, inked[1] - baseline), width

@@ -1,4 +1,4 @@
-"""A picture as boxes, paths and labels, which the PNG, SVG and GIF writers all draw alike.
+"""Boxes, paths, labels and pictures, which the PNG, SVG and GIF writers all draw alike.
 
 Y runs down. A scene grows to hold whatever is drawn in it, so nothing is ever clipped.
 """
@@ -7,6 +7,8 @@ import math
 from collections.abc import Iterable, Iterator
 from itertools import pairwise
 from typing import Literal, NamedTuple
+
+from PIL import Image
 
 from terrain.draw.lettering import text_width
 from terrain.draw.theme import Paint
@@ -73,10 +75,22 @@ class Label(NamedTuple):
     bold: bool
 
 
+class Picture(NamedTuple):
+    edges: Bounds
+    size: tuple[int, int]
+    rgb: bytes
+
+    def image(self) -> Image.Image:
+        return Image.frombytes("RGB", self.size, self.rgb)
+
+
+Shape = Box | Path | Label | Picture
+
+
 class Mark(NamedTuple):
     """A shape, how far it is moved, and the room it then takes."""
 
-    shape: "Box | Path | Label"
+    shape: Shape
     x: float
     y: float
     bounds: Bounds
@@ -84,7 +98,7 @@ class Mark(NamedTuple):
 
 class Scene:
     def __init__(self) -> None:
-        self._parts: list[tuple[Box | Path | Label | Scene, float, float, Bounds]] = []
+        self._parts: list[tuple[Shape | Scene, float, float, Bounds]] = []
 
     @property
     def bounds(self) -> Bounds:
@@ -168,6 +182,9 @@ class Scene:
         bounds = Bounds(left, y - 0.6 * size, left + width, y + 0.6 * size)
         if text.strip():
             self._parts.append((Label(text, x, y, size, paint, align, bold), 0, 0, bounds))
+
+    def picture(self, edges: Bounds, image: Image.Image) -> None:
+        self._parts.append((Picture(edges, image.size, image.tobytes()), 0, 0, edges))
 
     def _add_path(self, path: Path) -> None:
         xs, ys = zip(*path.points, strict=True)

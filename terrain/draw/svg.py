@@ -1,10 +1,12 @@
 """Scenes as SVG, with their text left as text."""
 
+import io
+from base64 import b64encode
 from collections.abc import Iterator, Sequence
 from html import escape
 from itertools import groupby
 
-from terrain.draw.scene import BASELINE, Box, Label, Mark, Path, Scene, View
+from terrain.draw.scene import BASELINE, Bounds, Box, Label, Mark, Path, Picture, Scene, View
 from terrain.draw.theme import Paint, colour_of
 
 _FONTS = "Helvetica, Arial, sans-serif"
@@ -39,11 +41,14 @@ def _elements(marks: Sequence[Mark], theme: str) -> Iterator[str]:
             yield f'<path d="{outlines}" {_paints(first, theme)}/>'
     for shape, x, y, _ in marks:
         if isinstance(shape, Box):
-            edges = shape.edges.moved(x, y)
+            place = _place(shape.edges.moved(x, y))
+            yield f'<rect {place} rx="{_number(shape.radius)}" {_paints(shape, theme)}/>'
+        elif isinstance(shape, Picture):
+            shape.image().save(stream := io.BytesIO(), "PNG")
             yield (
-                f'<rect x="{_number(edges.left)}" y="{_number(edges.top)}" '
-                f'width="{_number(edges.width)}" height="{_number(edges.height)}" '
-                f'rx="{_number(shape.radius)}" {_paints(shape, theme)}/>'
+                f"<image {_place(shape.edges.moved(x, y))} "
+                'xmlns:xlink="http://www.w3.org/1999/xlink" '
+                f'xlink:href="data:image/png;base64,{b64encode(stream.getvalue()).decode()}"/>'
             )
         elif isinstance(shape, Label):
             weight = ' font-weight="bold"' if shape.bold else ""
@@ -53,6 +58,11 @@ def _elements(marks: Sequence[Mark], theme: str) -> Iterator[str]:
                 f'font-size="{_number(shape.size)}" text-anchor="{shape.align}"{weight} '
                 f'fill="{_hex(shape.paint, theme)}">{escape(shape.text, quote=False)}</text>'
             )
+
+
+def _place(edges: Bounds) -> str:
+    x, y, width, height = map(_number, (edges.left, edges.top, edges.width, edges.height))
+    return f'x="{x}" y="{y}" width="{width}" height="{height}"'
 
 
 def _outline(mark: Mark) -> str:

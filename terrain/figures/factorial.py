@@ -14,8 +14,8 @@ from terrain.recursion.factorial import METHODS, Step
 
 MOST_MOMENTS, TALLEST_STACK = 14, 8
 _RULES = {
-    "recursive": ("by recursion", "fact(n) = n · fact(n - 1), and fact(0) = 1"),
-    "tail": ("by tail recursion", "fact(n, p) = fact(n - 1, n · p), and fact(0, p) = p"),
+    "recursive": ("by recursion", "fact(n) = n * fact(n - 1), and fact(0) = 1"),
+    "tail": ("by tail recursion", "fact(n, p) = fact(n - 1, n * p), and fact(0, p) = p"),
     "iterative": ("by a loop", "one call multiplies 1 by each number up to n"),
 }
 
@@ -70,11 +70,11 @@ def _moments(steps: Sequence[Step], method: str) -> Iterator[_Moment]:
             yield _Moment([*waiting, (call, "blue")], "call", "", f"Call {call}")
             waiting.append((call, None))
         elif action == "loop":
-            product = f"{returned or 1} · {n} = {value}"
+            product = f"{returned or 1} * {n} = {value}"
             yield _Moment([(f"p = {value}", "orange")], f"times {n}", "", product)
         else:
             call, _ = waiting.pop()
-            detail = f"{n} · {returned}" if method == "recursive" and n else ""
+            detail = f"{n} * {returned}" if method == "recursive" and n else ""
             said = f"{call} returns {detail + ' = ' if detail else ''}{value}"
             yield _Moment([*waiting, (call, "green")], f"return {value}", detail, said)
         returned = value

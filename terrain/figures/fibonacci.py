@@ -58,7 +58,7 @@ def _calls(n: int) -> int:
 
 
 def _rounded(count: int) -> str:
-    return f"{count:,}" if count < 10**12 else f"about {Decimal(count):.1e}".replace("e+", " · 10^")
+    return f"{count:,}" if count < 10**12 else f"about {Decimal(count):.1e}".replace("e+", " x 10^")
 
 
 def _cost(method: str, answer: Answer) -> str:
@@ -66,7 +66,7 @@ def _cost(method: str, answer: Answer) -> str:
 
 
 def _branch(call: Call) -> Branch[Call]:
-    width = cell_width([f"f({call.n})", shortened(call.value, 11)], 52, 16)
+    width = cell_width([f"f({call.n})", shortened(call.value, 11)], 52, 18)
     return Branch(call, width, [_branch(each) for each in call.calls])
 
 

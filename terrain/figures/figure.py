@@ -1,6 +1,6 @@
 """A figure: an algorithm's result, and the pictures that can be made of it."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
@@ -8,6 +8,7 @@ from terrain.draw.layout import paragraph
 from terrain.draw.scene import Bounds, Scene, View
 from terrain.errors import TerrainError
 from terrain.figures.options import Look
+from terrain.progress import report
 
 MARGIN = 32
 LAST_FRAME_SECONDS = 3.0
@@ -78,7 +79,13 @@ class Figure:
         pages = self._pages(frames, "")
         seconds = [frame.seconds for frame in frames[:-1]] + [LAST_FRAME_SECONDS]
         view = self._view(Bounds.around(page.bounds for page in pages), ".gif")
-        return gif(zip(pages, seconds, strict=True), view)
+
+        def reported() -> Iterator[tuple[Scene, float]]:
+            for i, page in enumerate(pages):
+                report("Drawing frames", i / len(pages))
+                yield page, seconds[i]
+
+        return gif(reported(), view)
 
     def _pages(self, frames: list[Frame], note: str) -> list[Scene]:
         """The frames under their title and captions, all laid out alike."""

@@ -41,8 +41,8 @@ def spiral(n: int) -> Pictures:
             scene.box(
                 at, radius, radius, PALE[accent], "paper", radius=0, weight=min(2, radius / 8)
             )
-            if radius > 18:
-                size = fitted(str(side), min(56, radius * 0.42), radius * 0.55, bold=True)
+            if radius > 14:
+                size = fitted(str(side), min(56, max(10, radius * 0.42)), radius * 0.55, bold=True)
                 scene.label(str(side), at, size, accent, bold=True)
         scene.line(arcs, "ink", 2.5)
         last = f", up to f({count}) = {sides[count - 1]}"

@@ -13,7 +13,7 @@ from terrain.figures.wording import counted, listed
 from terrain.recursion.hanoi import Call, Move, call_tree, hanoi
 
 PEGS = "ABC"
-PANEL_WIDTH, FILM_WIDTH = 300, 840
+PANEL_WIDTH, FILM_WIDTH = 270, 840
 LARGEST_STORYBOARD = LARGEST_TREE = 5
 LARGEST_GLIDING = 4
 Pegs = dict[str, list[int]]
@@ -85,13 +85,14 @@ class _Towers:
     def disk(self, scene: Scene, disk: int, at: Point) -> None:
         width = self.width * (0.08 + 0.23 * disk / self.n)
         height = self.thickness * 0.92
-        scene.box(at, width, height, _accent(disk), radius=height / 2)
+        scene.box(at, width, height, _accent(disk, self.n), radius=height / 2)
         if height > 11:
             scene.label(str(disk), at, height * 0.72, "paper", bold=True)
 
 
-def _accent(disk: int) -> Accent:
-    return ACCENTS[(disk - 1) % len(ACCENTS)]
+def _accent(disk: int, n: int) -> Accent:
+    """A colour for each disk or, in a tall tower, for each band of them."""
+    return ACCENTS[(disk - 1) * len(ACCENTS) // max(n, len(ACCENTS))]
 
 
 def _said(move: Move) -> str:
@@ -112,7 +113,7 @@ def _storyboard(n: int, moves: Sequence[Move], shown: set[int]) -> Scene:
             corner = 8 if right > left else -8
             lift = [(left, y), (left, y - 12), (left + corner, y - 20)]
             drop = [(right - corner, y - 20), (right, y - 12), (right, y + 2)]
-            panel.arrow([*lift, *drop], _accent(disk))
+            panel.arrow([*lift, *drop], _accent(disk, n))
             panel.label(_said(moves[number - 1]), (0, 68), 15, "muted")
         panels.append(panel)
     return sheet(panels, 36)
@@ -160,7 +161,7 @@ def _tree(root: Call, made: int) -> Scene:
     scene = Scene()
     for call, _, x, level, parent_x in laid_out(branch(root), 12):
         (disks, source, target), y = call.move, level * pitch
-        accent, done = _accent(disks), call.number <= made
+        accent, done = ACCENTS[(disks - 1) % len(ACCENTS)], call.number <= made
         if parent_x is not None:
             scene.line([(parent_x, y - pitch + height / 2 + 1), (x, y - height / 2)])
         fill = PALE[accent] if done else "panel"

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 
 from terrain.draw.layout import stacked
-from terrain.draw.scene import Bounds, Scene, bow
+from terrain.draw.scene import Bounds, Point, Scene, bow
 from terrain.draw.theme import Accent
 from terrain.figures.figure import Figure, Frame
 from terrain.figures.options import Key
@@ -134,14 +134,14 @@ def _down(name: str, row: int) -> float:
     """Where a row lies. Row -1, the addresses, lies under the rest and under any arrows there."""
     if row >= 0:
         return row * ROW
-    return (len(_FIELDS[name]) - 1) * ROW + 32 + (44 if name == "doubly" else 0)
+    return (len(_FIELDS[name]) - 1) * ROW + 32 + (50 if name == "doubly" else 0)
 
 
 def _storage(
     name: str, cells: Cells, marks: Mapping[Place, Accent], slots: int, width: float
 ) -> Scene:
     scene, pitch, fields = Scene(), width + 12, _FIELDS[name]
-    scene.reserve(Bounds(-width / 2, -ROW / 2 - (46 if "next" in fields else 0), 0, 0))
+    scene.reserve(Bounds(-width / 2, -ROW / 2 - (52 if "next" in fields else 8), 0, 0))
     for address in range(0 if "next" in fields else 1, slots + 1):
         x = address * pitch
         scene.label(
@@ -166,11 +166,20 @@ def _storage(
             else:
                 cell(scene, str(value or "nil"), (x, y), width, ROW - 3, mark, size=15, radius=4)
             if field != "item" and value not in (None, NOWHERE):
-                up, reach = -1 if field == "next" else 1, cells[place] - address
-                # Arrows to the right leave and land further in than those to the left, so that no
-                # two share a foot.
-                inset = width * (0.32 if reach > 0 else -0.1)
-                edge, rise = y + up * ROW / 2, up * (42 - 26 / abs(reach) ** 0.8)
-                start, end = (x + inset, edge), (x + reach * pitch - inset, edge)
-                scene.arrow(bow(start, end, (0, rise)), mark or "faint", 2.2 if mark else 1.6, 8)
+                side = 1 if field == "next" else -1
+                arc = _arc(x, cells[place] - address, side, width)
+                edge = y - side * ROW / 2
+                scene.arrow(
+                    [(a, edge + b) for a, b in arc], mark or "faint", 2.2 if mark else 1.6, 8
+                )
     return scene
+
+
+def _arc(x: float, reach: int, side: int, width: float) -> list[Point]:
+    """A link's arrow. Longer ones stand further out on their cells, so that they nest."""
+    if reach == side:
+        inset, rise = 0.33, 15
+    else:
+        inset, rise = (-0.1, 50) if reach * side > 0 else (0.12, 34)
+    inset *= width if reach > 0 else -width
+    return bow((x + inset, 0), (x + reach * (width + 12) - inset, 0), (0, -side * rise))

@@ -1,7 +1,7 @@
 """Which moments of a long process a GIF shows."""
 
-MOST_FRAMES = 400
-OPENING = 160
+MOST_FRAMES = 300
+OPENING = 150
 
 
 def is_shown(moment: int, moments: int) -> bool:

@@ -290,6 +290,9 @@ class Quadtree(Look):
     """The terrain algorithm itself, level by level."""
 
     depth: int = option(7, Whole(0, 9), "Levels of subdivision")
+    method: str = option(
+        "classic", Choice("classic", "diamond-square", "midpoint"), "As in terrain gen"
+    )
     seed: int | str | None = option(None, Seed(), _SEED_HELP)
     palette: str | InputFile = option("natural", PALETTE, "A built-in palette or your own file")
 

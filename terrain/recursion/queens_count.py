@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from terrain.compiled import kernel
+from terrain.progress import report
 
 
 class Count(NamedTuple):
@@ -23,7 +24,10 @@ def count_queens(n: int) -> Count:
     starts = [(a, b) for a, b in starts if abs(a - b) > 1]
     _count_from(3, 0, 2)  # compile here, where it can be announced
     with ThreadPoolExecutor(os.cpu_count()) as pool:
-        counts = list(pool.map(lambda start: _count_from(n, *start), starts))
+        counts: list[tuple[int, int, int, int]] = []
+        for count in pool.map(lambda start: _count_from(n, *start), starts):
+            counts.append(count)
+            report("Counting", len(counts) / len(starts))
     solutions, half_turn, quarter_turn, placed = (sum(c[i] for c in counts) for i in range(4))
     # Burnside's lemma over the square's 8 symmetries; no solution is its own mirror image.
     unique = 2 * (solutions + half_turn + 2 * quarter_turn) // 8
