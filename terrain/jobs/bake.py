@@ -1,0 +1,138 @@
+"""Bakes a tile set into its folder, with its recipe and one manifest."""
+
+from collections.abc import Iterator
+from contextlib import AbstractContextManager
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+from terrain.export.catalogue import find_export
+from terrain.export.recipe_file import recipe_files
+from terrain.export.save import describe
+from terrain.files.atomic import refuse_overwriting
+from terrain.jobs import web_map
+from terrain.jobs.ledger import MANIFEST, Ledger, Receipt, as_json, fingerprint
+from terrain.jobs.pyramid import Block, check_blocks, joined
+from terrain.jobs.run import Job, Notes, Run, Tally
+from terrain.jobs.tile import TileSet, make_tile
+from terrain.jobs.workers import Workers
+from terrain.layers.catalogue import find_layer
+from terrain.pipeline import world_of
+from terrain.region import HOME_TILE
+from terrain.request import Request
+
+SAMPLES_PER_JOB = 2**19  # enough to make up for the trip to a worker and back
+MOST_TILES_PER_JOB = 32
+MOST_FAILURES = 100  # past this the fault is not one tile's: a full disk, say
+SET_PAGE = "set"
+
+
+@dataclass(frozen=True)
+class Order:
+    request: Request
+    blocks: list[Block]
+    web: bool = False
+    url: str | None = None
+
+
+def with_last_seed(request: Request, path: Path) -> Request:
+    """A seed is picked once for a folder, so that the same command carries on the same world."""
+    last = Ledger(path, "tiles", ()).recall(SET_PAGE)
+    if not (request.seed_was_picked and last):
+        return request
+    return replace(request, recipe=replace(request.recipe, seed=last["seed"]))
+
+
+def bake(order: Order, path: Path, hiring: AbstractContextManager[Workers]) -> Tally:
+    request, recipe = order.request, order.request.recipe
+    ledger = Ledger(path, "tiles", request.inputs)
+    _check(order, ledger)
+    stamp, notes, patterns = fingerprint(recipe, order.web), Notes(), set[str]()
+
+    def on_done(address: str, receipt: Receipt) -> None:
+        notes.add(f"tile {address}", receipt.notes)
+        patterns.update(name.replace(f"/{address}", "/{z}/{x}/{y}", 1) for name in receipt.files)
+
+    last = ledger.recall(SET_PAGE) or {"fingerprint": None, "blocks": []}
+    earlier = [Block(*block) for block in last["blocks"]]
+    is_new = last["fingerprint"] != stamp
+    with hiring as workers:
+        tiles = TileSet(recipe, world_of(recipe), order.web)
+
+        def record(blocks: list[Block]) -> None:
+            manifest = {"generator": ledger.generator, **_manifest(tiles, blocks, patterns)}
+            ledger.write(
+                {**recipe_files(request), **_tilejsons(order, tiles, blocks)}
+                | {MANIFEST: as_json(manifest)}
+            )
+            ledger.remember(SET_PAGE, {"fingerprint": stamp, "seed": recipe.seed, "blocks": blocks})
+
+        with ledger.writing():
+            if is_new:  # the old manifest must not vouch for tiles while they change
+                record([])
+            total = sum(block.tiles for block in order.blocks)
+            run = Run(ledger, workers, total, "tiles", on_done, MOST_FAILURES)
+            tally = run.finish(_jobs(order, stamp), make_tile, tiles)
+            if tally.is_complete:
+                record(joined(*order.blocks, *([] if is_new else earlier)))
+
+    tally.failures = {f"tile {name}": why for name, why in sorted(tally.failures.items())}
+    tally.notes = [*recipe.idle_options(), *notes.lines()]
+    if is_new and joined(*order.blocks, *earlier) != order.blocks:
+        tally.notes.append(
+            f"{path} also holds tiles of an earlier recipe; the manifest leaves them out."
+        )
+    return tally
+
+
+def _check(order: Order, ledger: Ledger) -> None:
+    recipe = order.request.recipe
+    check_blocks(order.blocks, recipe, web=order.web)
+    for name in recipe.export:
+        find_export(name).check(replace(recipe, tile=HOME_TILE))
+    ledger.refuse_strangers((MANIFEST, "recipe.toml"))
+    for name, data in recipe_files(order.request).items():
+        if (target := ledger.path / name).is_file() and target.read_bytes() != data:
+            refuse_overwriting([target], order.request.inputs)
+
+
+def _jobs(order: Order, stamp: str) -> Iterator[Job]:
+    width, height = order.request.recipe.size
+    length = max(1, min(MOST_TILES_PER_JOB, SAMPLES_PER_JOB // (width * height)))
+    for block in order.blocks:
+        for page, tiles in block.runs(length):
+            yield Job(page, stamp, {"/".join(map(str, tile)): tile for tile in tiles})
+
+
+def _manifest(tiles: TileSet, blocks: list[Block], patterns: set[str]) -> dict[str, Any]:
+    home = tiles.region(HOME_TILE)
+    head = describe(home)
+    for key in ("tile", "origin"):
+        del head[key]
+    spacing = head.pop("metres_per_sample")
+    ranges = [
+        {
+            "zoom": block.zoom,
+            "x": [block.west, block.east],
+            "y": [block.north, block.south],
+            "metres_per_sample": spacing / 2**block.zoom,
+        }
+        for block in blocks
+    ]
+    return head | {
+        "shared_edges": not tiles.web,
+        "files": sorted(patterns),
+        "layers": {name: find_layer(name).describe(home) for name in tiles.recipe.layers},
+        "tiles": ranges,
+    }
+
+
+def _tilejsons(order: Order, tiles: TileSet, blocks: list[Block]) -> dict[str, bytes]:
+    if not (order.web and blocks):
+        return {}
+    return {
+        f"{name}/{web_map.TILEJSON}": as_json(
+            web_map.tilejson(order.request, name, blocks, order.url)
+        )
+        for name in (*tiles.layers, web_map.HEIGHTS)
+    }

@@ -1,0 +1,78 @@
+"""Renders a batch into its folder, with a manifest, contact sheets and a gallery."""
+
+from contextlib import AbstractContextManager
+from pathlib import Path
+from typing import Any
+
+from terrain.jobs.gallery import GALLERY, gallery_page
+from terrain.jobs.ledger import MANIFEST, Ledger, Receipt, as_json
+from terrain.jobs.lineup import Series
+from terrain.jobs.pictures import THUMBNAILS, Picture, make_picture
+from terrain.jobs.run import Job, Notes, Run, Tally
+from terrain.jobs.sheet import contact_sheets, sheet_name
+from terrain.jobs.workers import Workers
+from terrain.settings.kinds import Seed
+from terrain.settings.presets import FORMAT_VERSION
+
+
+def render_batch(
+    lineup: list[Series], path: Path, hiring: AbstractContextManager[Workers]
+) -> Tally:
+    faults = {series.reference: series.fault for series in lineup if series.fault}
+    pictures = [picture for series in lineup for picture in series.pictures]
+    if not pictures:
+        return Tally(failures=faults)
+    inputs = [file for each in lineup for p in each.pictures[:1] for file in p.subject.inputs]
+    ledger = Ledger(path, "batch", inputs)
+    ledger.refuse_strangers((GALLERY, MANIFEST, sheet_name(1), THUMBNAILS))
+
+    receipts: dict[str, Receipt] = {}
+    jobs = (Job(each.folder, each.fingerprint, {each.folder: each}) for each in pictures)
+    with hiring as workers, ledger.writing():
+        run = Run(ledger, workers, len(pictures), "pictures", receipts.__setitem__)
+        tally = run.finish(jobs, make_picture)
+        presets = [_described(series, receipts, tally) for series in lineup]
+        sheets = []
+        for name, data in contact_sheets(presets, path):
+            ledger.write({name: data})
+            sheets.append(name)
+        manifest = {
+            "version": FORMAT_VERSION,
+            "generator": ledger.generator,
+            "contact_sheets": sheets,
+            "presets": presets,
+        }
+        ledger.write({MANIFEST: as_json(manifest), GALLERY: gallery_page(manifest)})
+
+    notes = Notes()
+    for name, receipt in receipts.items():
+        notes.add(name, receipt.notes)
+    tally.notes = notes.lines()
+    failed = (each.folder for each in pictures if each.folder in tally.failures)
+    tally.failures = faults | {name: tally.failures[name] for name in failed}
+    return tally
+
+
+def _described(series: Series, receipts: dict[str, Receipt], tally: Tally) -> dict[str, Any]:
+    """A preset's entry in the manifest."""
+
+    def entry(picture: Picture) -> dict[str, Any]:
+        head = {
+            "seed": None if picture.seed is None else Seed().dump(picture.seed),
+            "folder": picture.folder,
+            "command": picture.command,
+        }
+        if (receipt := receipts.get(picture.folder)) is None:
+            return head | {"error": tally.failures.get(picture.folder, "the run stopped first.")}
+        files = dict(sorted(receipt.files.items()))
+        del files[picture.thumbnail]
+        shown = {"picture": picture.path, "thumbnail": picture.thumbnail}
+        return head | shown | {"files": files, "notes": receipt.notes}
+
+    return {
+        "name": series.name,
+        "source": series.reference,
+        "description": series.description,
+        "pictures": [entry(picture) for picture in series.pictures],
+        **({"error": series.fault} if series.fault else {}),
+    }

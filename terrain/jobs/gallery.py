@@ -1,0 +1,84 @@
+"""A batch's manifest as one page, which needs no server and no network."""
+
+from html import escape
+from pathlib import Path, PurePosixPath
+from string import Template
+from typing import Any
+from urllib.parse import quote
+
+from terrain.jobs.ledger import MANIFEST
+
+GALLERY = "index.html"
+_PARTS = Path(__file__).parent / "page"
+
+
+def gallery_page(manifest: dict[str, Any]) -> bytes:
+    presets = manifest["presets"]
+    pictures = [picture for preset in presets for picture in preset["pictures"]]
+    made = sum("error" not in picture for picture in pictures)
+    failed = sum("error" in each for each in (*presets, *pictures))
+    summary = f"{_counted(made, 'picture')} from {_counted(len(presets), 'preset')}"
+    sheets = manifest["contact_sheets"]
+    links = [_link(sheets[0], "Contact sheet")]
+    links += [_link(sheet, str(number)) for number, sheet in enumerate(sheets[1:], 2)]
+    style, script, page = (
+        (_PARTS / f"gallery.{part}").read_text("utf-8") for part in ("css", "js", "html")
+    )
+    text = Template(page).substitute(
+        style=style,
+        script=script,
+        summary=summary + (f', <b class="error">{failed:,} failed</b>' if failed else ""),
+        links=" ".join([*links, _link(MANIFEST, "Manifest")]),
+        sections="\n".join(map(_section, presets)),
+    )
+    return text.encode(errors="replace")  # a file's name need not be Unicode
+
+
+def _section(preset: dict[str, Any]) -> str:
+    name, pictures = preset["name"], preset["pictures"]
+    cards = "\n".join(_card(name, picture) for picture in pictures)
+    return (
+        f'<section class="{"single" if len(pictures) <= 1 else "series"}">\n'
+        f"<header><h2>{escape(name)}</h2><p>{escape(preset['description'])}</p></header>\n"
+        f'<div class="cards">\n{cards or _failure(preset["source"], preset["error"])}\n</div>\n'
+        "</section>"
+    )
+
+
+def _card(name: str, picture: dict[str, Any]) -> str:
+    seed = "" if picture["seed"] is None else f"seed {picture['seed']}"
+    command = (
+        f'<div class="command"><code>{escape(picture["command"])}</code>'
+        '<button type="button" class="copy">Copy</button></div>'
+    )
+    if "error" in picture:
+        return _failure(seed or name, picture["error"], command)
+    title = escape(f"{name}, {seed}" if seed else name)
+    paths = sorted(picture["files"], key=lambda path: (path != picture["picture"], path.count("/")))
+    files = "".join(
+        f"<li>{_link(path, str(PurePosixPath(path).relative_to(picture['folder'])))}</li>"
+        for path in paths
+    )
+    notes = "".join(f'<p class="note">{escape(note)}</p>' for note in picture["notes"])
+    return (
+        f'<article class="card" data-title="{title}">'
+        f'<a class="picture" href="{quote(picture["picture"])}">'
+        f'<img src="{quote(picture["thumbnail"])}" alt="{title}" loading="lazy">'
+        f"{f'<span>{escape(seed)}</span>' if seed else ''}</a>"
+        f'<div class="about">{command}<ul class="files">{files}</ul>{notes}</div></article>'
+    )
+
+
+def _failure(what: str, reason: str, command: str = "") -> str:
+    return (
+        f'<article class="card"><div class="failure"><b class="error">Failed: {escape(what)}</b>'
+        f'<p>{escape(reason)}</p></div><div class="about">{command}</div></article>'
+    )
+
+
+def _link(path: str, text: str) -> str:
+    return f'<a href="{quote(path)}">{escape(text)}</a>'
+
+
+def _counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'s' * (count != 1)}"

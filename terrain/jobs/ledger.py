@@ -1,0 +1,116 @@
+"""What a folder of results remembers, so that a later run does only what is left.
+
+A piece is done if its receipt has today's fingerprint and its files still have the receipt's
+digests. So nothing rests on the order of writes, and a run may be killed at any moment.
+"""
+
+import hashlib
+import json
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager, suppress
+from functools import lru_cache
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from terrain import __version__
+from terrain.errors import TerrainError
+from terrain.files.atomic import PARTIAL_SUFFIX, reporting_write_errors
+from terrain.files.folder import new_files
+from terrain.settings.options import dumped, input_files
+
+MANIFEST = "manifest.json"
+
+
+class Receipt(NamedTuple):
+    files: dict[str, str]  # the SHA-256 of each, by its path in the folder
+    notes: list[str]
+
+
+def digest(data: bytes) -> str:
+    return hashlib.sha256(data).hexdigest()
+
+
+_digest_of_input = lru_cache(maxsize=16)(digest)  # many seeds name the same large file
+
+
+def fingerprint(settings: object, *more: object) -> str:
+    """Changes with all that can change a result. Files count by their bytes, not their place."""
+    values = dumped(settings)
+    for key, file in input_files(settings).items():
+        values[key] = [(f.name, _digest_of_input(f.data)) for f in (file, *file.companions)]
+    return _seal([__version__, values, *more])
+
+
+def as_json(value: object) -> bytes:
+    return json.dumps(value, indent=2).encode() + b"\n"
+
+
+class Ledger:
+    """The only writer of a run's folder. Its pages are JSON files in a hidden folder there."""
+
+    def __init__(self, path: Path, command: str, inputs: Iterable[Path]) -> None:
+        self.path, self.generator = path, f"terrain {command}"
+        self._pages, self._inputs = f".terrain-{command}", tuple(dict.fromkeys(inputs))
+
+    def refuse_strangers(self, names: Iterable[str]) -> None:
+        """Names such as index.html are common, so write them only where we did before."""
+        with reporting_write_errors(self.path):
+            if self.path.exists() and not self.path.is_dir():
+                raise TerrainError(f"{self.path} is a file; give -o a folder.")
+            if self.path.suffix.lower() == ".png" and not self.path.exists():
+                raise TerrainError(f"{self.generator} writes many files; give -o a folder.")
+            if (self.path / self._pages).is_dir():
+                return
+            with suppress(OSError, ValueError, LookupError, TypeError):
+                if json.loads((self.path / MANIFEST).read_bytes())["generator"] == self.generator:
+                    return  # copied without its hidden folder
+            for name in names:
+                if (self.path / name).exists():
+                    raise TerrainError(
+                        f"{self.path / name} was not written by {self.generator}, which would "
+                        "overwrite it; choose another -o."
+                    )
+
+    @contextmanager
+    def writing(self) -> Iterator[None]:
+        """Clears away the half-written files of a run that was killed."""
+        unfinished = self.path / self._pages / ".unfinished"
+        with reporting_write_errors(self.path):
+            if unfinished.exists():
+                for partial in self.path.rglob(f".*{PARTIAL_SUFFIX}"):
+                    partial.unlink(missing_ok=True)
+            unfinished.parent.mkdir(parents=True, exist_ok=True)
+            unfinished.touch()
+        yield
+        unfinished.unlink(missing_ok=True)
+
+    def write(self, files: Mapping[str, bytes]) -> None:
+        with new_files(self.path, self._inputs) as folder:
+            for name, data in files.items():
+                folder.write(name, data)
+
+    def holds(self, receipt: Receipt) -> bool:
+        try:
+            for name, expected in receipt.files.items():
+                with (self.path / name).open("rb") as stream:
+                    if hashlib.file_digest(stream, "sha256").hexdigest() != expected:
+                        return False
+        except OSError:
+            return False
+        return True
+
+    def remember(self, page: str, value: object) -> None:
+        sealed = json.dumps([_seal(value), value], sort_keys=True)
+        self.write({f"{self._pages}/{page}.json": sealed.encode()})
+
+    def recall(self, page: str) -> Any:
+        """None if the page is missing or damaged: that costs only the work of doing it again."""
+        with suppress(OSError, ValueError, TypeError):
+            seal, value = json.loads((self.path / self._pages / f"{page}.json").read_bytes())
+            if seal == _seal(value):
+                return value
+        return None
+
+
+def _seal(value: object) -> str:
+    return digest(json.dumps(value, sort_keys=True).encode())

@@ -1,0 +1,126 @@
+"""Plans a batch: the pictures of each preset, each with a folder of its own and its command."""
+
+import unicodedata
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import count
+from types import SimpleNamespace
+from typing import Any, NamedTuple
+from zlib import crc32
+
+from terrain.errors import TerrainError
+from terrain.figures.catalogue import figure_settings
+from terrain.files.atomic import safe_name
+from terrain.jobs.pictures import THUMBNAILS, Drawing, Picture
+from terrain.jobs.presets import Found, description
+from terrain.recipe import Recipe
+from terrain.request import make_request
+from terrain.settings.command import command_line
+from terrain.settings.options import Source, declared, settle, spelling
+from terrain.settings.presets import TERRAIN_KIND, Preset
+
+MOST_PICTURES = 10_000
+USUAL_SEED = 42  # not one picked at random, or no run could carry on from the last
+Seeds = Sequence[int | str] | None
+
+
+class Series(NamedTuple):
+    """One preset's pictures, or the fault that leaves it with none."""
+
+    name: str
+    reference: str
+    folder: str
+    description: str = ""
+    pictures: tuple[Picture, ...] = ()
+    fault: str = ""
+
+
+def line_up(found: list[Found], seeds: Seeds, flags: Source) -> list[Series]:
+    _given(flags)  # a bad flag is the command's fault, not each preset's
+    if (most := len(found) * len(seeds or [USUAL_SEED])) > MOST_PICTURES:
+        raise TerrainError(
+            f"that is {most:,} pictures; the limit for one batch is {MOST_PICTURES:,}."
+        )
+    lineup = []
+    for each, folder in zip(found, _folders(found), strict=True):
+        series = Series(each.name, each.reference, folder, fault=each.fault)
+        if preset := each.preset:
+            try:
+                pictures = tuple(_pictures(preset, series, seeds, flags))
+                series = series._replace(description=description(preset), pictures=pictures)
+            except TerrainError as error:
+                series = series._replace(fault=str(error))
+        lineup.append(series)
+    if not any(series.fault for series in lineup):
+        _refuse_idle_options([p for series in lineup for p in series.pictures], seeds, flags)
+    return lineup
+
+
+def _pictures(preset: Preset, series: Series, seeds: Seeds, flags: Source) -> Iterator[Picture]:
+    if preset.kind == TERRAIN_KIND:
+        request = make_request(preset, flags)
+        shown = _given(flags)
+        for seed in seeds or [USUAL_SEED if request.seed_was_picked else request.recipe.seed]:
+            seeded = replace(request, recipe=replace(request.recipe, seed=seed))
+            yield _picture(series, seeded, seed, shown)
+        return
+
+    flags = replace(flags, values={"size": flags.values["size"]} if "size" in flags.values else {})
+    settings: Any = settle(figure_settings(preset.kind), *preset.sources, flags)
+    drawing = Drawing(preset.kind, settings, preset.name, preset.paths)
+    if not settings.takes_seed:
+        yield _picture(series, drawing, None, _given(flags))
+        return
+    for seed in seeds or [USUAL_SEED if settings.seed is None else settings.seed]:
+        seeded_drawing = drawing._replace(settings=replace(settings, seed=seed))
+        yield _picture(series, seeded_drawing, seed, _given(flags))
+
+
+class _Given(NamedTuple):
+    """The flags of the batch, as `command_line` needs them to write those and no others."""
+
+    recipe: Recipe
+    base: SimpleNamespace
+
+
+def _given(flags: Source) -> _Given:
+    recipe = settle(Recipe, Source({"size": 2}), flags)  # the least size suits any --scale
+    fields = (declared(Recipe)[spelling(key)].field for key in flags.values)
+    return _Given(recipe, SimpleNamespace(**vars(recipe) | dict.fromkeys(fields)))
+
+
+def _picture(series: Series, subject: Any, seed: Any, given: _Given) -> Picture:
+    command = command_line(("gen", series.reference), replace(given.recipe, seed=seed), given.base)
+    folder = series.folder if seed is None else f"{series.folder}/{seed_folder(seed)}"
+    return Picture(subject, folder, seed, command)
+
+
+def seed_folder(seed: int | str) -> str:
+    """Seeds that differ only in case, or in what a file name cannot hold, still get one each."""
+    text = str(seed)
+    name = safe_name(text)
+    is_plain = name == text == text.lower() and text.isascii()
+    return name if is_plain else f"{name}_{crc32(text.encode()):08x}"
+
+
+def _folders(found: list[Found]) -> Iterator[str]:
+    taken = {_as_windows_sees(THUMBNAILS)}
+    for each in found:
+        stem = safe_name(each.name)
+        names = (stem if number == 1 else f"{stem}-{number}" for number in count(1))
+        name = next(name for name in names if _as_windows_sees(name) not in taken)
+        taken.add(_as_windows_sees(name))
+        yield name
+
+
+def _as_windows_sees(name: str) -> str:
+    return unicodedata.normalize("NFKC", name).upper().casefold()
+
+
+def _refuse_idle_options(pictures: list[Picture], seeds: Seeds, flags: Source) -> None:
+    if seeds and all(picture.seed is None for picture in pictures):
+        raise TerrainError("--seeds does nothing here: no seed changes these figures.")
+    if all(isinstance(picture.subject, Drawing) for picture in pictures):
+        for key in flags.values:
+            if key != "size":
+                raise TerrainError(f"{flags.locate(key)} is for terrains, and these are figures.")

@@ -1,0 +1,97 @@
+"""One picture of a batch, and how a worker makes its files and its thumbnail."""
+
+import io
+from pathlib import Path
+from typing import NamedTuple
+
+from PIL import Image
+
+from terrain.draw.theme import colour_of
+from terrain.export.save import save
+from terrain.figures.catalogue import make_figure
+from terrain.figures.options import Look
+from terrain.files.atomic import safe_name
+from terrain.jobs.ledger import fingerprint
+from terrain.jobs.run import Made, scratch_folder
+from terrain.layers.catalogue import find_layer
+from terrain.region import Region
+from terrain.request import Request
+from terrain.settings.options import input_files
+
+THUMBNAILS = "thumbnails"
+THUMBNAIL_SIDE = 513
+LARGEST_REDUCED = 1025  # a larger map's thumbnail is drawn from a smaller map of the same world
+
+
+class Drawing(NamedTuple):
+    """For a figure, what a Request is for a terrain."""
+
+    kind: str
+    settings: Look
+    name: str
+    preset_paths: tuple[Path, ...]
+
+    @property
+    def inputs(self) -> list[Path]:
+        return [*self.preset_paths, *(file.path for file in input_files(self.settings).values())]
+
+
+class Picture(NamedTuple):
+    subject: Request | Drawing
+    folder: str
+    seed: int | str | None  # None for a figure that takes none
+    command: str
+
+    @property
+    def path(self) -> str:
+        is_map = isinstance(self.subject, Request)
+        return f"{self.folder}/{'map' if is_map else safe_name(self.subject.name)}.png"
+
+    @property
+    def thumbnail(self) -> str:
+        return f"{THUMBNAILS}/{self.folder}.jpg"
+
+    @property
+    def fingerprint(self) -> str:
+        subject = self.subject
+        if isinstance(subject, Request):
+            return fingerprint(subject.recipe, subject.name)
+        return fingerprint(subject.settings, subject.name, subject.kind)
+
+
+def make_picture(_shared: None, picture: Picture) -> Made:
+    subject = picture.subject
+    (files, notes), image = _map(subject) if isinstance(subject, Request) else _figure(subject)
+    placed = {f"{picture.folder}/{name}": data for name, data in files.items()}
+    return Made({**placed, picture.thumbnail: _thumbnail(image)}, notes)
+
+
+def _map(request: Request) -> tuple[Made, Image.Image]:
+    region, size = Region.of(request.recipe), request.recipe.size
+    with scratch_folder() as scratch:
+        names, notes = save(request, scratch, region)
+        files = {name: (scratch / name).read_bytes() for name in names}
+    if max(size) > LARGEST_REDUCED:
+        width, height = (max(2, side * LARGEST_REDUCED // max(size)) for side in size)
+        region = region.resized((width, height))
+    return Made(files, notes), Image.fromarray(find_layer("map").of(region))
+
+
+def _figure(drawing: Drawing) -> tuple[Made, Image.Image]:
+    figure = make_figure(drawing.kind, drawing.settings)
+    endings = {".png": figure.encode(".png"), **figure.companions(".png")}
+    files = {safe_name(drawing.name) + ending: data for ending, data in endings.items()}
+    image = Image.open(io.BytesIO(endings[".png"])).convert("RGBA")
+    paper = Image.new("RGBA", image.size, colour_of("paper", drawing.settings.theme))
+    notes = [figure.summary] if figure.status else []
+    return Made(files, notes), Image.alpha_composite(paper, image)
+
+
+def _thumbnail(image: Image.Image) -> bytes:
+    image = image.convert("RGB")
+    if (times := THUMBNAIL_SIDE // max(image.size)) > 2:  # few samples stay crisp squares
+        image = image.resize((image.width * times, image.height * times), Image.Resampling.NEAREST)
+    image.thumbnail((THUMBNAIL_SIDE, THUMBNAIL_SIDE), Image.Resampling.LANCZOS)
+    stream = io.BytesIO()
+    image.save(stream, "JPEG", quality=88, subsampling=0)
+    return stream.getvalue()

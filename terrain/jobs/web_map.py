@@ -1,0 +1,73 @@
+"""Tiles as web maps take them: 256 pixels, no shared edges, Terrain-RGB heights and TileJSON."""
+
+import math
+from dataclasses import replace
+from typing import Any
+from urllib.parse import urlsplit
+
+from terrain.errors import TerrainError, quoted
+from terrain.jobs.pyramid import Block
+from terrain.land.grid import Grid
+from terrain.region import Region
+from terrain.request import Request
+from terrain.settings.options import Source
+
+PIXELS = 256
+HEIGHTS = "terrain-rgb"
+TILEJSON = "tiles.json"
+
+
+def web_flags(flags: Source) -> Source:
+    """The user's flags, and those that a web map fixes."""
+    for key in ("size", "scale"):
+        if key in flags.values:
+            raise TerrainError(f"--{key} cannot be used with --web, whose tiles are 256 pixels.")
+    if flags.values.get("export", HEIGHTS) != HEIGHTS:
+        raise TerrainError("--export cannot be used with --web, whose tiles are pictures.")
+    fixed = {"size": PIXELS + 1, "scale": 1, "export": HEIGHTS}
+    return replace(flags, values={**flags.values, **fixed})
+
+
+def base_url(url: str) -> str:
+    try:
+        parts = urlsplit(url)
+        is_folder = parts.scheme in ("http", "https") and parts.hostname and not parts.query
+    except ValueError:
+        is_folder = False
+    if not is_folder or "#" in url:
+        raise TerrainError(
+            f"--url: {quoted(url)} is not allowed; give the folder's address, "
+            "such as http://localhost:8000/."
+        )
+    return url.rstrip("/") + "/"
+
+
+def without_shared_edges(region: Region) -> Region:
+    """The last row and column are the first of the next tiles, and would show twice."""
+    return replace(region, grid=Grid(*(axis._replace(samples=PIXELS) for axis in region.grid)))
+
+
+def tilejson(request: Request, layer: str, blocks: list[Block], url: str | None) -> dict[str, Any]:
+    corners = [
+        _degrees(block.zoom, x, y)
+        for block in blocks
+        for x, y in ((block.west, block.north), (block.east + 1, block.south + 1))
+    ]
+    longitudes, latitudes = zip(*corners, strict=True)
+    return {
+        "tilejson": "3.0.0",
+        "name": f"{request.name} {layer}",
+        "scheme": "xyz",
+        "tiles": [(f"{url}{layer}/" if url else "") + "{z}/{x}/{y}.png"],
+        "minzoom": blocks[0].zoom,
+        "maxzoom": blocks[-1].zoom,
+        "bounds": [min(longitudes), min(latitudes), max(longitudes), max(latitudes)],
+        "tileSize": PIXELS,
+        **({"encoding": "mapbox"} if layer == HEIGHTS else {}),
+    }
+
+
+def _degrees(zoom: int, x: int, y: int) -> tuple[float, float]:
+    """A tile's north-west corner in Web Mercator, rounded so that every machine agrees."""
+    latitude = math.degrees(math.atan(math.sinh(math.pi * (1 - 2 * y / 2**zoom))))
+    return round(x / 2**zoom * 360 - 180, 9), round(latitude, 9)
