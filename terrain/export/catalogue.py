@@ -10,7 +10,15 @@ from terrain.recipe import Recipe
 from terrain.region import Region
 
 # The export `a-b` is the constant `A_B` of its module.
-MODULES = {"npy": "heights"}
+MODULES = {
+    **dict.fromkeys(("npy", "raw", "exr", "tiff", "terrain-rgb"), "heights"),
+    **dict.fromkeys(("glb", "obj", "stl"), "mesh.exports"),
+    "unity": "engines.unity",
+    "unreal": "engines.unreal",
+    "godot": "engines.godot",
+    "tiled": "tiled.tmx",
+    "scatter": "scatter",
+}
 
 
 @dataclass(frozen=True)

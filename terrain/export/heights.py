@@ -1,18 +1,87 @@
-"""Plain height formats."""
+"""Plain height formats. All put the north row first."""
 
 from typing import Any
 
 import numpy as np
 
 from terrain.export.catalogue import Export
+from terrain.files import terrain_rgb
 from terrain.files.folder import Folder
+from terrain.files.png import write_png
 from terrain.region import Region
+from terrain.strips import map_strips
+
+_PIXEL_SCALE, _TIE_POINT, _GEO_KEYS = 33550, 33922, 34735
+# GeoTIFF 1.1.0 with two keys: each pixel is an area, and the unit is the metre.
+_PLAIN_METRES = (1, 1, 0, 2, 1025, 0, 1, 1, 3076, 0, 1, 9001)
 
 
 def _write_npy(region: Region, folder: Folder) -> dict[str, Any]:
-    with folder.open("height.npy") as stream:
+    with folder.open(name := "height.npy") as stream:
         np.save(stream, region.heights())
-    return {}
+    return {"file": name}
+
+
+def _write_raw(region: Region, folder: Folder) -> dict[str, Any]:
+    def rows(start: int, stop: int) -> bytes:
+        return region.band(start, stop).levels().astype("<u2").tobytes()
+
+    region.heights()
+    with folder.open(name := "height.raw") as stream:
+        stream.writelines(map_strips(rows, *region.shape, f"Writing {name}"))
+    return {"file": name, "bits": 16, "byte_order": "little", "first_row": "north"}
+
+
+def _write_exr(region: Region, folder: Folder) -> dict[str, Any]:
+    from terrain.files.exr import write_exr
+
+    with folder.open(name := "height.exr") as stream:
+        write_exr(stream, region.heights())
+    return {"file": name}
+
+
+def _write_tiff(region: Region, folder: Folder) -> dict[str, Any]:
+    import tifffile
+
+    (east, south), spacing = region.origin, region.spacing
+    # The first sample is the centre of its pixel; y runs north, as a GIS expects.
+    corner = (0, 0, 0, east - spacing / 2, spacing / 2 - south, 0)
+    with folder.open(name := "height.tiff") as stream:
+        tifffile.imwrite(
+            stream,
+            iter(region.heights()),
+            shape=region.shape,
+            dtype="<f4",
+            photometric="minisblack",
+            rowsperstrip=16,
+            metadata=None,
+            software="terrain",
+            extratags=[
+                (_PIXEL_SCALE, "d", 3, (spacing, spacing, 0), True),
+                (_TIE_POINT, "d", 6, corner, True),
+                (_GEO_KEYS, "H", len(_PLAIN_METRES), _PLAIN_METRES, True),
+            ],
+        )
+    return {"file": name}
+
+
+def _write_terrain_rgb(region: Region, folder: Folder) -> dict[str, Any]:
+    heights, lowest = region.heights(), region.extremes[0]
+    with folder.open(name := f"{terrain_rgb.STEM}.png") as stream:
+        write_png(
+            stream,
+            region.shape,
+            lambda start, stop: terrain_rgb.encoded(heights[start:stop]),
+            task=f"Writing {name}",
+        )
+    if lowest >= terrain_rgb.LOWEST_METRES:
+        return {"file": name}
+    note = f"{name} is clipped at -10000 m, where Terrain-RGB ends; the map reaches {lowest:.0f} m."
+    return {"file": name, "notes": [note]}
 
 
 NPY = Export(_write_npy)
+RAW = Export(_write_raw)
+EXR = Export(_write_exr)
+TIFF = Export(_write_tiff)
+TERRAIN_RGB = Export(_write_terrain_rgb)

@@ -2,15 +2,18 @@
 
 import io
 import json
+import math
 import warnings
 from functools import lru_cache
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from terrain.draw.palette import nearest
-from terrain.errors import TerrainError
+from terrain.errors import TerrainError, quoted
+from terrain.files import terrain_rgb
 from terrain.land.steered import Control
 from terrain.recipe.ground import HIGHEST_METRES
 from terrain.recipe.look import LARGEST_SIZE
@@ -50,7 +53,12 @@ def read_control(file: InputFile) -> Control:
         raise TerrainError(f"cannot read {file.name} as {file.suffix}: {cause}.") from None
     _check_shape(file, values.shape)
     extent = None
-    if ours := _our_description(file, values.shape):
+    if ours := _our_description(file):
+        if (ours["height"], ours["width"]) != values.shape:
+            raise TerrainError(
+                f"{file.name} is {values.shape[1]}x{len(values)}, but the terrain.json beside it "
+                f"describes {ours['width']:g}x{ours['height']:g}; correct it, or rename the file."
+            )
         extent = ours["metres_per_sample"] * (max(values.shape) - 1)
         if not in_metres:
             low, high = ours["height_min"], ours["height_max"]
@@ -91,6 +99,42 @@ def _read_tiff(file: InputFile) -> tuple[NDArray[Any], bool]:
     return (values / 65535, False) if values.dtype == np.uint16 else (values, True)
 
 
+def _read_exr(file: InputFile) -> tuple[NDArray[Any], bool]:
+    from terrain.files.exr import exr_shape, read_exr
+
+    _check_shape(file, exr_shape(file.data))
+    channels = read_exr(file.data)
+    names = [name for name in "RGB" if name in channels] or [n for n in channels if n != "A"]
+    if len(names) not in (1, 3):
+        raise TerrainError(
+            f"{file.name} has the channels {quoted(', '.join(channels))}; save one channel, or RGB."
+        )
+    return _one_channel(file, np.stack([channels[name] for name in names], axis=-1)), True
+
+
+def _read_raw(file: InputFile) -> tuple[NDArray[Any], bool]:
+    """It has no header: the shape is in terrain.json, or else square."""
+    ours, side = _our_description(file), math.isqrt(len(file.data) // 2)
+    rows, columns = (int(ours["height"]), int(ours["width"])) if ours else (side, side)
+    if 2 * rows * columns != len(file.data):
+        wanted = (
+            f"the {columns}x{rows} 16-bit samples that the terrain.json beside it describes"
+            if ours
+            else "a square of 16-bit samples; other shapes need height.raw with its terrain.json"
+        )
+        raise TerrainError(f"{file.name} has {len(file.data)} bytes, which is not {wanted}.")
+    _check_shape(file, (rows, columns))
+    levels = np.frombuffer(file.data, "<u2").reshape(rows, columns)
+    # Ground is smooth, so bytes in the wrong order show as noise.
+    some = levels[:: rows // 64 + 1]
+    as_read, swapped = (
+        np.abs(np.diff(each.astype(int))).mean() for each in (some, some.byteswap())
+    )
+    if not ours and as_read > max(4 * swapped, 2**14):
+        raise TerrainError(f"{file.name} is big-endian; save it in little-endian (Windows) order.")
+    return levels / np.float32(65535), False
+
+
 def _one_channel(file: InputFile, channels: NDArray[Any]) -> NDArray[Any]:
     if channels.shape[-1] > 2 and (channels[..., :3] != channels[..., :1]).any():
         raise TerrainError(f"{file.name} has deep colour channels that differ; save it as grey.")
@@ -128,6 +172,8 @@ def _read_picture(file: InputFile) -> tuple[NDArray[Any], bool]:
         return np.asarray(image), True
     pixels = np.asarray(image.convert("RGBA"))
     colours, opacity = pixels[..., :3], pixels[..., 3] / np.float32(255)
+    if Path(file.name).stem.lower() == terrain_rgb.STEM or terrain_rgb.is_encoded(colours):
+        return np.where(opacity > 0, terrain_rgb.decoded(colours), np.nan), True
     if (np.ptp(colours, axis=-1) * opacity > 40).mean() < 0.02:
         return np.asarray(image.convert("L")) / np.float32(255) * opacity, False
     shades = np.indices((32, 32, 32), np.float32).reshape(3, -1).T * 8 + 4
@@ -136,24 +182,18 @@ def _read_picture(file: InputFile) -> tuple[NDArray[Any], bool]:
     return height_of.reshape(32, 32, 32)[red, green, blue] * opacity, False
 
 
-def _our_description(file: InputFile, shape: tuple[int, ...]) -> dict[str, float] | None:
+def _our_description(file: InputFile) -> dict[str, float] | None:
     """What the terrain.json beside one of our own files says of it."""
     if not file.companions:
         return None
     keys = ("width", "height", "metres_per_sample", "height_min", "height_max")
     try:
         description = json.loads(file.companions[0].text())
-        numbers = {key: float(description[key]) for key in keys}
+        return {key: float(description[key]) for key in keys}
     except (ValueError, KeyError, TypeError, OverflowError, RecursionError):
         raise TerrainError(
             f"the terrain.json beside {file.name} must be JSON with numbers for {', '.join(keys)}."
         ) from None
-    if (numbers["height"], numbers["width"]) != shape:
-        raise TerrainError(
-            f"{file.name} is {shape[1]}x{shape[0]}, but the terrain.json beside it describes "
-            f"{numbers['width']:g}x{numbers['height']:g}; correct it, or rename the picture."
-        )
-    return numbers
 
 
 def _check_shape(file: InputFile, shape: tuple[int, ...]) -> None:
@@ -176,4 +216,12 @@ def _check_metres(file: InputFile, values: NDArray[Any]) -> None:
         )
 
 
-_READERS = {".csv": _read_csv, ".npy": _read_npy, ".tif": _read_tiff, ".tiff": _read_tiff}
+_READERS = {
+    ".csv": _read_csv,
+    ".npy": _read_npy,
+    ".tif": _read_tiff,
+    ".tiff": _read_tiff,
+    ".exr": _read_exr,
+    ".raw": _read_raw,
+    ".r16": _read_raw,
+}

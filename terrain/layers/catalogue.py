@@ -9,6 +9,12 @@ from terrain.settings.kinds import Choice
 MODULES = {
     "map": "picture",
     "height": "picture",
+    "normal": "surface",
+    "normal-dx": "surface",
+    "slope": "surface",
+    "albedo": "surface",
+    "ao": "occlusion",
+    "splat": "splat",
     "water": "water",
     "flow": "water",
     "sediment": "water",

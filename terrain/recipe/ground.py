@@ -7,7 +7,10 @@ from terrain.settings.options import option
 
 METHODS = ("midpoint", "classic", "diamond-square", "perlin", "simplex")
 SHAPES = ("none", "island", "archipelago", "continent", "volcano", "atoll", "coast")
-GRID_SUFFIXES = (".csv", ".npy", ".png", ".jpg", ".jpeg", ".bmp", ".tif", ".tiff")
+GRID_SUFFIXES = (
+    *(".csv", ".npy", ".png", ".jpg", ".jpeg", ".bmp"),
+    *(".tif", ".tiff", ".exr", ".raw", ".r16"),
+)
 HIGHEST_METRES = 100_000
 DEFAULT_RELIEF = 1800.0
 SHARE = Number(0, 1)
@@ -38,7 +41,7 @@ class Ground:
     sea: float | None = option(
         None, Number(0, 0.99), "The share under water; the default suits the shape", LAND
     )
-    extent: float = option(20480.0, Number(1, 1e8), "Metres along the longer side", LAND)
+    extent: float = option(25600.0, Number(1, 1e8), "Metres along the longer side", LAND)
     relief: float | None = option(
         None, Number(0.01, HIGHEST_METRES), "Metres up to the highest peak, 1800 if not given", LAND
     )
@@ -60,7 +63,11 @@ class Ground:
     )
     from_: InputFile | None = option(
         None,
-        File(*GRID_SUFFIXES, largest=2**31, companions={"height": "terrain.json"}),
+        File(
+            *GRID_SUFFIXES,
+            largest=2**31,
+            companions={"height": "terrain.json", "height-rgb": "terrain.json"},
+        ),
         "A grid of heights or a painted sketch to refine",
         STEERING,
     )

@@ -2,12 +2,29 @@
 
 from dataclasses import dataclass
 
-from terrain.settings.kinds import Choice, Many
-from terrain.settings.options import option
+from terrain.recipe.splat import SplatRule, SplatRules
+from terrain.settings.kinds import Choice, Many, Number, Whole
+from terrain.settings.options import declared, option
 
-LAYERS = ("water", "flow", "sediment", "moisture", "temperature", "biome", "render")
-EXPORTS = ("npy",)
+LAYERS = (
+    *("normal", "normal-dx", "slope", "ao", "albedo", "splat"),
+    *("water", "flow", "sediment", "moisture", "temperature", "biome", "render"),
+)
+MESHES, ENGINES = ("glb", "obj", "stl"), ("unity", "unreal", "godot")
+EXPORTS = ("npy", "raw", "exr", "tiff", "terrain-rgb", *MESHES, *ENGINES, "tiled", "scatter")
+MOST_TRIANGLES = 10_000_000
 OUTPUT = "Output"
+
+# The layers and exports that read each option.
+_READERS = {
+    "mesh-error": (*MESHES, "godot"),
+    "triangles": (*MESHES, "godot"),
+    "lods": ("glb", "obj"),
+    "tiled-size": ("tiled",),
+    "tiled-pixels": ("tiled",),
+    "scatter-spacing": ("scatter",),
+    "splat": ("splat", *ENGINES),
+}
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -18,3 +35,45 @@ class Outputs:
     export: tuple[str, ...] = option(
         (), Many(Choice(*EXPORTS), 0, 64), f"Further formats: {', '.join(EXPORTS)}", OUTPUT
     )
+    mesh_error: float | None = option(
+        None, Number(0, 100_000), "Metres by which a mesh may miss the heights", OUTPUT
+    )
+    triangles: int | None = option(
+        None, Whole(2, MOST_TRIANGLES), "The most triangles in a mesh's ground", OUTPUT
+    )
+    lods: int = option(
+        1, Whole(1, 8), "Levels of detail, each with a quarter of the triangles", OUTPUT
+    )
+    tiled_size: int | None = option(
+        None,
+        Whole(1, 2048),
+        "Tiles along the Tiled map's longer side, up to 256 if not given",
+        OUTPUT,
+    )
+    tiled_pixels: int = option(16, Whole(8, 64), "Pixels across each of Tiled's tiles", OUTPUT)
+    scatter_spacing: float | None = option(
+        None,
+        Number(0.01, 1e7),
+        "Least metres between trees and rocks, 1/256 of the extent if not given",
+        OUTPUT,
+    )
+    splat: tuple[SplatRule, ...] | None = option(
+        None, SplatRules(), "Rules for the splat layer in place of ours", OUTPUT, place="preset"
+    )
+
+    def idle_options(self) -> list[str]:
+        """A note for each option that is set although no layer or export here reads it.
+
+        It is no error: a preset may set one for an export that is named only when saving.
+        """
+        options, notes = declared(Outputs), []
+        for key, readers in _READERS.items():
+            known = options[key]
+            if getattr(self, known.field) == known.default:
+                continue
+            if {*self.layers, *self.export}.isdisjoint(readers):
+                name = f"[[{key}]]" if known.place == "preset" else f"--{key}"
+                layer = f"--layers {key} or " if key in LAYERS else ""
+                exports = " or ".join(each for each in readers if each in EXPORTS)
+                notes.append(f"{name} had no effect; it needs {layer}--export {exports}.")
+        return notes

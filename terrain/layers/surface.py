@@ -1,0 +1,58 @@
+"""Which way the ground faces, how steep it is, and its colour without light."""
+
+from functools import partial
+
+import numpy as np
+
+from terrain.draw.relief import Pixels, gradients
+from terrain.land.window import Floats
+from terrain.layers.layer import Layer, measurement
+from terrain.layers.picture import map_pixels
+from terrain.region import Region
+
+DEGREES_PER_RADIAN = 57.29577951308232
+
+
+def normals(region: Region) -> Floats:
+    """Unit vectors: east, north and up."""
+    east, south = gradients(region.heights(1), region.spacing)
+    up = 1 / np.sqrt(east * east + south * south + 1)
+    return np.stack((-east * up, south * up, up), axis=-1)
+
+
+def normals_green_down(region: Region) -> Floats:
+    return normals(region) * np.array((1, -1, 1), np.float32)
+
+
+def normal_pixels(vectors: Floats) -> Pixels:
+    pixels: Pixels = np.rint(vectors * 127.5 + 127.5).astype(np.uint8)
+    return pixels
+
+
+def slope_degrees(region: Region) -> Floats:
+    """The arctangent is worked out here because NumPy's differs from one CPU to the next."""
+    east, south = gradients(region.heights(1), region.spacing)
+    tangent = np.sqrt(east * east + south * south)
+    for _ in range(3):  # an eighth of the angle is small enough for a short series
+        tangent /= 1 + np.sqrt(1 + tangent * tangent)
+    square = tangent * tangent
+    eighth = tangent * (1 - square * (1 / 3 - square * (1 / 5 - square / 7)))
+    return eighth * np.float32(8 * DEGREES_PER_RADIAN)
+
+
+def height_shares(region: Region, heights: Floats) -> Floats:
+    """From -1 in the world's deepest sea to 1 on its highest peak, as a palette counts them."""
+    lowest, highest = region.world.surface.lowest, region.world.surface.highest
+    floor = max(0, lowest - 0.03 * (highest - lowest))
+    land = np.maximum((heights - floor) / max(highest - floor, 1e-3), 1e-9)
+    return np.where(heights > 0, land, heights / max(-lowest, 1e-3))
+
+
+NORMAL = Layer(normals, lambda region: normal_pixels(normals(region)), lambda _: {"green": "north"})
+NORMAL_DX = Layer(
+    normals_green_down,
+    lambda region: normal_pixels(normals_green_down(region)),
+    lambda _: {"green": "south"},
+)
+SLOPE = measurement(slope_degrees, "degrees", lambda region: (0.0, 90.0))
+ALBEDO = Layer(partial(map_pixels, light=False))
