@@ -23,6 +23,11 @@ def kernel(function: F) -> F:
         return cast(F, njit(**options)(function))
 
 
+def inlined(function: F) -> F:
+    """A step that only kernels call. It is compiled into them."""
+    return cast(F, njit(error_model="numpy", forceinline=True, no_cpython_wrapper=True)(function))
+
+
 class _Announcer(event.Listener):
     def on_start(self, started: event.Event) -> None:
         report("Compiling, which happens once")

@@ -15,8 +15,9 @@ from terrain.recipe import Recipe
 from terrain.recipe.ground import Ground
 
 if TYPE_CHECKING:
+    from terrain.land.erosion.stages import Eroded
     from terrain.land.steered import Control
-    from terrain.land.waters import Waters
+    from terrain.land.water.waters import Waters
 
 OUTLINE_LEVEL = 5  # an oblong's proportions are rounded to 32nds, so near sizes share a world
 _building = threading.Lock()
@@ -29,6 +30,7 @@ class World:
     ground: Ground
     outline: Frame | None
     surface: Surface
+    eroded: "Eroded | None" = None
     waters: "Waters | None" = None
 
     def heights(self, grid: Grid) -> Floats:
@@ -38,13 +40,49 @@ class World:
         return heights
 
     def __reduce__(self) -> tuple[object, ...]:
-        return build_world, (self.ground, self.outline)
+        """Another process gets the slow stages' results, and repeats only the quick ones."""
+        return build_world, (self.ground, self.outline, self.eroded, self.waters)
+
+
+def build_world(
+    ground: Ground,
+    outline: Frame | None,
+    eroded: "Eroded | None" = None,
+    waters: "Waters | None" = None,
+) -> World:
+    # A stage is imported when it runs: most maps need few, and water brings in Numba.
+    if control := control_of(ground):
+        from terrain.land.steered import steered_surface
+
+        surface = steered_surface(ground, control, outline or Frame())
+    else:
+        surface = natural_surface(ground, outline)
+
+    if ground.erode:
+        from terrain.land.erosion.stages import erode, eroded_surface
+
+        eroded = eroded or erode(ground, surface)
+        surface = eroded_surface(ground, surface, eroded)
+
+    if ground.terraces:
+        from terrain.land.terraces import terraced
+
+        surface = terraced(surface, ground.terraces)
+
+    if ground.has_rivers and waters is None:
+        from terrain.land.water.waters import Waters
+
+        waters = Waters.of(ground, surface)
+    return World(ground, outline, surface, eroded, waters)
+
+
+_recent_world = lru_cache(maxsize=4)(build_world)
 
 
 def world_of(recipe: Recipe) -> World:
     """The last few worlds are kept, so tile after tile of one recipe pays for it once."""
     with _building:
-        return build_world(recipe.ground, outline_of(recipe))
+        return _recent_world(recipe.ground, outline_of(recipe))
 
 
 def outline_of(recipe: Recipe) -> Frame | None:
@@ -58,23 +96,6 @@ def outline_of(recipe: Recipe) -> Frame | None:
     while frame.rows % 2 == 0 and frame.columns % 2 == 0:
         frame = Frame(frame.level - 1, frame.rows // 2, frame.columns // 2)
     return frame
-
-
-@lru_cache(maxsize=4)
-def build_world(ground: Ground, outline: Frame | None) -> World:
-    # A stage is imported when it runs: most maps need few, and erosion brings in Numba.
-    if control := control_of(ground):
-        from terrain.land.steered import steered_surface
-
-        surface = steered_surface(ground, control, outline or Frame())
-    else:
-        surface = natural_surface(ground, outline)
-
-    if ground.terraces:
-        from terrain.land.terraces import terraced
-
-        surface = terraced(surface, ground.terraces)
-    return World(ground, outline, surface)
 
 
 def control_of(ground: Ground) -> "Control | None":

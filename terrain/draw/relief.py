@@ -18,9 +18,9 @@ Pixels = NDArray[np.uint8]
 
 HEIGHT_STEPS = 4096
 ROCK_STEPS = 12
-ROCK_SLOPES = (0.45, 1.0)  # rise over run at which rock first shows, and covers all
-EXAGGERATION = 1.7  # seen from above, ground lit at its true slope looks too flat
-SUN_SHARES = (0.80, 0.76, 0.64)  # the sky's blue fills the shadows
+ROCK_SLOPES = (0.55, 1.1)  # rise over run at which rock first shows, and covers all
+EXAGGERATION = 1.6  # seen from above, ground lit at its true slope looks too flat
+SUN_SHARES = (0.74, 0.68, 0.56)  # the sky's blue fills the shadows
 SEA_FLOOR_LIGHT = 0.12
 CONTOUR_INK = (72, 48, 30)
 

@@ -1,5 +1,6 @@
 """Where a map's samples lie, and their heights at any size."""
 
+import math
 from collections.abc import Callable
 from typing import NamedTuple
 
@@ -32,11 +33,12 @@ class Axis(NamedTuple):
 
     def locate(self, level: int) -> tuple[NDArray[np.int64], NDArray[np.float64]]:
         """Each sample's cell and its place within it, from exact integers however far from home."""
-        cell, rest = divmod(self.first * self.span << level, self.steps)
-        stride, extra = divmod(self.span << level, self.steps)
+        common = math.gcd(self.span << level, self.steps)
+        span, steps = (self.span << level) // common, self.steps // common
+        (cell, rest), (stride, extra) = divmod(self.first * span, steps), divmod(span, steps)
         counts = np.arange(self.samples, dtype=np.int64)
-        carried, rests = np.divmod(rest + counts * extra, self.steps)
-        return cell + counts * stride + carried, rests / self.steps
+        carried, rests = np.divmod(rest + counts * extra, steps)
+        return cell + counts * stride + carried, rests / steps
 
     def positions(self, level: int) -> NDArray[np.float64]:
         cells, within = self.locate(level)
@@ -130,7 +132,7 @@ def interpolate(lattice: Lattice, grid: Grid, weights: Weights = cubic_weights) 
         cells -= cells[0]
         shape = [1, 1]
         shape[dimension] = axis.samples
-        total = np.zeros((), np.float32)
+        total: Floats = np.zeros((), np.float32)
         for shift, weight in enumerate(weights(within.astype(np.float32).reshape(shape))):
             if weight.any():
                 total = total + values.take(cells + shift, axis=dimension) * weight

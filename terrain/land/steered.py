@@ -113,7 +113,7 @@ def _with_body(ground: Ground, surface: Surface, values: Floats, height: float) 
     period = frame if ground.wrap else None
     level = max(creases.LAST_LEVEL, frame.level)
     first = creases.FIRST_LEVEL if ridges and frame.level <= creases.FIRST_LEVEL else level
-    heights = surface.home_heights(first)
+    heights = surface.heights(frame.window(first))
     if ground.method not in MIDPOINTS:
         # The field passes through zero at the given heights, so it only acts between them.
         field = raw_field(ground, period, Spectrum(1, decay_of(ground)), first)

@@ -2,11 +2,9 @@
 
 from dataclasses import dataclass, replace
 
-import numpy as np
-
-from terrain.land.grid import finite
-from terrain.land.quadtree import Lattice, Rule, refine
-from terrain.land.window import Floats, Frame
+from terrain.land.grid import Axis, Grid, finite, sample
+from terrain.land.quadtree import Lattice, Rule
+from terrain.land.window import Floats, Frame, Window
 
 
 @dataclass(frozen=True)
@@ -22,11 +20,14 @@ class Surface:
     def home(self) -> Frame:
         return self.frame or Frame()
 
-    def home_heights(self, level: int) -> Floats:
-        """The home square at a level, which must not be coarser than the frame's."""
-        finer = max(0, self.lattice.level - level)
-        heights = refine(self.lattice, self.rule, self.home.window(level + finer))
-        return np.ascontiguousarray(heights[:: 2**finer, :: 2**finer])
+    def heights(self, window: Window) -> Floats:
+        level, top, left, rows, columns = window
+        grid = Grid(Axis(top, rows, 1, 2**level), Axis(left, columns, 1, 2**level))
+        return sample(self.lattice, self.rule, grid)
+
+    def water_level(self, lattice_side: int) -> int:
+        """The level that erosion and rivers work on. A finer control grid keeps its own."""
+        return max((lattice_side - 1).bit_length() - 1, self.home.level)
 
     def with_home(self, heights: Floats, level: int, *, wrap: bool) -> "Surface":
         """The surface that refines these heights of the home square instead."""

@@ -41,6 +41,12 @@ class Window(NamedTuple):
         top, left = inner.top - self.top, inner.left - self.left
         return values[top : top + inner.rows, left : left + inner.columns]
 
+    def overlap(self, other: "Window") -> "Window | None":
+        top, left = max(self.top, other.top), max(self.left, other.left)
+        rows = min(self.top + self.rows, other.top + other.rows) - top
+        columns = min(self.left + self.columns, other.left + other.columns) - left
+        return Window(self.level, top, left, rows, columns) if min(rows, columns) > 0 else None
+
     def row_numbers(self) -> NDArray[np.int64]:
         return np.arange(self.top, self.top + self.rows, dtype=np.int64)
 

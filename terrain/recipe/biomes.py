@@ -26,13 +26,13 @@ WATER_BIOMES = (
     Biome("river", (80, 156, 196), rocks=0),
 )
 DEFAULT_BIOMES = (
-    Biome("rock", (124, 115, 104), slope=(39, 90), rocks=0.35),
-    Biome("snow", (240, 243, 247), temperature=(-100, -1.5), rocks=0.01),
-    Biome("scree", (143, 136, 122), temperature=(-1.5, 0.5), rocks=0.3),
-    Biome("tundra", (128, 128, 88), temperature=(0.5, 3.5), trees=0.01, rocks=0.12),
+    Biome("rock", (124, 115, 104), slope=(37, 90), rocks=0.35),
+    Biome("snow", (240, 243, 247), temperature=(-100, 1), rocks=0.01),
+    Biome("scree", (143, 136, 122), temperature=(1, 2.2), rocks=0.3),
+    Biome("tundra", (128, 128, 88), temperature=(2.2, 3.8), trees=0.01, rocks=0.12),
     Biome("desert", (218, 191, 140), temperature=(10, 100), moisture=(0, 0.14), rocks=0.06),
     Biome("steppe", (172, 158, 108), moisture=(0, 0.27), trees=0.01, rocks=0.05),
-    Biome("taiga", (44, 76, 52), temperature=(3.5, 8), moisture=(0.36, 1), trees=0.8),
+    Biome("taiga", (44, 76, 52), temperature=(3.8, 7), moisture=(0.36, 1), trees=0.8),
     Biome("savanna", (156, 150, 82), temperature=(20, 100), moisture=(0, 0.45), trees=0.1),
     Biome("grassland", (122, 142, 74), moisture=(0, 0.45), trees=0.05),
     Biome("rainforest", (34, 88, 42), temperature=(20, 100), moisture=(0.6, 1), trees=1.0),

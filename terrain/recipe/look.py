@@ -91,7 +91,7 @@ class Look:
         (165.0, 30.0), Direction(30.0), "Where the render layer is seen from, in degrees", PICTURE
     )
 
-    latitude: float = option(42.0, Number(-90, 90), "Degrees north of the equator", CLIMATE)
+    latitude: float = option(47.0, Number(-90, 90), "Degrees north of the equator", CLIMATE)
     wind: float = option(270.0, Number(0, 360), "The bearing that rain comes from", CLIMATE)
     rain: float = option(0.5, Number(0, 1), "From desert to drenched", CLIMATE)
     biomes: tuple[Biome, ...] | None = option(

@@ -1,0 +1,106 @@
+"""The kernels that reshape land along its drainage. Lengths are in cells."""
+
+import numpy as np
+
+from terrain.compiled import inlined, kernel
+from terrain.land.water.flow import ROOT_TWO, Points, is_diagonal
+from terrain.land.window import Floats
+
+
+@kernel
+def incise(
+    order: Points,
+    receiver: Points,
+    beside: Points,
+    columns: int,
+    rock: Floats,
+    give: Floats,
+    talus: Floats,
+    floor: Floats,
+    least: float,
+    beyond: float,
+) -> Floats:
+    """The surface on which every stream cuts as fast as the rock rises.
+
+    Rock rises in proportion to how far it has been worn below `rock`, so the stream-power law
+    reads: slope = (rock - height) * give, where `give` falls with the root of the drainage area.
+    Slopes stay between `least` and `talus`, and heights above `floor`. Water that leaves the map
+    runs on for `beyond` cells.
+    """
+    heights = np.zeros(rock.size, np.float32)
+    for point in order:
+        first, second = receiver[point], beside[point]
+        if first == point:
+            height = rock[point] * give[point] * beyond / (1 + give[point] * beyond) + least
+            heights[point] = max(height, floor[point])
+            continue
+        slanted = is_diagonal(point, first, columns)
+        length = ROOT_TWO if slanted else 1.0
+        slope = (rock[point] - heights[first]) * give[point] / (1 + give[point] * length)
+        share = slope / talus[point]
+        slope = max(slope / np.sqrt(1 + share * share), least)
+        height = heights[first] + slope * length
+        if second != first:
+            straight, diagonal = (second, first) if slanted else (first, second)
+            across = _over_facet(heights[straight], heights[diagonal], slope)
+            height = max(min(height, across), heights[first] + least)
+        heights[point] = max(height, floor[point])
+    return heights
+
+
+@inlined
+def _over_facet(straight: float, diagonal: float, slope: float) -> float:
+    """The height that gives a plane through two neighbours this slope, whichever way it faces.
+
+    Measuring along the grid's eight directions alone would leave hillsides facing only those.
+    """
+    aside = straight - diagonal
+    if aside <= 0:
+        return straight + slope
+    if aside * ROOT_TWO >= slope:
+        return float(diagonal + slope * ROOT_TWO)
+    return float(straight + np.sqrt(slope * slope - aside * aside))
+
+
+@kernel
+def deposit(
+    order: Points, receiver: Points, heights: Floats, depth: Floats, least: float, most: float
+) -> Floats:
+    """The surface after rivers have raised their beds by up to `depth` and buried what lies lower.
+
+    Sediment slopes by `least` at the least, and by `most` more than its bed at the most.
+    """
+    surface = np.zeros(heights.size, np.float32)
+    for point in order:
+        below = receiver[point]
+        if below == point:
+            surface[point] = heights[point] + depth[point]
+            continue
+        filled = min(depth[point], surface[below] - max(heights[below], 0.0) + most)
+        surface[point] = max(heights[point] + filled, surface[below] + least)
+    return surface
+
+
+@kernel
+def warped(values: Floats, rows: Floats, columns: Floats, wrap: bool) -> Floats:
+    """The values at fractional places, by linear interpolation."""
+    count, width = values.shape
+    result = np.empty(rows.shape, np.float32)
+    for i in range(rows.shape[0]):
+        for j in range(rows.shape[1]):
+            top, bottom, down = _between(rows[i, j], count, wrap)
+            left, right, across = _between(columns[i, j], width, wrap)
+            upper = values[top, left] * (1 - across) + values[top, right] * across
+            lower = values[bottom, left] * (1 - across) + values[bottom, right] * across
+            result[i, j] = upper * (1 - down) + lower * down
+    return result
+
+
+@inlined
+def _between(place: float, count: int, wrap: bool) -> tuple[int, int, float]:
+    if not wrap:
+        place = min(max(place, 0.0), count - 1.0)
+    before = int(np.floor(place))
+    if wrap:
+        return before % count, (before + 1) % count, place - before
+    return before, min(before + 1, count - 1), place - before

@@ -1,0 +1,75 @@
+"""What follows the cutting: sediment in the valleys, rubble on the slopes, hollows for lakes."""
+
+import numpy as np
+
+from terrain.land.canvas import Canvas
+from terrain.land.curves import smoothstep
+from terrain.land.erosion.sculpt import deposit
+from terrain.land.grid import linear_weights
+from terrain.land.water.flow import Drainage, drain
+from terrain.land.water.lakes import lake_levels
+from terrain.land.window import Floats
+
+DEEPEST_FILL = 0.09  # of the peak's height, with the most sediment
+FLOODPLAIN_SLOPE = 0.1  # heights of the peak across the home square
+BASIN_SHARE = 0.004  # of the map; erosion would fill or drain a basin, so larger ones are guarded
+RIM_SLOPE = 4.0
+SCOURED_LAKES = 4
+SCOUR_RADIUS, SCOUR_DEPTH = 0.04, 0.03
+
+
+def sediment(canvas: Canvas, heights: Floats, drainage: Drainage, amount: float) -> Floats:
+    """How deep sediment lies. Rivers raise their beds, but not above the valleys that hold them."""
+    share = drainage.area.reshape(canvas.shape) / np.float32(canvas.across**2)
+    depth = np.sqrt(share / (share + np.float32(0.003))) * np.float32(DEEPEST_FILL * amount)
+    broad = canvas.coarser(128)
+    around = canvas.fitted(broad.softened(broad.fitted(heights, linear_weights), 4), linear_weights)
+    depth = np.minimum(depth, np.maximum(around - heights, 0) * np.float32(0.5 + 0.4 * amount))
+    depth *= smoothstep(share * np.float32(3000))
+    slope = FLOODPLAIN_SLOPE / canvas.across * min(1, 4 * amount)
+    surface = deposit(
+        drainage.order, drainage.receiver, heights.ravel(), depth.ravel(), slope, 5 * slope
+    )
+    return np.maximum(surface.reshape(canvas.shape) - heights, 0) * (heights > 0)
+
+
+def weathered(canvas: Canvas, heights: Floats, buried: Floats, roughness: float) -> Floats:
+    """Sediment lies smooth, and bare slopes are rough."""
+    covered = np.minimum(canvas.softened(buried) * np.float32(2000), 1)
+    heights = heights + buried
+    heights += (canvas.softened(heights) - heights) * covered
+    rubble = canvas.noise("crags", canvas.across / 5) * np.float32(0.32 * roughness)
+    return heights + rubble * canvas.falls(heights) * (1 - covered) * np.minimum(heights * 30, 1)
+
+
+def scoured(canvas: Canvas, heights: Floats, drainage: Drainage, home: Floats) -> Floats:
+    """Deepen a few stretches of valley, as glaciers do, so that lakes fill them."""
+    share = drainage.area.reshape(canvas.shape) / np.float32(canvas.across**2)
+    rows, columns = np.nonzero((share > 0.002) & (share < 0.03) & (heights > 0.04) & (home > 0))
+    picks = np.argsort(canvas.chance("lakes")[rows, columns], kind="stable")[:SCOURED_LAKES]
+    radius = SCOUR_RADIUS * canvas.across
+    reach = np.arange(-int(radius), int(radius) + 1)
+    squares = (reach * reach / (radius * radius)).astype(np.float32)
+    bowl = np.maximum(1 - squares[:, None] - squares, 0)
+    depth = np.zeros_like(heights)
+    for pick in picks:
+        down, across = rows[pick] + reach, columns[pick] + reach
+        if not canvas.wrap:
+            down, across = down.clip(0, len(heights) - 1), across.clip(0, heights.shape[1] - 1)
+        place = np.ix_(down % heights.shape[0], across % heights.shape[1])
+        depth[place] = np.maximum(depth[place], bowl * bowl * np.float32(SCOUR_DEPTH))
+    return heights - np.minimum(depth, heights * np.float32(0.6))
+
+
+def guarded_basins(canvas: Canvas, heights: Floats) -> tuple[Floats, Floats]:
+    """The water level of each large closed basin, and a floor that keeps its rim standing."""
+    drainage = drain(heights, canvas.exits(heights), canvas.chance("flow"), wrap=canvas.wrap)
+    levels = lake_levels(heights, drainage, BASIN_SHARE * canvas.across**2)
+    if not levels.any():
+        return levels, levels
+    broad = canvas.coarser(128)
+    rim = broad.spread(broad.spread(broad.fitted(levels, linear_weights)))
+    for _ in range(32):
+        wider = broad.spread(rim) - np.float32(RIM_SLOPE / broad.across)
+        rim = np.maximum(rim, broad.softened(wider))
+    return levels, np.maximum(np.minimum(canvas.fitted(rim, linear_weights), heights), levels)

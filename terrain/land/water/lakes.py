@@ -1,0 +1,18 @@
+"""Lakes: hollows that fill to the level at which they spill."""
+
+import numpy as np
+
+from terrain.land.water.flow import Drainage, spill_levels
+from terrain.land.window import Floats
+
+
+def lake_levels(heights: Floats, drainage: Drainage, fewest_cells: float) -> Floats:
+    """The water's level at each point of a lake that large or larger, and 0 elsewhere."""
+    levels = spill_levels(heights.ravel(), drainage.order, drainage.receiver)
+    flooded = np.flatnonzero((levels > heights.ravel()) & (heights.ravel() > 0))
+    # One lake has one spill point, so its level tells it from all others.
+    _, lake, cells = np.unique(levels[flooded], return_inverse=True, return_counts=True)
+    large = flooded[cells[lake] >= fewest_cells]
+    lakes = np.zeros(heights.size, np.float32)
+    lakes[large] = levels[large]
+    return lakes.reshape(heights.shape)
