@@ -1,0 +1,145 @@
+"""The preview's routes: the page's files, and what it asks the pipeline for."""
+
+import json
+from collections.abc import Awaitable, Callable
+from functools import partial
+from pathlib import Path
+
+from starlette.applications import Starlette
+from starlette.middleware import Middleware
+from starlette.middleware.trustedhost import TrustedHostMiddleware
+from starlette.requests import Request
+from starlette.responses import JSONResponse, PlainTextResponse, Response
+from starlette.routing import Route
+
+from terrain.errors import TerrainError
+from terrain.pipeline import World
+from terrain.recipe import Recipe
+from terrain.recipe.look import TileAddress
+from terrain.region import HOME_TILE
+from terrain.settings.kinds import Choice, Switch
+from terrain.view import downloads, patches
+from terrain.view.controls import describe_controls
+from terrain.view.queries import Presets, Query
+from terrain.view.summary import summarise
+from terrain.view.workers import Busy, Dropped, Workers
+
+PAGE_FOLDER = Path(__file__).parent / "page"
+# Not from `mimetypes`: the Windows registry often calls .js plain text, which browsers won't run.
+MEDIA_TYPES = {
+    ".html": "text/html",
+    ".css": "text/css",
+    ".js": "text/javascript",
+    ".svg": "image/svg+xml",
+}
+HEADERS = {
+    "Cache-Control": "no-store",
+    "Content-Security-Policy": "default-src 'self'; frame-ancestors 'none'",
+    "X-Content-Type-Options": "nosniff",
+}
+HOSTS = ["127.0.0.1", "localhost"]
+MOST_JOBS, MOST_ZIPS = 32, 2
+
+Answer = Callable[[Query], Response]
+Endpoint = Callable[[Request], Awaitable[Response]]
+Drawing = Callable[[Recipe, World, str, int], patches.Patch]
+
+
+class Answers:
+    def __init__(self, presets: Presets) -> None:
+        self.presets, self.worlds = presets, patches.Worlds()
+
+    def controls(self, query: Query) -> Response:
+        return JSONResponse(describe_controls(self.presets))
+
+    def summary(self, query: Query) -> Response:
+        return JSONResponse(summarise(self.presets.choose(query)))
+
+    def scene(self, query: Query) -> Response:
+        return self._patch(query, patches.scene)
+
+    def tile(self, query: Query) -> Response:
+        return self._patch(query, patches.map_tile, query.take("tile", TileAddress(), HOME_TILE))
+
+    def recipe(self, query: Query) -> Response:
+        return _download(downloads.recipe_download(self.presets.choose(query).request))
+
+    def zip(self, query: Query) -> Response:
+        request = self.presets.choose(query).request
+        downloads.check_download(request.recipe)
+        return _download(downloads.folder_download(request, self.worlds.finished(request.recipe)))
+
+    def _patch(
+        self, query: Query, draw: Drawing, tile: tuple[int, int, int] | None = None
+    ) -> Response:
+        samples = int(query.take("samples", Choice(*map(str, patches.SAMPLES)), "257"))
+        draft = query.take("draft", Switch(), False)
+        chosen = self.presets.choose(query)
+        recipe = patches.at_tile(chosen.request.recipe, tile) if tile else chosen.request.recipe
+        world = self.worlds.drafted(recipe, samples) if draft else self.worlds.finished(recipe)
+        facts, body = draw(recipe, world, chosen.layer, samples)
+        return Response(body, 200, {"Terrain-Facts": json.dumps(facts)}, "application/octet-stream")
+
+
+def create_app(presets: Presets, stopping: Callable[[], bool] = lambda: False) -> Starlette:
+    answers = Answers(presets)
+    # Three queues, so that the command never waits for a picture, nor a picture for a zip.
+    quick, drawing = Workers(1, MOST_JOBS, stopping), Workers(2, MOST_JOBS, stopping)
+    zipping = Workers(1, MOST_ZIPS, stopping)
+    routes = [
+        Route("/api/controls", _queued(answers.controls, quick)),
+        Route("/api/summary", _queued(answers.summary, quick)),
+        Route("/api/scene", _queued(answers.scene, drawing)),
+        Route("/api/tile", _queued(answers.tile, drawing)),
+        Route("/api/recipe", _queued(answers.recipe, quick)),
+        Route("/api/zip", _queued(answers.zip, zipping)),
+        Route("/", _page_file(PAGE_FOLDER / "index.html")),
+    ]
+    routes += [
+        Route(f"/{path.name}", _page_file(path))
+        for suffix in MEDIA_TYPES
+        for path in PAGE_FOLDER.glob(f"*{suffix}")
+    ]
+    hosts = Middleware(TrustedHostMiddleware, allowed_hosts=HOSTS, www_redirect=False)
+    return Starlette(routes=routes, middleware=[hosts])
+
+
+def _page_file(path: Path) -> Endpoint:
+    async def endpoint(request: Request) -> Response:
+        return Response(path.read_bytes(), 200, HEADERS, MEDIA_TYPES[path.suffix])
+
+    return endpoint
+
+
+def _queued(answer: Answer, workers: Workers) -> Endpoint:
+    async def endpoint(request: Request) -> Response:
+        response = await respond(request)
+        response.headers.update(HEADERS)
+        return response
+
+    async def respond(request: Request) -> Response:
+        if request.headers.get("Sec-Fetch-Site", "none") not in ("none", "same-origin"):
+            return PlainTextResponse("only the preview's own page may ask for this.", 403)
+        try:
+            query = Query(request.query_params.multi_items())
+            return await workers.run(partial(answer, query), partial(_until_gone, request))
+        except TerrainError as error:
+            return PlainTextResponse(str(error), 400)
+        except MemoryError:
+            return PlainTextResponse("there is not enough memory for that.", 507)
+        except Busy:
+            return PlainTextResponse("the preview has too much to do; try again in a moment.", 503)
+        except Dropped:
+            return PlainTextResponse("the preview has stopped.", 503)
+
+    return endpoint
+
+
+async def _until_gone(request: Request) -> None:
+    while (await request.receive())["type"] != "http.disconnect":
+        pass
+
+
+def _download(download: downloads.Download) -> Response:
+    facts = json.dumps({"notes": download.notes})
+    return Response(download.body, 200, {"Terrain-Facts": facts}, download.media_type)

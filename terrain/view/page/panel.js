@@ -1,0 +1,66 @@
+// The panel of controls: a row for each declared option, under its group's heading.
+
+import { byId, element } from "./dom.js";
+import { WIDGETS } from "./widgets.js";
+
+const OPEN_AT_FIRST = ["shape", "erode"]; // the groups that hold these
+
+export class Panel {
+  #rows;
+
+  /** `set(key, text)` is called with each change; null takes an option back. */
+  constructor(options, set) {
+    const groups = new Map();
+    this.#rows = options.map((option) => {
+      const row = makeRow(option, (value) => set(option.key, value));
+      const slot = document.querySelector(`[data-slot="${option.key}"]`);
+      if (!slot && !groups.has(option.group)) {
+        groups.set(option.group, element("details", {}, element("summary", {}, option.group)));
+      }
+      const holder = slot ?? groups.get(option.group);
+      holder.append(row.line);
+      if (OPEN_AT_FIRST.includes(option.key)) holder.open = true;
+      return row;
+    });
+    byId("controls").append(...groups.values());
+    for (const type of ["pointerover", "focusin"]) addEventListener(type, showHelp);
+  }
+
+  show(summary, options) {
+    for (const { option, line, widget, revert } of this.#rows) {
+      const { key, help } = option;
+      const value = summary.values[key];
+      const idle = summary.idle[key];
+      widget.show(value ?? summary.automatic[key] ?? "");
+      line.classList.toggle("automatic", value === undefined);
+      line.classList.toggle("changed", options.has(key));
+      line.classList.toggle("idle", Boolean(idle));
+      line.dataset.help = idle ? `--${key} ${idle}.` : `${help}.`;
+      for (const input of line.querySelectorAll("input, select")) input.disabled = Boolean(idle);
+      revert.hidden = !options.has(key);
+    }
+  }
+}
+
+function makeRow(option, set) {
+  const name = option.key[0].toUpperCase() + option.key.slice(1).replaceAll("-", " ");
+  const widget = WIDGETS[option.widget](option, set);
+  const label = element("label", {}, name);
+  if (widget.input) {
+    label.htmlFor = widget.input.id = `option-${option.key}`;
+    widget.input.setAttribute("aria-describedby", "help");
+  }
+  const revert = element("button", { className: "revert quiet", hidden: true });
+  revert.title = revert.ariaLabel = `Reset ${name.toLowerCase()}`;
+  const line = element("div", { className: "row" }, label, ...widget.parts, revert);
+  revert.onclick = () => {
+    line.querySelector("input, select").focus();
+    set(null);
+  };
+  return { option, line, widget, revert };
+}
+
+function showHelp(event) {
+  const help = event.target.closest?.("[data-help]")?.dataset.help;
+  if (help) byId("help").textContent = help;
+}

@@ -1,0 +1,45 @@
+// What the page asks of the server. A refusal becomes an Error with the server's message.
+
+async function ask(route, query, signal) {
+  let response;
+  try {
+    response = await fetch(`api/${route}?${new URLSearchParams(query)}`, { signal });
+  } catch {
+    signal?.throwIfAborted();
+    throw new Error("The preview's server does not answer. Start it again with: terrain view");
+  }
+  if (!response.ok) throw new Error(await response.text());
+  return response;
+}
+
+const factsOf = (response) => JSON.parse(response.headers.get("Terrain-Facts"));
+
+export const fetchJson = async (route, query) => (await ask(route, query)).json();
+
+let lastSummary = {};
+
+/** The last one is kept: a moving map asks for it at every frame. */
+export async function fetchSummary(query) {
+  if (lastSummary.query !== query) lastSummary = { query, answer: await fetchJson("summary", query) };
+  return lastSummary.answer;
+}
+
+/** A piece of ground: its heights, its colours and, in a scene, the depth of its water. */
+export async function fetchPatch(route, query, signal) {
+  const response = await ask(route, query, signal);
+  const facts = factsOf(response);
+  const body = await response.arrayBuffer();
+  const count = facts.rows * facts.columns;
+  const pixels = new Uint8ClampedArray(body, 4 * count, 4 * count);
+  return {
+    ...facts,
+    heights: new Float32Array(body, 0, count),
+    image: new ImageData(pixels, facts.columns, facts.rows),
+    depths: new Float32Array(body, 8 * count),
+  };
+}
+
+export async function fetchFile(route, query) {
+  const response = await ask(route, query);
+  return { ...factsOf(response), blob: await response.blob() };
+}

@@ -1,0 +1,118 @@
+"""Pieces of ground as the page draws them: heights, colours and, for 3D, the water's depth."""
+
+import math
+import threading
+from dataclasses import replace
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from terrain.land.grid import Axis, Grid
+from terrain.land.window import Floats, Frame
+from terrain.layers.catalogue import find_layer
+from terrain.pipeline import World, outline_of, world_of
+from terrain.recipe import Recipe
+from terrain.recipe.ground import Ground, LatticeSide
+from terrain.region import HOME_TILE, Region
+from terrain.request import check_reach
+
+SAMPLES = (65, 129, 257, 513, 1025)  # along a patch's longer side
+KEPT_WORLDS = 3
+
+
+class Patch(NamedTuple):
+    facts: dict[str, Any]
+    body: bytes  # little-endian float32 heights, then RGBA, then any float32 depths
+
+
+class Worlds:
+    """Keeps the worlds on screen, which the seed strip would push out of the pipeline's cache."""
+
+    def __init__(self) -> None:
+        self._kept: dict[tuple[Ground, Frame | None], World] = {}
+        self._lock = threading.Lock()
+
+    def finished(self, recipe: Recipe) -> World:
+        key = recipe.ground, outline_of(recipe)
+        world = self._kept.get(key) or world_of(recipe)
+        with self._lock:
+            self._kept.pop(key, None)
+            self._kept[key] = world
+            if len(self._kept) > KEPT_WORLDS:
+                del self._kept[next(iter(self._kept))]
+        return world
+
+    def drafted(self, recipe: Recipe, samples: int) -> World:
+        """Unless the finished world is at hand, water runs no finer than the draft can show."""
+        if world := self._kept.get((recipe.ground, outline_of(recipe))):
+            return world
+        if not (recipe.erode or recipe.has_rivers):
+            return world_of(recipe)
+        visible = ((samples - 1) << (recipe.tile or HOME_TILE)[0]) + 1
+        lattice = min(recipe.lattice, max(visible, LatticeSide().low))
+        return world_of(replace(recipe, lattice=lattice))
+
+
+def at_tile(recipe: Recipe, tile: tuple[int, int, int]) -> Recipe:
+    recipe = replace(recipe, tile=tile)
+    check_reach(recipe)
+    return recipe
+
+
+def map_tile(recipe: Recipe, world: World, layer: str, samples: int) -> Patch:
+    """A square, unless the land is fitted to an oblong: then it has that oblong's proportions."""
+    frame = outline_of(recipe) or Frame()
+    size = _shrunk((frame.columns, frame.rows), samples)
+    return _patch(Region.of(replace(recipe, size=size, scale=1), world), layer)
+
+
+def scene(recipe: Recipe, world: World, layer: str, samples: int) -> Patch:
+    """Exactly the ground of the recipe's map, with no light in its colours."""
+    exported = Region.of(recipe, world).grid
+    width, height = _shrunk((recipe.size[0] - 1, recipe.size[1] - 1), samples)
+    grid = Grid(_respaced(exported.rows, height), _respaced(exported.columns, width))
+    region = Region(replace(recipe, size=(width, height), scale=1, shade=False), world, grid)
+    facts, body = _patch(region, layer)
+    return Patch(facts, body + _water_depth(region).astype("<f4").tobytes())
+
+
+def _shrunk(cells: tuple[int, int], samples: int) -> tuple[int, int]:
+    width, height = (max(1, round(side * (samples - 1) / max(cells))) + 1 for side in cells)
+    return width, height
+
+
+def _respaced(axis: Axis, samples: int) -> Axis:
+    """The same two ends. Rounding an oblong's proportions instead would move its far tiles."""
+    old, new = axis.samples - 1, samples - 1
+    span, steps = axis.span * old, axis.steps * new
+    common = math.gcd(span, steps)
+    return Axis(axis.first // old * new, samples, span // common, steps // common)
+
+
+def _patch(region: Region, name: str) -> Patch:
+    layer = find_layer(name)
+    pixels = region.gather(layer.pixels or layer.values, "Drawing")
+    if colours := layer.colours(region):
+        pixels = np.array(colours, np.uint8)[pixels]
+    rows, columns = region.shape
+    facts = {"rows": rows, "columns": columns, "spacing": region.spacing}
+    body = region.heights().astype("<f4").tobytes() + _opaque(pixels).tobytes()
+    return Patch(facts | {"layer": layer.describe(region)}, body)
+
+
+def _opaque(pixels: NDArray[Any]) -> NDArray[np.uint8]:
+    """RGBA from any PNG's pixels. A fourth channel holds data, so it is shown as white."""
+    pixels = np.atleast_3d(pixels >> 8 if pixels.dtype == np.uint16 else pixels)
+    if pixels.shape[2] == 4:
+        pixels = np.minimum(pixels[..., :3] + pixels[..., 3:].astype(np.uint16), 255)
+    shown = np.full((*pixels.shape[:2], 4), 255, np.uint8)
+    for channel in range(3):
+        shown[..., channel] = pixels[..., channel % pixels.shape[2]]
+    return shown
+
+
+def _water_depth(region: Region) -> Floats:
+    if region.world.waters is None:
+        return np.maximum(-region.heights(), 0)
+    return find_layer("water").of(region)
