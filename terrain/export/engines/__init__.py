@@ -1,0 +1,1 @@
+"""A folder for each game engine, at its size and in its conventions."""

@@ -1,0 +1,97 @@
+"""Godot: maps for the Terrain3D plug-in, and a scene with a mesh and collision that needs none."""
+
+import math
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from terrain.draw.relief import Pixels
+from terrain.export.catalogue import Export
+from terrain.export.engines import bundle
+from terrain.export.mesh.exports import write_glbs
+from terrain.export.mesh.levels import check_mesh
+from terrain.files.exr import write_exr
+from terrain.files.folder import Folder
+from terrain.land.window import Floats
+from terrain.layers.splat import SPLAT, materials, splat_weights
+from terrain.layers.surface import ALBEDO, NORMAL
+from terrain.layers.survey import proportioned, refitted
+from terrain.recipe import Recipe
+from terrain.region import Region
+
+CELLS = [2**power for power in range(8, 13)]  # from one of Terrain3D's regions to sixteen
+NEAREST_VERTICES, FARTHEST_VERTICES = 0.25, 100.0  # the vertex spacing that it accepts
+NEUTRAL_ROUGHNESS = 128  # it reads the colour map's alpha as a change in roughness
+COLLISION_SUFFIX = "-col"  # on import, Godot gives a mesh so named a static body
+SCENES = {"terrain.tscn": "godot4.tscn", "terrain-godot3.tscn": "godot3.tscn"}
+
+
+def control_map(weights: Pixels) -> Floats:
+    """Terrain3D's bits in a float: the two strongest materials, and the blend between them."""
+    strongest = np.argsort(255 - weights, axis=-1, kind="stable")[..., :2]
+    pair = np.sort(strongest, axis=-1)
+    base, overlay = np.moveaxis(pair, -1, 0)
+    under, over = np.moveaxis(np.take_along_axis(weights, pair, axis=-1).astype(np.int64), -1, 0)
+    blend = (510 * over + under + over) // (2 * (under + over))
+    bits: Floats = (base << 27 | overlay << 22 | blend << 14).astype(np.uint32).view(np.float32)
+    return bits
+
+
+def _size(recipe: Recipe) -> tuple[int, int]:
+    return proportioned(recipe.size, bundle.nearest_cells(recipe.size, CELLS))
+
+
+def _write(region: Region, folder: Folder) -> dict[str, Any]:
+    fitted = refitted(region, size := _size(region.recipe))
+    # A region of Terrain3D leaves its last row and column to its neighbours.
+    own = np.s_[:-1, :-1]
+    controls = fitted.gather(lambda band: control_map(splat_weights(band)), "Choosing textures")
+    for name, values in (("height", fitted.heights()), ("control", controls)):
+        with folder.open(f"godot/{name}.exr") as stream:
+            write_exr(stream, values[own])
+    write_png = bundle.png_writer(folder, "godot")
+    albedo = bundle.picture(ALBEDO, fitted)[own]
+    write_png("albedo.png", np.insert(albedo, 3, NEUTRAL_ROUGHNESS, axis=-1))
+    for name, layer in (("normal", NORMAL), ("splat", SPLAT)):
+        write_png(f"{name}.png", bundle.picture(layer, fitted)[own])
+
+    mesh = write_glbs(fitted, folder, ["godot/terrain.glb"], COLLISION_SUFFIX)
+    for name, template in SCENES.items():
+        folder.write(f"godot/{name}", bundle.filled(template, **_viewpoint(fitted)))
+
+    spacing = min(max(fitted.spacing, NEAREST_VERTICES), FARTHEST_VERTICES)
+    scale = spacing / fitted.spacing
+    numbers = {
+        "resolution": [side - 1 for side in size],
+        "vertex_spacing": bundle.rounded(spacing)[0],
+        "import_position": [math.ceil(metres * scale) for metres in fitted.origin],
+        "import_scale": bundle.rounded(scale)[0],
+        "height_offset": 0,
+        "materials": materials(region),
+    }
+    folder.write("godot/IMPORT.md", bundle.filled("godot.md", **numbers))
+    notes = [*bundle.size_notes("Terrain3D", region, size), *mesh.pop("notes")]
+    if scale != 1:
+        notes.append(
+            f"Terrain3D cannot set vertices {fitted.spacing:.4g} m apart, so godot/IMPORT.md "
+            f"imports the world at {scale:.4g} times its size; the scene is true to size."
+        )
+    return numbers | {"mesh": mesh, "notes": notes}
+
+
+def _viewpoint(region: Region) -> dict[str, object]:
+    """A camera south of the map that sees all of it; Godot's own stops at a few kilometres."""
+    (width, length), (east, south) = bundle.sides(region), region.origin
+    low, high = region.extremes
+    reach = max(width, length, high - low)
+    camera = (
+        east + width / 2,
+        max(0, (low + high) / 2) + 0.6 * reach,
+        south + length / 2 + 0.8 * reach,
+    )
+    near, far = bundle.rounded(reach / 2000, 4 * reach)
+    return {"camera": bundle.rounded(*camera), "near": near, "far": far}
+
+
+GODOT = Export(_write, lambda recipe: check_mesh(replace(recipe, size=_size(recipe), scale=1)))

@@ -1,0 +1,49 @@
+"""Unity's Terrain: a square RAW with the south row first, and pictures whose side is 2^n."""
+
+from typing import Any
+
+from terrain.export.catalogue import Export
+from terrain.export.engines import bundle
+from terrain.files.folder import Folder
+from terrain.layers.splat import SPLAT, materials
+from terrain.layers.surface import ALBEDO, NORMAL
+from terrain.layers.survey import proportioned, refitted
+from terrain.region import TOP_LEVEL, Region
+
+CELLS = [2**power for power in range(5, 13)]
+WIDEST, TALLEST = 100_000, 10_000  # metres that the Inspector accepts
+
+
+def _write(region: Region, folder: Folder) -> dict[str, Any]:
+    cells = bundle.nearest_cells(region.recipe.size, CELLS)
+    square = refitted(region, (cells + 1, cells + 1))
+    folder.write("unity/height.raw", square.levels()[::-1].astype("<u2").tobytes())
+
+    # Slopes need square cells, so an oblong's pictures are made in its own shape and stretched.
+    pictured = refitted(region, proportioned(region.recipe.size, cells - 1))
+    write_png = bundle.png_writer(folder, "unity")
+    for name, layer in (("splat", SPLAT), ("normal", NORMAL), ("albedo", ALBEDO)):
+        write_png(f"{name}.png", bundle.picture(layer, pictured, (cells, cells)))
+
+    (width, length), (east, south) = bundle.sides(region), region.origin
+    low, high = square.height_range
+    height = (high - low) * (TOP_LEVEL + 1) / TOP_LEVEL  # Unity divides by 65536
+    numbers = {
+        "resolution": cells + 1,
+        "terrain_size": bundle.rounded(width, height, length),
+        "position": bundle.rounded(east, low, -south - length),
+        "texture_resolution": cells,
+        "materials": materials(region),
+    }
+    tile_size = bundle.rounded(width, length)
+    folder.write("unity/IMPORT.md", bundle.filled("unity.md", tile_size=tile_size, **numbers))
+    notes = bundle.size_notes("Unity", region, square.recipe.size)
+    if max(width, length) > WIDEST or height > TALLEST:
+        notes.append(
+            f"Unity's terrains end at {WIDEST} m across and {TALLEST} m high; divide the size "
+            "and the position in unity/IMPORT.md by one number to fit."
+        )
+    return numbers | {"notes": notes}
+
+
+UNITY = Export(_write)

@@ -1,0 +1,53 @@
+"""Unreal's Landscape: a 16-bit PNG of whole components, and a weight map for each material."""
+
+from typing import Any
+
+from terrain.export.catalogue import Export
+from terrain.export.engines import bundle
+from terrain.files.folder import Folder
+from terrain.layers.splat import SPLAT, materials
+from terrain.layers.surface import ALBEDO, NORMAL_DX
+from terrain.layers.survey import proportioned, refitted
+from terrain.region import TOP_LEVEL, Region
+
+# Epic's recommended sizes, in quads, and the quads across a section of each.
+SECTIONS = {126: 63, 252: 63, 504: 63, 1008: 63, 2016: 63, 4032: 63, 8128: 127}
+CENTIMETRES = 100
+LEVELS_PER_UNIT, MIDDLE_LEVEL = 128, 32768
+
+
+def _write(region: Region, folder: Folder) -> dict[str, Any]:
+    cells = bundle.nearest_cells(region.recipe.size, SECTIONS)
+    component = 2 * SECTIONS[cells]
+    size = proportioned(region.recipe.size, cells, component)
+    fitted = refitted(region, size)
+    write_png = bundle.png_writer(folder, "unreal")
+    write_png("height.png", fitted.levels())
+
+    square_celled = proportioned(region.recipe.size, cells)
+    pictured = fitted if square_celled == size else refitted(region, square_celled)
+    write_png("normal.png", bundle.picture(NORMAL_DX, pictured, size))
+    write_png("albedo.png", bundle.picture(ALBEDO, pictured, size))
+    weights = bundle.picture(SPLAT, pictured, size)
+    for channel, name in enumerate(materials(region)):
+        write_png(f"weight-{name}.png", weights[..., channel])
+
+    (width, length), (east, south) = bundle.sides(region), region.origin
+    low, high = fitted.height_range
+    step = (high - low) / TOP_LEVEL
+    scale = (width / (size[0] - 1), length / (size[1] - 1), step * LEVELS_PER_UNIT)
+    # The import panel places the landscape by its centre.
+    centre = (east + width / 2, south + length / 2, low + step * MIDDLE_LEVEL)
+    numbers = {
+        "resolution": list(size),
+        "section_quads": SECTIONS[cells],
+        "components": [(side - 1) // component for side in size],
+        "scale": bundle.rounded(*(CENTIMETRES * metres for metres in scale)),
+        "location": bundle.rounded(*(CENTIMETRES * metres for metres in centre)),
+        "materials": materials(region),
+    }
+    folder.write("unreal/IMPORT.md", bundle.filled("unreal.md", **numbers))
+    return numbers | {"notes": bundle.size_notes("Unreal", region, size)}
+
+
+UNREAL = Export(_write)

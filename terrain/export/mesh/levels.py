@@ -1,0 +1,83 @@
+"""A map's levels of detail, within the limits that the recipe sets."""
+
+from typing import Any, NamedTuple
+from weakref import WeakKeyDictionary
+
+from terrain.errors import TerrainError
+from terrain.export.mesh.tin import (
+    Tin,
+    fewest_to_join,
+    largest_error,
+    triangulate,
+    triangulate_to_join,
+)
+from terrain.progress import report
+from terrain.recipe import Recipe
+from terrain.recipe.outputs import MOST_TRIANGLES
+from terrain.region import Region
+
+LARGEST_MESHED = 8193
+USUAL_TRIANGLES = 250_000
+
+
+class Level(NamedTuple):
+    tin: Tin
+    error: float  # metres, measured at every sample
+
+
+_made: WeakKeyDictionary[Region, list[Level]] = WeakKeyDictionary()  # several formats share them
+
+
+def has_neighbours(recipe: Recipe) -> bool:
+    return recipe.wrap or recipe.tile is not None
+
+
+def check_mesh(recipe: Recipe) -> None:
+    if max(recipe.size) > LARGEST_MESHED:
+        raise TerrainError(
+            f"a mesh takes a --size of at most {LARGEST_MESHED}; make a larger world in tiles."
+        )
+    fewest = fewest_to_join(recipe.size)
+    if has_neighbours(recipe) and recipe.triangles is not None and recipe.triangles < fewest:
+        raise TerrainError(
+            f"--triangles {recipe.triangles} is too few: with --tile or --wrap a mesh keeps every "
+            f"sample on its edge, so that neighbours join, and this one needs {fewest} or more."
+        )
+
+
+def levels_of(region: Region, count: int) -> list[Level]:
+    """The finest first. Each further one has a quarter of the triangles, if it can."""
+    levels, heights = _made.setdefault(region, []), region.heights()
+    mesher = triangulate_to_join if has_neighbours(region.recipe) else triangulate
+    error, budget = _limits(region)
+    while len(levels) < count:
+        report("Meshing")
+        if levels:
+            budget = max(2, len(levels[-1].tin.triangles) // 4)
+        tin = mesher(heights, error, budget)
+        levels.append(Level(tin, largest_error(tin, heights)))
+    return levels[:count]
+
+
+def describe(region: Region, names: list[str]) -> dict[str, Any]:
+    """For terrain.json. A user who set a limit is told on the terminal too how it came out."""
+    recipe, levels = region.recipe, levels_of(region, len(names))
+    files = [
+        {"file": name, "triangles": len(level.tin.triangles), "error": level.error}
+        for name, level in zip(names, levels, strict=True)
+    ]
+    (tin, error), notes = levels[0], []
+    outcome = f"{names[0]} has {len(tin.triangles)} triangles and a largest error of {error:.4g} m"
+    budget = _limits(region)[1]
+    if recipe.mesh_error is not None and error > recipe.mesh_error + 1e-3:
+        notes = [f"{outcome}: --mesh-error {recipe.mesh_error:g} needs over {budget} triangles."]
+    elif (recipe.mesh_error, recipe.triangles) != (None, None) and recipe.tile is None:
+        notes = [f"{outcome}."]
+    return {**files[0], "lods": files[1:], "notes": notes}
+
+
+def _limits(region: Region) -> tuple[float, int]:
+    recipe, surface = region.recipe, region.world.surface
+    if recipe.mesh_error is None and recipe.triangles is None:
+        return min(region.spacing / 20, (surface.highest - surface.lowest) / 1000), USUAL_TRIANGLES
+    return recipe.mesh_error or 0, recipe.triangles or MOST_TRIANGLES

@@ -1,0 +1,1 @@
+"""A map and a tileset for the Tiled editor."""
