@@ -2,7 +2,9 @@
 
 from collections.abc import Iterator
 from contextlib import AbstractContextManager
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from itertools import product
 from pathlib import Path
 from typing import Any
 
@@ -34,6 +36,10 @@ class Order:
     web: bool = False
     url: str | None = None
 
+    @cached_property
+    def fingerprint(self) -> str:
+        return fingerprint(self.request.recipe, self.web)
+
 
 def with_last_seed(request: Request, path: Path) -> Request:
     """A seed is picked once for a folder, so that the same command carries on the same world."""
@@ -43,41 +49,46 @@ def with_last_seed(request: Request, path: Path) -> Request:
     return replace(request, recipe=replace(request.recipe, seed=last["seed"]))
 
 
+@dataclass
+class _Contents:
+    """What the manifest says that only the tiles themselves can tell."""
+
+    blocks: list[Block] = field(default_factory=list)
+    patterns: set[str] = field(default_factory=set)
+    mesh_error: float | None = None
+    notes: Notes = field(default_factory=Notes)
+
+    def add(self, address: str, receipt: Receipt) -> None:
+        self.notes.add(f"tile {address}", receipt.notes)
+        self.patterns |= {name.replace(address, "{z}/{x}/{y}", 1) for name in receipt.files}
+        if receipt.mesh_error is not None:
+            self.mesh_error = max(self.mesh_error or 0.0, receipt.mesh_error)
+
+
 def bake(order: Order, path: Path, hiring: AbstractContextManager[Workers]) -> Tally:
-    request, recipe = order.request, order.request.recipe
-    ledger = Ledger(path, "tiles", request.inputs)
+    recipe, ledger = order.request.recipe, Ledger(path, "tiles", order.request.inputs)
     _check(order, ledger)
-    stamp, notes, patterns = fingerprint(recipe, order.web), Notes(), set[str]()
-
-    def on_done(address: str, receipt: Receipt) -> None:
-        notes.add(f"tile {address}", receipt.notes)
-        patterns.update(name.replace(f"/{address}", "/{z}/{x}/{y}", 1) for name in receipt.files)
-
     last = ledger.recall(SET_PAGE) or {"fingerprint": None, "blocks": []}
     earlier = [Block(*block) for block in last["blocks"]]
-    is_new = last["fingerprint"] != stamp
+    is_new = last["fingerprint"] != order.fingerprint
+    contents = _Contents() if is_new else _Contents(earlier, mesh_error=last["mesh_error"])
+
     with hiring as workers:
         tiles = TileSet(recipe, world_of(recipe), order.web)
-
-        def record(blocks: list[Block]) -> None:
-            manifest = {"generator": ledger.generator, **_manifest(tiles, blocks, patterns)}
-            ledger.write(
-                {**recipe_files(request), **_tilejsons(order, tiles, blocks)}
-                | {MANIFEST: as_json(manifest)}
-            )
-            ledger.remember(SET_PAGE, {"fingerprint": stamp, "seed": recipe.seed, "blocks": blocks})
-
         with ledger.writing():
             if is_new:  # the old manifest must not vouch for tiles while they change
-                record([])
+                _record(order, tiles, contents, ledger)
             total = sum(block.tiles for block in order.blocks)
-            run = Run(ledger, workers, total, "tiles", on_done, MOST_FAILURES)
-            tally = run.finish(_jobs(order, stamp), make_tile, tiles)
+            run = Run(ledger, workers, total, "tiles", contents.add, MOST_FAILURES)
+            tally = run.finish(_jobs(order), make_tile, tiles)
             if tally.is_complete:
-                record(joined(*order.blocks, *([] if is_new else earlier)))
+                contents.blocks = joined(*order.blocks, *contents.blocks)
+                _record(order, tiles, contents, ledger)
 
     tally.failures = {f"tile {name}": why for name, why in sorted(tally.failures.items())}
-    tally.notes = [*recipe.idle_options(), *notes.lines()]
+    tally.notes = [*recipe.idle_options(), *contents.notes.lines()]
+    if contents.mesh_error is not None:
+        tally.notes.append(f"the largest error of any mesh is {contents.mesh_error:.4g} m.")
     if is_new and joined(*order.blocks, *earlier) != order.blocks:
         tally.notes.append(
             f"{path} also holds tiles of an earlier recipe; the manifest leaves them out."
@@ -85,26 +96,34 @@ def bake(order: Order, path: Path, hiring: AbstractContextManager[Workers]) -> T
     return tally
 
 
+def _record(order: Order, tiles: TileSet, contents: _Contents, ledger: Ledger) -> None:
+    manifest = as_json({"generator": ledger.generator, **_manifest(tiles, contents)})
+    tilejsons = _tilejsons(order, tiles, contents.blocks)
+    ledger.write({**recipe_files(order.request), **tilejsons, MANIFEST: manifest})
+    page = {"fingerprint": order.fingerprint, "seed": tiles.recipe.seed}
+    ledger.remember(SET_PAGE, page | {"blocks": contents.blocks, "mesh_error": contents.mesh_error})
+
+
 def _check(order: Order, ledger: Ledger) -> None:
     recipe = order.request.recipe
     check_blocks(order.blocks, recipe, web=order.web)
-    for name in recipe.export:
-        find_export(name).check(replace(recipe, tile=HOME_TILE))
+    for name, block in product(recipe.export, order.blocks):
+        find_export(name).check(replace(recipe, tile=(block.zoom, block.west, block.north)))
     ledger.refuse_strangers((MANIFEST, "recipe.toml"))
     for name, data in recipe_files(order.request).items():
         if (target := ledger.path / name).is_file() and target.read_bytes() != data:
             refuse_overwriting([target], order.request.inputs)
 
 
-def _jobs(order: Order, stamp: str) -> Iterator[Job]:
+def _jobs(order: Order) -> Iterator[Job]:
     width, height = order.request.recipe.size
     length = max(1, min(MOST_TILES_PER_JOB, SAMPLES_PER_JOB // (width * height)))
     for block in order.blocks:
         for page, tiles in block.runs(length):
-            yield Job(page, stamp, {"/".join(map(str, tile)): tile for tile in tiles})
+            yield Job(page, order.fingerprint, {"/".join(map(str, tile)): tile for tile in tiles})
 
 
-def _manifest(tiles: TileSet, blocks: list[Block], patterns: set[str]) -> dict[str, Any]:
+def _manifest(tiles: TileSet, contents: _Contents) -> dict[str, Any]:
     home = tiles.region(HOME_TILE)
     head = describe(home)
     for key in ("tile", "origin"):
@@ -117,12 +136,13 @@ def _manifest(tiles: TileSet, blocks: list[Block], patterns: set[str]) -> dict[s
             "y": [block.north, block.south],
             "metres_per_sample": spacing / 2**block.zoom,
         }
-        for block in blocks
+        for block in contents.blocks
     ]
     return head | {
         "shared_edges": not tiles.web,
-        "files": sorted(patterns),
+        "files": sorted(contents.patterns),
         "layers": {name: find_layer(name).describe(home) for name in tiles.recipe.layers},
+        **({} if contents.mesh_error is None else {"mesh_error": contents.mesh_error}),
         "tiles": ranges,
     }
 

@@ -67,9 +67,8 @@ class _ClusterWorkers:
     def __init__(self, client: Any) -> None:
         self._client = client
         self._executor = client.get_executor(pure=False)
-        self._threads = 0
+        self._threads: int = sum(client.nthreads().values())
         self._counted = self._last_staffed = time.monotonic()
-        self._count()
 
     @property
     def width(self) -> int:

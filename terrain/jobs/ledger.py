@@ -24,6 +24,7 @@ MANIFEST = "manifest.json"
 class Receipt(NamedTuple):
     files: dict[str, str]  # the SHA-256 of each, by its path in the folder
     notes: list[str]
+    mesh_error: float | None
 
 
 def digest(data: bytes) -> str:

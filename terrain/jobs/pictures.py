@@ -61,9 +61,9 @@ class Picture(NamedTuple):
 
 def make_picture(_shared: None, picture: Picture) -> Made:
     subject = picture.subject
-    (files, notes), image = _map(subject) if isinstance(subject, Request) else _figure(subject)
-    placed = {f"{picture.folder}/{name}": data for name, data in files.items()}
-    return Made({**placed, picture.thumbnail: _thumbnail(image)}, notes)
+    made, image = _map(subject) if isinstance(subject, Request) else _figure(subject)
+    placed = {f"{picture.folder}/{name}": data for name, data in made.files.items()}
+    return made._replace(files={**placed, picture.thumbnail: _thumbnail(image)})
 
 
 def _map(request: Request) -> tuple[Made, Image.Image]:

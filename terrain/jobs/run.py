@@ -23,6 +23,7 @@ from terrain.strips import _inside_strip
 class Made(NamedTuple):
     files: dict[str, bytes]  # by their paths in the run's folder
     notes: list[str]
+    mesh_error: float | None = None  # the largest, in metres, if the files do not say
 
 
 class Job(NamedTuple):
@@ -139,8 +140,9 @@ def _make_each(make: Make, pieces: Mapping[str, Any], shared: object) -> Results
     before = _inside_strip.set(True)  # one core to a job: the other cores have jobs of their own
     for name, piece in pieces.items():
         try:
-            files, notes = make(shared, piece)
-            results[name] = files, Receipt({path: digest(files[path]) for path in files}, notes)
+            files, notes, mesh_error = make(shared, piece)
+            digests = {path: digest(data) for path, data in files.items()}
+            results[name] = files, Receipt(digests, notes, mesh_error)
         except Exception as error:
             results[name] = _reason(error)
     _inside_strip.reset(before)

@@ -3,14 +3,15 @@
 import io
 import math
 from collections.abc import Iterator
-from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
-from PIL import Image, ImageDraw, ImageOps
+from PIL import Image, ImageOps
 
-from terrain.draw.lettering import font_for
+from terrain.draw.lettering import text_width
+from terrain.draw.raster import render
+from terrain.draw.scene import Scene, View
 from terrain.draw.theme import colour_of
 from terrain.errors import TerrainError
 from terrain.files.png import write_png_array
@@ -58,48 +59,37 @@ def _sheet(cells: list[_Cell], columns: int, folder: Path) -> bytes:
     across, down = CELL + GAP, CELL + CAPTION + GAP // 2
     size = (columns * across + GAP, math.ceil(len(cells) / columns) * down + GAP)
     sheet = Image.new("RGB", size, colour_of("paper", THEME))
-    pen = ImageDraw.Draw(sheet)
     for index, cell in enumerate(cells):
         left, top = GAP + index % columns * across, GAP + index // columns * down
-        pen.rectangle((left, top, left + CELL - 1, top + CELL - 1), colour_of("panel", THEME))
-        if cell.thumbnail is None:
-            pen.bitmap((left + 12, top + 8), _lettered("failed", CELL), colour_of("red", THEME))
-        else:
+        sheet.paste(colour_of("panel", THEME), (left, top, left + CELL, top + CELL))
+        if cell.thumbnail is not None:
             with Image.open(folder / cell.thumbnail) as thumbnail:
                 thumbnail.draft("RGB", (CELL, CELL))
                 image = ImageOps.contain(thumbnail, (CELL, CELL), Image.Resampling.BICUBIC)
             sheet.paste(image, (left + (CELL - image.width) // 2, top + (CELL - image.height) // 2))
-        seed = _lettered(cell.seed, CELL // 2)
-        name = _lettered(cell.name, CELL - seed.width - GAP)
-        pen.bitmap((left, top + CELL), name, colour_of("ink", THEME))
-        pen.bitmap((left + CELL - seed.width, top + CELL), seed, colour_of("muted", THEME))
+        try:
+            caption = _caption(cell.name, cell.seed, failed=cell.thumbnail is None)
+        except TerrainError:  # no font here has these letters
+            name, seed = (text.encode("ascii", "replace").decode() for text in cell[1:])
+            caption = _caption(name, seed, failed=cell.thumbnail is None)
+        sheet.paste(caption, (left, top + CELL))
     stream = io.BytesIO()
     write_png_array(stream, np.asarray(sheet))
     return stream.getvalue()
 
 
-def _lettered(text: str, room: int) -> Image.Image:
-    """A mask of the text, cut short if it is wider than the room."""
-    glyphs = [_glyph(letter if letter.isprintable() else " ") for letter in text[:80]]
-    if sum(advance for _, advance in glyphs) > room:
-        dots = [_glyph(".")] * 3
-        while sum(advance for _, advance in glyphs + dots) > room:
-            glyphs.pop()
-        glyphs += dots
-    mask, x = Image.new("L", (sum(advance for _, advance in glyphs) + 1, CAPTION)), 0
-    for glyph, advance in glyphs:
-        mask.paste(255, (x, 0), glyph)
-        x += advance
-    return mask
+def _caption(name: str, seed: str, *, failed: bool) -> Image.Image:
+    seed = _shortened(seed, CELL / 2) + " failed" * failed
+    name = _shortened(name, CELL - text_width(seed, TEXT_SIZE))
+    scene, middle = Scene(), CAPTION / 2 + 1
+    scene.label(name, (0, middle), TEXT_SIZE, "ink", align="start")
+    scene.label(seed, (CELL - 1, middle), TEXT_SIZE, "red" if failed else "muted", align="end")
+    view = View(CELL, CAPTION, 1, 0, 0, THEME, False)
+    return render(list(scene.marks()), view, (0, 0, CELL, CAPTION), 2)
 
 
-@cache
-def _glyph(letter: str) -> tuple[Image.Image, int]:
-    """A letter's mask and width. Drawing each caption afresh would be most of a sheet's cost."""
-    try:
-        font = font_for(letter, TEXT_SIZE)
-    except TerrainError:
-        return _glyph("?")
-    mask = Image.new("L", (2 * TEXT_SIZE, CAPTION))
-    ImageDraw.Draw(mask).text((0, CAPTION - 7), letter, 255, font, "ls")
-    return mask, round(font.getlength(letter))
+def _shortened(text: str, room: float) -> str:
+    shown = "".join(letter if letter.isprintable() else "?" for letter in text[:80])
+    while text_width(shown, TEXT_SIZE) > room:
+        shown = shown.removesuffix("...")[:-1] + "..."
+    return shown

@@ -1,18 +1,20 @@
 """How a worker makes one tile's files."""
 
 import io
+import re
 from dataclasses import replace
 from pathlib import PurePosixPath
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from terrain.export.catalogue import find_export
-from terrain.files.folder import new_files
+from terrain.files.folder import Folder, new_files
 from terrain.jobs import web_map
 from terrain.jobs.pyramid import Tile
 from terrain.jobs.run import Made, scratch_folder
 from terrain.layers.catalogue import find_layer
 from terrain.pipeline import World
 from terrain.recipe import Recipe
+from terrain.recipe.outputs import MESHES
 from terrain.region import Region
 
 
@@ -35,30 +37,47 @@ class TileSet(NamedTuple):
 
 def make_tile(tiles: TileSet, tile: Tile) -> Made:
     region, address = tiles.region(tile), "/".join(map(str, tile))
-    files, notes = {}, []
+    files, notes, errors = {}, [], []
     for name in tiles.layers:
         stream = io.BytesIO()
         find_layer(name).write(stream, region, name, tiles.recipe.scale if name == "map" else 1)
         files[f"{name}/{address}.png"] = stream.getvalue()
+    writers = {name: find_export(name).write for name in tiles.recipe.export}
     if tiles.world.waters is not None and not tiles.web:
-        from terrain.export.rivers import rivers_geojson
-
-        files[f"rivers/{address}.geojson"] = rivers_geojson(region).encode()
-    for name in dict.fromkeys(tiles.recipe.export):
-        exported = _exported(name, region, f"{name}/{address}")
-        files |= exported.files
-        notes += exported.notes
+        writers["rivers"] = _write_rivers
+    for name, write in writers.items():
+        with scratch_folder() as scratch:
+            with new_files(scratch) as folder:
+                outcome = write(region, folder)
+            written = {file: (scratch / file).read_bytes() for file in folder.names}
+        for file, data in _named_after(tile[2], written, name).items():
+            files[f"{name}/{tile[0]}/{tile[1]}/{file}"] = data
+        notes += outcome.get("notes", [])
+        errors += [outcome["error"]] if name in MESHES else []
     if not tiles.web and (clipping := region.clipping()):
         notes.append(clipping)
-    return Made(files, notes)
+    return Made(files, notes, max(errors, default=None))
 
 
-def _exported(name: str, region: Region, place: str) -> Made:
-    """One file is Y.ext. Several name one another, so they keep their names, in a folder Y."""
-    with scratch_folder() as scratch:
-        with new_files(scratch) as folder:
-            notes = find_export(name).write(region, folder).get("notes", [])
-        files = {file: (scratch / file).read_bytes() for file in folder.names}
+def _write_rivers(region: Region, folder: Folder) -> dict[str, Any]:
+    from terrain.export.rivers import rivers_geojson
+
+    folder.write("rivers.geojson", rivers_geojson(region))
+    return {}
+
+
+def _named_after(y: int, files: dict[str, bytes], export: str) -> dict[str, bytes]:
+    """A lone file or a mesh becomes Y.ext. A bundle keeps its names, in a folder Y."""
+    if export in MESHES:
+        return {
+            f"{y}{file.removeprefix('terrain')}": _relinked(data, y) if export == "obj" else data
+            for file, data in files.items()
+        }
     if len(files) == 1:
-        return Made({place + PurePosixPath(file).suffix: files[file] for file in files}, notes)
-    return Made({f"{place}/{file.removeprefix(f'{name}/')}": files[file] for file in files}, notes)
+        return {f"{y}{PurePosixPath(file).suffix}": data for file, data in files.items()}
+    return {f"{y}/{file.removeprefix(f'{export}/')}": data for file, data in files.items()}
+
+
+def _relinked(data: bytes, y: int) -> bytes:
+    """An OBJ names its materials, and they a picture. Without "./", -1 would read as an option."""
+    return re.sub(rb"(?m)^(mtllib|map_Kd) terrain", rb"\1 ./%d" % y, data, count=1)

@@ -1,0 +1,64 @@
+"""The gallery in a real browser, opened from the disk."""
+
+import json
+import shutil
+from pathlib import Path
+from urllib.parse import urlsplit
+from urllib.request import url2pathname
+
+import pytest
+
+NAME = """<img src=x onerror="document.title='run'"> & $sections"""
+WORDS = "</p><script>document.title = 'run'</script>"
+
+
+@pytest.fixture
+def page(needs):
+    playwright = pytest.importorskip("playwright.sync_api")
+    needs(chromium := shutil.which("chromium"), "chromium")
+    with playwright.sync_playwright() as driver:
+        browser = driver.chromium.launch(executable_path=chromium)
+        yield browser.new_page(offline=True, viewport={"width": 360, "height": 4000})
+        browser.close()
+
+
+def test_the_gallery_works_offline_and_keeps_a_users_text_as_text(run, write, page):
+    write("in/a.toml", f"# {WORDS}\nname = {json.dumps(NAME)}\n")
+    write("in/b.toml", '"<i>key</i>" = 1')
+    assert run("batch", "in", "classic", "--seeds", "1,<b>#", "--size", 17, "-o", "out").status == 1
+    Path("out").rename("moved #1")
+    fetched, faults = [], []
+    page.on("request", lambda request: fetched.append(request.url))
+    page.on("pageerror", faults.append)
+    page.goto(Path("moved #1/index.html").resolve().as_uri())
+
+    assert page.title() == "Terrain gallery"
+    assert page.locator("section h2").all_inner_texts() == [NAME, "b", "classic"]
+    assert page.locator("section > header p").first.inner_text() == WORDS
+    assert "<i>key</i>" in page.locator(".failure").inner_text()
+    presets = json.loads(Path("moved #1/manifest.json").read_text())["presets"]
+    commands = [picture["command"] for preset in presets for picture in preset["pictures"]]
+    assert page.locator(".card code").all_inner_texts() == commands
+    links = page.evaluate("[...document.links].map(link => link.href)")
+    assert len(links) == 2 + 4 * 5
+    assert all(Path(url2pathname(urlsplit(link).path)).is_file() for link in links)
+    page.wait_for_function("[...document.querySelectorAll('main img')].every(i => i.naturalWidth)")
+    assert page.evaluate("document.documentElement.scrollWidth") == 360
+
+    page.fill("#filter", "CLASS")
+    assert page.locator("section:visible h2").all_inner_texts() == ["classic"]
+    page.locator(".picture:visible").first.click()
+    page.locator("#viewer").get_by_text("height.png").click()
+    page.keyboard.press("ArrowRight")
+    assert page.locator("#viewer h2").inner_text() == "classic, seed <b>#"
+    second = presets[2]["pictures"][1]
+    assert (
+        page.locator("#viewer img").get_attribute("src").endswith(f"{second['folder']}/height.png")
+    )
+    page.locator("#viewer .copy").click()
+    page.keyboard.press("Escape")
+    page.fill("#filter", "")
+    page.keyboard.press("ControlOrMeta+V")
+    assert page.input_value("#filter") == second["command"]
+    assert faults == []
+    assert all(url.startswith("file:") for url in fetched)
