@@ -15,7 +15,7 @@ FIRST_LEVEL, LAST_LEVEL = 6, 8
 PASSES = {6: 4, 7: 3, 8: 2}
 GATHERING_STEPS = 3
 REACH = GATHERING_STEPS + 2  # of one pass, in points
-HILLSIDE = 12.0  # a full hillside's rise across the home square, in heights of the peak
+HILLSIDE = 26.0  # twice a crest's fall across the home square, in heights of the peak
 FOOTHILLS = 0.2  # the height, as a share of the peak's, at which hillsides are half as steep
 
 
@@ -64,7 +64,7 @@ def _crease(heights: Floats, width: int, hillside: np.float32, strength: float) 
     land = np.maximum(own, 0)
     highland = land * land
     highland /= highland + np.float32(FOOTHILLS**2)
-    change = highland * hillside / np.sqrt(area) - steepest
+    change = highland * hillside / (area + np.sqrt(area)) - steepest * np.float32(0.9)
     soft = change[:-2] + change[2:] + change[1:-1] * 2
     soft = soft[: -2 * width] + soft[2 * width :] + soft[width:-width] * 2
     change = change[edge:-edge] + soft * np.float32(1 / 16)

@@ -14,7 +14,8 @@ def smoothstep(x: Floats) -> Floats:
 def squashed(x: Floats, limit: float) -> Floats:
     """Near x while it is small, and never past the limit on either side."""
     share = x / np.float32(limit)
-    return x / np.sqrt(1 + share * share)
+    bounded: Floats = x / np.sqrt(1 + share * share)
+    return bounded
 
 
 def blurred(values: Floats) -> Floats:

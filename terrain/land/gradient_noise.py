@@ -29,7 +29,7 @@ def gradient_noise(method: str, seed: int | str, main: int, decay: float, level:
             "run `pip install noise`, or use --method midpoint."
         ) from None
     east, south = Offsets(seed, "noise").uniform(Window(0, 0, 0, 1, 2))[0].astype(float) * REPEAT
-    octaves, persistence = FINEST_LEVEL - main, 2**-decay
+    octaves, persistence = FINEST_LEVEL - main, 2 ** (-1.2 * decay)
     function = pnoise2 if method == "perlin" else snoise2
 
     def heights(window: Window) -> Floats:

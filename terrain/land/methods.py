@@ -81,9 +81,14 @@ def repeating(lattice: Lattice, period: Frame) -> Lattice:
 
 def detail_rule(ground: Ground, period: Frame | None, height: float, rugged: float = 1) -> Rule:
     """Cubic detail for land whose peaks stand at `height`: strong on slopes, faint on plains."""
-    roughness = 2 * ground.roughness
-    spectrum = Spectrum(0, 0.9, 0.05 * roughness * height * rugged)
-    return Rule(cubic, Offsets(ground.seed, "detail", period), spectrum, 0.1 * roughness * rugged)
+    amount = 2 * ground.roughness * rugged
+    spectrum = Spectrum(0, 1.1, 0.12 * amount * height)
+    return Rule(cubic, Offsets(ground.seed, "detail", period), spectrum, partial(_rugged, amount))
+
+
+def _rugged(amount: float, level: int) -> float:
+    """Each level steepens the next, so the share must dwindle or close-ups would be all cliffs."""
+    return amount * (0.022 + 0.09 * 0.68 ** max(0, level - 7))
 
 
 def scaled(lattice: Lattice, factor: float) -> Lattice:

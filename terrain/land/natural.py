@@ -31,6 +31,10 @@ PLAIN_LEVEL = 9  # where land without ranges is shaped
 MEASURING_LEVEL = 7
 USUAL_PLAINS = {"midpoint": 0.8, "perlin": 0.5, "simplex": 0.5}
 USUAL_RIDGES = 0.7
+# Ranges are the crests of a wave, which a smooth field bends. These are the crests that it has
+# down and across the home square: whole numbers, so that it can wrap.
+TRENDS = ((1, 2), (2, 1), (2, -1), (-1, 2), (2, 0), (0, 2))
+BENDS = Spectrum(2, 1.35, 0.115)
 RAREST = 4.5  # deviations; the bounds hold all but about one place in 100,000
 
 
@@ -73,7 +77,7 @@ def natural_surface(ground: Ground, frame: Frame | None) -> Surface:
 
 
 class _Fields:
-    """The random fields: the base, and one whose zero lines become the ranges' crests."""
+    """The random fields: the base, and a wave whose crests become the ranges."""
 
     def __init__(self, ground: Ground, frame: Frame) -> None:
         self.ground, self.frame, self.shape = ground, frame, SHAPES[ground.shape]
@@ -85,12 +89,25 @@ class _Fields:
             grain = 0  # the textbook's offsets shrink from the very first level
         self.spectrum = Spectrum(grain, decay_of(ground))
         self.base = raw_field(ground, self.period, self.spectrum, level)
-        self.crests = smooth_field(ground, self.period, "crests", Spectrum(2, 1.5), level)
+        self.bends = smooth_field(ground, self.period, "bends", BENDS, level)
+        pick = Offsets(ground.seed, "trend").uniform(Window(0, 0, 0, 1, 1)).item()
+        self.trend = TRENDS[int(pick * len(TRENDS))]
 
     def at(self, window: Window) -> tuple[Floats, Floats | None]:
         x, y = across(window, self.frame, wrap=self.ground.wrap)
-        base = shaped(self.shape, self.base.heights(window), x, y)
-        return base, self.crests.heights(window) if self.ridges else None
+        base = shaped(
+            self.shape,
+            self.base.heights(window),
+            x,
+            y,
+            0 if self.period else min(1, 2 * self.ridges),
+        )
+        if not self.ridges:
+            return base, None
+        _, rows, columns = (self.period or Frame()).at(window.level)
+        south = (window.row_numbers() * self.trend[0] % rows / rows).astype(np.float32)
+        east = (window.column_numbers() * self.trend[1] % columns / columns).astype(np.float32)
+        return base, south[:, None] + east + self.bends.heights(window)
 
 
 @dataclass(frozen=True)
@@ -117,9 +134,7 @@ class _Profile:
         # With no sea, leave room for the dips that finer levels add.
         shore = quantile(base, sea) if sea else base.min() - (top - base.min()) * np.float32(0.15)
         # A crest runs through the highest ground, so every map has a range.
-        crest = np.float32(0)
-        if crests is not None:
-            crest = quantile(crests[base >= top - (top - shore) * np.float32(0.5)], 0.5)
+        crest = np.float32(0) if crests is None else crests.flat[base.argmax()]
         plains = USUAL_PLAINS.get(ground.method, 0) if ground.plains is None else ground.plains
         profile = cls(fields, plains, shore, top, crest)
         window = fields.frame.window(min(fields.base.level, MEASURING_LEVEL))
@@ -129,22 +144,23 @@ class _Profile:
         rise = (base - self.shore) / (self.top - self.shore)
         land, depth = np.maximum(rise, 0), np.maximum(-rise, 0)
         if self.plains:
-            land, depth = squashed(land, 1.6), squashed(depth, 1.6)
+            land = squashed(land, 1.6)
             flat = np.float32(self._flatness)
             land = land * (flat + (1 - flat) * land)
-            depth = depth * (flat + (1 - flat) * 0.3 * np.minimum(depth, 1))
-        summit, inland = self.fields.shape.summit, smoothstep(rise * np.float32(1.5))
+            depth = squashed(depth * (flat + (1 - flat) * 0.5 * np.minimum(depth, 1)), 0.45)
+        summit, inland = self.fields.shape.summit, smoothstep(rise * np.float32(1.7))
         share = np.float32(min(0.95, self.fields.ridges * 0.9))
         if summit is not None and window is not None:
             x, y = across(window, self.fields.frame, wrap=self.fields.ground.wrap)
             share = np.float32(0.85)
-            land = land * (1 - share) + share * summit(np.sqrt(x * x + y * y)) * smoothstep(
-                rise * 4
-            )
+            land = land * (1 - share) + share * summit(
+                np.sqrt(x * x + y * y) * (1.45 - 0.6 * np.minimum(np.abs(rise), 1))
+            ) * smoothstep(rise * 4)
         elif crests is not None:
-            near = np.maximum(1 - np.abs(crests - self.crest) * np.float32(0.62), 0)
-            land = land * (1 - share) + share * near * near * inland * (0.45 + 0.55 * np.sqrt(land))
-        heights: Floats = (land - depth * (1 - share)) / self.peak
+            phase = crests - self.crest
+            near = np.float32(1) - np.abs(phase - np.rint(phase)) * np.float32(1.9)
+            land = land * (1 - share) + share * near * near * inland * (0.55 + 0.45 * land)
+        heights: Floats = (land - depth * (1 - share * np.float32(0.75))) / self.peak
         return heights
 
     def shore_slope(self) -> float:

@@ -61,7 +61,7 @@ class Offsets:
 
 @lru_cache(maxsize=1024)
 def _keys(seed: int | str, stream: str, level: int) -> tuple[np.uint64, np.uint64]:
-    digest = blake2b(f"{stream}/{level}/{seed}".encode(), digest_size=16).digest()
+    digest = blake2b(f"{stream}/{level}/{seed}".encode(), digest_size=16, salt=b"\3").digest()
     row_key, column_key = np.frombuffer(digest, "<u8")
     return row_key, column_key
 

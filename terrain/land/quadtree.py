@@ -31,13 +31,13 @@ class Rule(NamedTuple):
     midpoints: Callable[[Floats, "Rule", Window], tuple[Floats, Floats, Floats]]
     offsets: Offsets
     spread: Callable[[int], float]  # a side's standard deviation, by the level of its cell
-    rugged: float = 0  # a further deviation, as a share of the fall across the cell
+    rugged: Callable[[int], float] | None = None  # more, as a share of the fall across the cell
 
     def displacements(self, corners: Floats, cells: Window) -> list[Floats]:
         """For the north sides, west sides and centres of the cells."""
         spread: Floats | np.float32 = np.float32(self.spread(cells.level))
         if self.rugged:
-            spread = _with_fall(spread, corners, self.rugged)
+            spread = _with_fall(spread, corners, self.rugged(cells.level))
         displacements = self.offsets.of_cells(cells)
         for each in displacements:
             each *= spread
@@ -122,10 +122,9 @@ def cubic(parents: Floats, rule: Rule, cells: Window) -> tuple[Floats, Floats, F
     north = along[1:-2]
     west = _halfway(own[:-3], own[1:-2], own[2:-1], own[3:])
     centre = _halfway(along[:-3], along[1:-2], along[2:-1], along[3:])
-    if rule.rugged or rule.spread(cells.level):
-        displacements = rule.displacements(parents[1:-1, 1:-1], cells)
-        for plane, displacement in zip((north, west, centre), displacements, strict=True):
-            plane += displacement
+    displacements = rule.displacements(parents[1:-1, 1:-1], cells)
+    for plane, displacement in zip((north, west, centre), displacements, strict=True):
+        plane += displacement
     return north, west, centre
 
 

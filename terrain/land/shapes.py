@@ -8,7 +8,7 @@ import numpy as np
 from terrain.land.curves import smoothstep, squashed
 from terrain.land.window import Floats, Frame, Window
 
-OPEN_SEA = np.float32(-3)
+OPEN_SEA = np.float32(-2.4)
 
 
 class Shape(NamedTuple):
@@ -28,12 +28,16 @@ def _distance(x: Floats, y: Floats) -> Floats:
     return np.sqrt(x * x + y * y)
 
 
+def _rounded_square(x: Floats, y: Floats) -> Floats:
+    return (np.sqrt(_distance(x * x, y * y)) * 2 + _distance(x, y)) / 3
+
+
 def _dome(x: Floats, y: Floats) -> Floats:
     return 1.5 - 3 * _distance(x, y)
 
 
 def _shelf(x: Floats, y: Floats) -> Floats:
-    return 0.5 - 2.6 * smoothstep(np.sqrt(_distance(x * x, y * y)) * 1.5 - 0.6)
+    return 0.5 - 2.2 * smoothstep(_rounded_square(x, y) * 1.4 - 0.55)
 
 
 def _ring(x: Floats, y: Floats) -> Floats:
@@ -41,23 +45,30 @@ def _ring(x: Floats, y: Floats) -> Floats:
     return 1 - np.where(beyond > 0, 9 * beyond, squashed(-9 * beyond, 1.3))
 
 
+def _swell(x: Floats, y: Floats) -> Floats:
+    """Draws high ground in from the home square's edges, and fades to nothing beyond them."""
+    distance = _distance(x, y)
+    return 1.7 * smoothstep(1 - distance / 1.05) - 0.7 * smoothstep(1.8 - distance)
+
+
 def _tilt(x: Floats, y: Floats) -> Floats:
     return squashed(1.8 * x - 0.5 * y, 2.5)
 
 
 def _cone(distance: Floats) -> Floats:
-    rim = np.float32(0.07)
+    rim = np.float32(0.085)
     flank = np.maximum(1 - np.maximum(distance - rim, 0) / 0.68, 0)
     crater = np.maximum(1 - distance * distance / (rim * rim), 0)
-    return flank * flank * (0.45 + 0.55 * flank) - 0.2 * crater
+    cone: Floats = flank * flank * (0.5 + 0.5 * flank) - 0.3 * crater
+    return cone
 
 
 SHAPES = {
-    "none": Shape(0.36, 0, 1),
-    "island": Shape(0.62, 0.4, 2, _dome, 0.62),
-    "archipelago": Shape(0.76, 0.4, 3, _shelf, 0.9),
-    "continent": Shape(0.5, 0.35, 2, _shelf, 0.6),
-    "volcano": Shape(0.6, 0.4, 2, _dome, 0.28, _cone),
+    "none": Shape(0.4, 0, 1),
+    "island": Shape(0.64, 0.5, 2, _dome, 0.7),
+    "archipelago": Shape(0.78, 0.5, 3, _shelf, 0.9),
+    "continent": Shape(0.56, 0.45, 2, _shelf, 0.8),
+    "volcano": Shape(0.62, 0.5, 2, _dome, 0.36, _cone),
     "atoll": Shape(0.87, 0.6, 3, _ring, 0.5),
     "coast": Shape(0.33, 0, 2, _tilt, 0.5),
 }
@@ -73,13 +84,15 @@ def across(window: Window, frame: Frame, *, wrap: bool) -> tuple[Floats, Floats]
     return x.astype(np.float32)[None, :], y.astype(np.float32)[:, None]
 
 
-def shaped(shape: Shape, field: Floats, x: Floats, y: Floats) -> Floats:
+def shaped(shape: Shape, field: Floats, x: Floats, y: Floats, swell: float) -> Floats:
     if shape.lift is None:
-        return field
+        return field + _swell(x, y) * np.float32(swell) if swell else field
     stray = squashed(field, 2.5) * np.float32(shape.freedom)
     lifted = shape.lift(x, y) + stray
     if not shape.has_open_sea:
         return lifted
-    inside = smoothstep((1 - np.abs(x)) * 5) * smoothstep((1 - np.abs(y)) * 5)
-    floor = OPEN_SEA + stray * 0.3
-    return floor + np.maximum(lifted - floor, 0) * inside
+    # Whatever the field does, the land sinks before the map's edge, along an uneven line.
+    outwards = _rounded_square(x, y) * (1.11 - np.float32(0.044) * squashed(field, 2.5))
+    floor = OPEN_SEA + stray * 0.35
+    sunk: Floats = floor + np.maximum(lifted - floor, 0) * smoothstep((1 - outwards) * 4 + 0.1)
+    return sunk

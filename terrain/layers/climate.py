@@ -15,6 +15,7 @@ from terrain.land.offsets import Offsets
 from terrain.land.quadtree import Lattice, Rule, cubic
 from terrain.land.window import Floats, Window
 from terrain.layers.layer import Layer, measurement
+from terrain.layers.surface import slope_degrees
 from terrain.layers.water import DRY, water_kinds
 from terrain.pipeline import World
 from terrain.recipe import Recipe
@@ -49,10 +50,6 @@ def moisture(region: Region) -> Floats:
             _banks(world), region.grid, linear_weights
         ).clip(0, 1)
     return wet.clip(0, 1)
-
-
-def slope_degrees(region: Region) -> Floats:
-    return np.degrees(np.arctan(np.hypot(*gradients(region.heights(1), region.spacing))))
 
 
 def felt_temperature(region: Region) -> Floats:

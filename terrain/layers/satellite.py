@@ -6,7 +6,8 @@ import numpy as np
 
 from terrain.draw.relief import Pixels, Tints, painted
 from terrain.land.window import Floats
-from terrain.layers.climate import classify, felt_temperature, moisture, slope_degrees
+from terrain.layers.climate import classify, felt_temperature, moisture
+from terrain.layers.surface import slope_degrees
 from terrain.recipe.biomes import DEFAULT_BIOMES, Biome
 from terrain.region import Region
 

@@ -26,9 +26,9 @@ WATER_BIOMES = (
     Biome("river", (80, 156, 196), rocks=0),
 )
 DEFAULT_BIOMES = (
-    Biome("rock", (124, 115, 104), slope=(37, 90), rocks=0.35),
-    Biome("snow", (240, 243, 247), temperature=(-100, 1), rocks=0.01),
-    Biome("scree", (143, 136, 122), temperature=(1, 2.2), rocks=0.3),
+    Biome("snow", (240, 243, 247), temperature=(-100, 1), slope=(0, 46), rocks=0.01),
+    Biome("rock", (132, 125, 116), slope=(37, 90), rocks=0.35),
+    Biome("scree", (143, 136, 122), temperature=(-100, 2.2), rocks=0.3),
     Biome("tundra", (128, 128, 88), temperature=(2.2, 3.8), trees=0.01, rocks=0.12),
     Biome("desert", (218, 191, 140), temperature=(10, 100), moisture=(0, 0.14), rocks=0.06),
     Biome("steppe", (172, 158, 108), moisture=(0, 0.27), trees=0.01, rocks=0.05),

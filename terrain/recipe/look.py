@@ -88,7 +88,7 @@ class Look:
     )
     scale: int = option(1, Whole(1, 256), "Draw each cell as a square of this many pixels", PICTURE)
     camera: tuple[float, float] = option(
-        (165.0, 30.0), Direction(30.0), "Where the render layer is seen from, in degrees", PICTURE
+        (205.0, 30.0), Direction(30.0), "Where the render layer is seen from, in degrees", PICTURE
     )
 
     latitude: float = option(47.0, Number(-90, 90), "Degrees north of the equator", CLIMATE)

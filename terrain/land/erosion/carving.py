@@ -13,7 +13,8 @@ from terrain.land.curves import smoothstep
 from terrain.land.erosion.geology import BROAD_CELLS, Geology
 from terrain.land.erosion.sculpt import incise, warped
 from terrain.land.grid import linear_weights
-from terrain.land.water.flow import drain, spill_levels
+from terrain.land.water.flow import drain
+from terrain.land.water.lakes import spill_levels
 from terrain.land.window import Floats
 from terrain.progress import report
 from terrain.recipe.ground import Ground
@@ -31,7 +32,7 @@ def carve(
 ) -> Floats:
     """The eroded heights. None falls below `floor`; `home` is 1 inside the margin, else 0."""
     softness = 0.02 + 14 * ground.strength * ground.strength
-    talus = np.float32(math.tan(math.radians(ground.steepness)) * 1.25) * ground.extent / peak
+    talus = np.float32(math.tan(math.radians(ground.steepness))) * ground.extent / peak
     uplift = _Uplift(canvas, start, home, ground.strength, softness)
     geology = Geology(canvas, uplift.shape, ground.valley_size)
     halvings = max(0, int(canvas.across / COARSEST_CELLS * 1.4).bit_length() - 1)
@@ -54,13 +55,13 @@ def carve(
             if step % 4 == 0:
                 risen, chance = uplift.on(level, before).ravel(), level.chance(f"flow {step}")
             heights = np.maximum(heights, least) * land
-            order, receiver, beside, area = drain(heights, exits, chance, wrap=level.wrap)
+            order, receiver, beside, slanted, area = drain(heights, exits, chance, wrap=level.wrap)
             power = (area + rock.hillside.ravel()) * (1 + np.minimum(area / trunk, 6))
             steady = incise(
                 order,
                 receiver,
                 beside,
-                level.shape[1],
+                slanted,
                 risen,
                 resistance / np.sqrt(power),
                 steepest,
@@ -96,7 +97,7 @@ class _Uplift:
         land = np.maximum(land, 0) * (broad.fitted(start, linear_weights) > 0)
         # A basin with no uplift of its own would only fill, dead flat.
         order, receiver, *_ = drain(land, broad.exits(land), broad.chance("flow"), wrap=broad.wrap)
-        filled = spill_levels(land.ravel(), order, receiver).reshape(land.shape)
+        filled = spill_levels(land.flatten(), order, receiver).reshape(land.shape)
         smooth = broad.softened(land + (filled - land) * np.float32(0.7), 5)
         self.shape = smooth * np.float32(0.85) + np.sqrt(smooth) * np.float32(0.1)
         self._goal = broad.softened(land, 10) + np.float32(0.02)

@@ -3,7 +3,7 @@
 import numpy as np
 
 from terrain.compiled import inlined, kernel
-from terrain.land.water.flow import ROOT_TWO, Points, is_diagonal
+from terrain.land.water.flow import ROOT_TWO, Mask, Points, ring
 from terrain.land.window import Floats
 
 
@@ -12,7 +12,7 @@ def incise(
     order: Points,
     receiver: Points,
     beside: Points,
-    columns: int,
+    slanted: Mask,
     rock: Floats,
     give: Floats,
     talus: Floats,
@@ -34,14 +34,13 @@ def incise(
             height = rock[point] * give[point] * beyond / (1 + give[point] * beyond) + least
             heights[point] = max(height, floor[point])
             continue
-        slanted = is_diagonal(point, first, columns)
-        length = ROOT_TWO if slanted else 1.0
+        length = ROOT_TWO if slanted[point] else 1.0
         slope = (rock[point] - heights[first]) * give[point] / (1 + give[point] * length)
         share = slope / talus[point]
         slope = max(slope / np.sqrt(1 + share * share), least)
         height = heights[first] + slope * length
         if second != first:
-            straight, diagonal = (second, first) if slanted else (first, second)
+            straight, diagonal = (second, first) if slanted[point] else (first, second)
             across = _over_facet(heights[straight], heights[diagonal], slope)
             height = max(min(height, across), heights[first] + least)
         heights[point] = max(height, floor[point])
@@ -79,6 +78,25 @@ def deposit(
         filled = min(depth[point], surface[below] - max(heights[below], 0.0) + most)
         surface[point] = max(heights[point] + filled, surface[below] + least)
     return surface
+
+
+@kernel
+def small_waters(heights: Floats, columns: int, wrap: bool, largest: int) -> Mask:
+    """The points at or below 0 that are joined to no more than `largest` such points."""
+    small, seen = np.zeros(heights.size, np.bool_), np.zeros(heights.size, np.bool_)
+    body = np.empty(heights.size, np.int32)
+    for start in range(heights.size):
+        if seen[start] or heights[start] > 0:
+            continue
+        seen[start], body[0], visited, found = True, start, 0, 1
+        while visited < found:
+            for other in ring(body[visited], body[visited] % columns, columns, heights.size, wrap):
+                if not seen[other] and heights[other] <= 0:
+                    seen[other], body[found], found = True, other, found + 1
+            visited += 1
+        for member in range(found if found <= largest else 0):
+            small[body[member]] = True
+    return small
 
 
 @kernel

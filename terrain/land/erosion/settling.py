@@ -4,15 +4,16 @@ import numpy as np
 
 from terrain.land.canvas import Canvas
 from terrain.land.curves import smoothstep
-from terrain.land.erosion.sculpt import deposit
+from terrain.land.erosion.sculpt import deposit, small_waters
 from terrain.land.grid import linear_weights
-from terrain.land.water.flow import Drainage, drain
+from terrain.land.water.flow import Drainage, Mask, drain
 from terrain.land.water.lakes import lake_levels
 from terrain.land.window import Floats
 
 DEEPEST_FILL = 0.09  # of the peak's height, with the most sediment
 FLOODPLAIN_SLOPE = 0.1  # heights of the peak across the home square
 BASIN_SHARE = 0.004  # of the map; erosion would fill or drain a basin, so larger ones are guarded
+POND_SHARE = 0.0008
 RIM_SLOPE = 4.0
 SCOURED_LAKES = 4
 SCOUR_RADIUS, SCOUR_DEPTH = 0.04, 0.03
@@ -59,6 +60,14 @@ def scoured(canvas: Canvas, heights: Floats, drainage: Drainage, home: Floats) -
         place = np.ix_(down % heights.shape[0], across % heights.shape[1])
         depth[place] = np.maximum(depth[place], bowl * bowl * np.float32(SCOUR_DEPTH))
     return heights - np.minimum(depth, heights * np.float32(0.6))
+
+
+def ponds(canvas: Canvas, heights: Floats) -> Mask:
+    """Specks of sea with land all round. They silt up, or whole rivers would end in puddles."""
+    largest = int(POND_SHARE * canvas.across**2)
+    return small_waters(heights.ravel(), canvas.shape[1], canvas.wrap, largest).reshape(
+        canvas.shape
+    )
 
 
 def guarded_basins(canvas: Canvas, heights: Floats) -> tuple[Floats, Floats]:

@@ -8,7 +8,7 @@ import numpy as np
 from terrain.land.canvas import Canvas
 from terrain.land.curves import smoothstep
 from terrain.land.erosion.carving import LEAST_SLOPE, carve
-from terrain.land.erosion.settling import guarded_basins, scoured, sediment, weathered
+from terrain.land.erosion.settling import guarded_basins, ponds, scoured, sediment, weathered
 from terrain.land.methods import detail_rule
 from terrain.land.quadtree import Lattice
 from terrain.land.shapes import SHAPES
@@ -87,6 +87,7 @@ def erode(ground: Ground, surface: Surface) -> Eroded:
     if peak <= 0:
         return Eroded(canvas.closed(before[inside].copy()), canvas.closed(0 * home[inside]))
     start = (before - base) / peak
+    start[ponds(canvas, start)] = LEAST_SLOPE / across
     basins = floor = np.zeros_like(start)
     if ground.is_steered:
         basins, floor = guarded_basins(canvas, start)
@@ -103,6 +104,6 @@ def erode(ground: Ground, surface: Surface) -> Eroded:
     scale = 1 / max(heights[inside].max(), np.float32(1e-6))
     heights = np.maximum(heights * scale, np.maximum(floor, np.float32(LEAST_SLOPE / across)))
     worn = (start > 0) & (basins <= start)
-    after = np.where(worn, before + (heights - start) * (effect * peak), before)
+    after = np.where(worn, (start + (heights - start) * effect) * peak + base, before)
     buried *= worn * (scale * effect * peak)
     return Eroded(canvas.closed(after[inside].copy()), canvas.closed(buried[inside].copy()))

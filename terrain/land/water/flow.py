@@ -1,5 +1,5 @@
-"""Where water goes. Two flat arrays carry it all: each point's receiver, and an order in which
-every point comes after its receiver.
+"""Where water goes. Flat arrays carry it all: each point's receiver, and an order in which every
+point comes after its receiver.
 """
 
 from typing import NamedTuple
@@ -13,13 +13,16 @@ from terrain.land.window import Floats
 Points = NDArray[np.int32]
 Mask = NDArray[np.bool_]
 ROOT_TWO = np.sqrt(2.0)
-UNREACHED = np.int32(2**31 - 1)
+HALF_ROOT_TWO = np.float32(np.sqrt(0.5))
+# A point's state while hollows are flooded; WATCHED is a flag for the points beside a hollow.
+OPEN, IN_HOLLOW, QUEUED, ROUTED, WATCHED = 0, 1, 2, 3, 4
 
 
 class Drainage(NamedTuple):
     order: Points  # the land alone, downstream first
     receiver: Points  # a point of the sea, or one where water leaves the map, is its own
     beside: Points  # with the receiver, it spans the facet that the point slopes down
+    slanted: Mask  # whether the receiver is a diagonal neighbour
     area: Floats  # in cells, the point's own included
 
 
@@ -30,35 +33,33 @@ def drain(heights: Floats, exits: Mask, chance: Floats, *, wrap: bool) -> Draina
     that on average water runs straight downhill and not along the grid. A wrapped map is given
     without its repeated last row and column.
     """
-    flat = heights.ravel()
-    order, receiver, beside = _flood(flat, exits.ravel(), chance.ravel(), heights.shape[1], wrap)
-    return Drainage(order, receiver, beside, gather((flat > 0).astype(np.float32), order, receiver))
+    flat, columns = np.maximum(heights, 0).ravel(), heights.shape[1]
+    land = flat > 0
+    points = np.flatnonzero(land)
+    # Positive floats sort as their bits do, and the point's number settles ties alike everywhere.
+    rising = flat.view(np.int32)[points].astype(np.int64) << 32 | points
+    rising.sort()
+    receiver = np.arange(flat.size, dtype=np.int32)
+    beside, slanted = receiver.copy(), np.zeros(flat.size, bool)
+    links = receiver, beside, slanted
+    _route(rising, flat, exits.ravel(), chance.ravel(), columns, wrap, *links)
+    order = _downstream_first(land, receiver, beside, points.size)
+    return Drainage(order, *links, gather(land.astype(np.float32), order, receiver))
 
 
 @kernel
 def gather(amounts: Floats, order: Points, receiver: Points) -> Floats:
     """Each point's amount plus all that upstream of it, in place."""
-    for point in order[::-1]:
+    for place in range(order.size - 1, -1, -1):
+        point = order[place]
         if receiver[point] != point:
             amounts[receiver[point]] += amounts[point]
     return amounts
 
 
-@kernel
-def spill_levels(heights: Floats, order: Points, receiver: Points) -> Floats:
-    """The level to which water would stand at each point."""
-    levels = np.empty(heights.size, np.float32)
-    for point in range(heights.size):
-        levels[point] = heights[point]
-    for point in order:
-        levels[point] = max(levels[point], levels[receiver[point]])
-    return levels
-
-
 @inlined
-def ring(point: int, columns: int, size: int, wrap: bool) -> tuple[int, ...]:
+def ring(point: int, column: int, columns: int, size: int, wrap: bool) -> tuple[int, ...]:
     """The eight neighbours, clockwise from north. Past an edge, the edge's own points stand in."""
-    column = point % columns
     north = -columns if point >= columns else (size - columns) * wrap
     south = columns if point < size - columns else (columns - size) * wrap
     west = -1 if column > 0 else (columns - 1) * wrap
@@ -77,89 +78,122 @@ def ring(point: int, columns: int, size: int, wrap: bool) -> tuple[int, ...]:
 
 
 @inlined
-def is_diagonal(point: int, other: int, columns: int) -> bool:
-    apart = abs(point - other)
-    return point // columns != other // columns and apart % columns != 0
+def _downhill(
+    point: int, neighbours: tuple[int, ...], heights: Floats, chance: float
+) -> tuple[int, int, bool]:
+    """The receiver, the point beside it, and whether the step is diagonal."""
+    own, steepest, way = heights[point], np.float32(0), -1
+    for turn in range(8):
+        slope = (own - heights[neighbours[turn]]) * (HALF_ROOT_TWO if turn & 1 else np.float32(1))
+        way = turn if slope > steepest else way
+        steepest = max(steepest, slope)
+    if way < 0:
+        return point, point, False
+    first, left, right = neighbours[way], neighbours[(way + 7) & 7], neighbours[(way + 1) & 7]
+    second = left if heights[left] < heights[right] else right
+    if heights[second] >= own:
+        return first, first, way & 1 == 1
+    straight, diagonal = (second, first) if way & 1 else (first, second)
+    if heights[straight] - heights[diagonal] > chance * (own - heights[straight]):
+        return diagonal, straight, True
+    return straight, diagonal, False
 
 
 @kernel
-def _flood(
-    heights: Floats, exits: Mask, chance: Floats, columns: int, wrap: bool
-) -> tuple[Points, Points, Points]:
-    """Rise from the sea and the exits, always taking the lowest point reached so far."""
+def _route(
+    rising: NDArray[np.int64],
+    heights: Floats,
+    exits: Mask,
+    chance: Floats,
+    columns: int,
+    wrap: bool,
+    receiver: Points,
+    beside: Points,
+    slanted: Mask,
+) -> None:
+    """A priority flood. Most points drain to a neighbour that is lower and so already routed; the
+    rest lie in hollows, which wait until the rising water reaches their rim."""
     size = heights.size
-    bits = heights.view(np.int32)  # positive floats sort as their bits do
-    order, receiver = np.empty(size, np.int32), np.empty(size, np.int32)
-    beside = np.empty(size, np.int32)
-    state = np.zeros(size, np.uint8)  # 0 not reached, 1 waiting, 2 routed
-    heap, waiting, routed = np.empty(size + 4, np.int64), 0, 0
-    for point in range(size):
-        receiver[point] = beside[point] = point
-        if heights[point] <= 0:
-            state[point] = 2
-            continue
-        starts = exits[point]
-        for other in ring(point, columns, size, wrap):
-            starts |= heights[other] <= 0
-        if starts:
-            state[point] = 1
-            _push(heap, waiting, np.int64(bits[point]) << 32 | point)
-            waiting += 1
+    state = np.empty(size, np.uint8)
+    for start in range(0, size, columns):
+        for point in range(start, start + columns):
+            state[point] = OPEN if heights[point] > 0 else ROUTED
+            if heights[point] > 0:
+                neighbours = ring(point, point - start, columns, size, wrap)
+                receiver[point], beside[point], slanted[point] = _downhill(
+                    point, neighbours, heights, chance[point]
+                )
 
-    while waiting:
-        waiting -= 1
-        point = _pop(heap, waiting) & 0xFFFFFFFF
-        neighbours, own = ring(point, columns, size, wrap), heights[point]
-        steepest, way = 0.0, -1
-        for turn in range(8):
-            other = neighbours[turn]
-            if state[other] == 0:
-                state[other], receiver[other], beside[other] = 1, point, point
-                _push(heap, waiting, np.int64(bits[other]) << 32 | other)
-                waiting += 1
-            elif state[other] == 2:
-                slope = (own - max(heights[other], 0.0)) * (1 / ROOT_TWO if turn & 1 else 1.0)
-                if slope > steepest:
-                    steepest, way = slope, turn
-        if way >= 0:
-            first = second = neighbours[way]
-            for turn in (way + 1) & 7, (way + 7) & 7:
-                other = neighbours[turn]
-                if state[other] == 2 and heights[other] < (
-                    own if second == first else heights[second]
-                ):
-                    second = other
-            straight, slanted = (second, first) if way & 1 else (first, second)
-            along = own - max(heights[straight], 0.0)
-            aside = max(heights[straight], 0.0) - max(heights[slanted], 0.0)
-            if aside > chance[point] * along:
-                receiver[point], beside[point] = slanted, straight
+    bits, heap = heights.view(np.int32), np.empty(rising.size + 1, np.int64)
+    for key in rising:
+        point = key & 0xFFFFFFFF
+        if (
+            state[point] == OPEN
+            and state[receiver[point]] & state[beside[point]] & ROUTED == ROUTED
+        ):
+            state[point] = ROUTED
+            continue
+        waiting = 1
+        heap[0] = key
+        while waiting:
+            waiting -= 1
+            point = _pop(heap, waiting) & 0xFFFFFFFF
+            neighbours = ring(point, point % columns, columns, size, wrap)
+            if state[receiver[point]] & state[beside[point]] & ROUTED != ROUTED:
+                # Its own way down is not open yet, so take the lowest neighbour that is.
+                way, lowest = -1, np.float32(np.inf)
+                for turn in range(8):
+                    other = neighbours[turn]
+                    if state[other] & ROUTED == ROUTED and heights[other] < lowest:
+                        way, lowest = turn, heights[other]
+                if way < 0 and not exits[point]:
+                    for other in neighbours:
+                        state[other] |= WATCHED
+                    state[point] = IN_HOLLOW
+                    continue
+                receiver[point] = beside[point] = point if way < 0 else neighbours[way]
+                slanted[point] = way & 1 == 1
+            state[point] = ROUTED
+            for other in neighbours:
+                if state[other] & ROUTED == IN_HOLLOW:
+                    state[other] = QUEUED
+                    _push(heap, waiting, np.int64(bits[other]) << 32 | other)
+                    waiting += 1
+
+
+@kernel
+def _downstream_first(land: Mask, receiver: Points, beside: Points, count: int) -> Points:
+    """Ordering by height would do, but this order keeps near points together, and so in the cache."""
+    order, stack = np.empty(count, np.int32), np.empty(count + 1, np.int32)
+    listed, pending = 0, land.copy()
+    for start in range(land.size):
+        depth, stack[0] = 1 if pending[start] else 0, start
+        while depth:
+            point = stack[depth - 1]
+            below = receiver[point] if pending[receiver[point]] else beside[point]
+            if pending[below] and below != point:
+                stack[depth] = below
+                depth += 1
             else:
-                receiver[point], beside[point] = straight, slanted
-        state[point] = 2
-        order[routed] = point
-        routed += 1
-    return order[:routed], receiver, beside
+                pending[point], order[listed] = False, point
+                listed, depth = listed + 1, depth - 1
+    return order
 
 
 @inlined
 def _push(heap: NDArray[np.int64], place: int, key: np.int64) -> None:
-    while place > 0 and heap[(place - 1) >> 2] > key:
-        heap[place] = heap[(place - 1) >> 2]
-        place = (place - 1) >> 2
+    while place > 0 and heap[(place - 1) >> 1] > key:
+        heap[place] = heap[(place - 1) >> 1]
+        place = (place - 1) >> 1
     heap[place] = key
 
 
 @inlined
 def _pop(heap: NDArray[np.int64], last: int) -> int:
-    """The least key of a four-way heap, whose last key is at `last`."""
+    """The least key of a binary heap whose last key is at `last`."""
     least, key, place = heap[0], heap[last], 0
-    heap[last] = heap[last + 1] = heap[last + 2] = 2**63 - 1
-    while 4 * place + 1 < last:
-        child = 4 * place + 1
-        left = child + (heap[child + 1] < heap[child])
-        right = child + 2 + (heap[child + 3] < heap[child + 2])
-        child = right if heap[right] < heap[left] else left
+    while 2 * place + 1 < last:
+        child = 2 * place + 1 + (heap[2 * place + 2] < heap[2 * place + 1])
         if heap[child] >= key:
             break
         heap[place], place = heap[child], child

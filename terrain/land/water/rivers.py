@@ -39,7 +39,7 @@ def trace_rivers(
     cell: float,
 ) -> Rivers:
     """`cell` is in metres; a river begins where `least_share` of the map drains through a point."""
-    order, receiver, _, area = drainage
+    order, receiver, *_, area = drainage
     ground, lake = heights.ravel(), lakes.ravel()
     share = area / np.float32(canvas.across**2)
     flowing = order[(share[order] >= least_share) & (lake[order] == 0) & (receiver[order] != order)]
