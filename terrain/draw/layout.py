@@ -35,7 +35,7 @@ def sheet(scenes: Sequence[Scene], gap: float, columns: int | None = None) -> Sc
     def badness(across: int) -> float:
         rows = -(-len(scenes) // across)
         spare = rows * across - len(scenes)
-        return max(across * width / 1.7, rows * height) * (1 + 1.5 * spare / len(scenes))
+        return max(across * width / 1.7, rows * height) * (1 + 2.5 * spare / len(scenes))
 
     columns = columns or min(range(len(scenes), 0, -1), key=badness)
     grid = Scene()

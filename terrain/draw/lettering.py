@@ -1,7 +1,9 @@
 """Fonts, and the room that text takes."""
 
+import re
 import unicodedata
 from functools import lru_cache
+from typing import NamedTuple
 
 from PIL import ImageFont
 
@@ -9,8 +11,9 @@ from terrain.errors import TerrainError, quoted
 
 # An SVG is shown in the reader's own sans-serif font, so leave room for the widest common one.
 _ROOM, _BOLD_ROOM = 1.15, 1.28
-# Pillow's own font is the same everywhere, but has little beyond ASCII.
-_SYSTEM_FONTS = (
+# Pillow's own font, named "" here, is the same everywhere but has little beyond ASCII.
+_FONTS = (
+    "",
     "segoeui.ttf",
     "DejaVuSans.ttf",
     "Arial Unicode.ttf",
@@ -19,6 +22,15 @@ _SYSTEM_FONTS = (
     "malgun.ttf",
     "NotoSansCJK-Regular.ttc",
 )
+# Its spaces and signs are small, and its * looks like its +: how much larger, and ems lower.
+_ENLARGED = {" ": (1.3, 0), "*": (1.3, -0.1), **dict.fromkeys("+=<>", (1.25, 0.07))}
+
+
+class Run(NamedTuple):
+    text: str
+    x: float
+    y: float
+    font: ImageFont.FreeTypeFont
 
 
 @lru_cache(maxsize=64)
@@ -37,18 +49,27 @@ def _has_letter(name: str, letter: str) -> bool:
     return letter == " " or bytes(font.getmask(letter)) != bytes(font.getmask("\uffff"))
 
 
-def font_for(letter: str, size: float) -> ImageFont.FreeTypeFont:
-    for name in ("", *_SYSTEM_FONTS):
-        if _has_letter(name, letter):
-            return _font(name, size)
-    raise TerrainError(f"no font here can draw {quoted(letter)}; write an SVG, which keeps text.")
+def typeset(text: str, size: float, spacing: float) -> tuple[list[Run], float]:
+    """The text as pieces to draw, with `spacing` more after each letter, and its width."""
+    name = next((each for each in _FONTS if all(_has_letter(each, c) for c in text)), None)
+    if name is None:
+        raise TerrainError(f"no font here can draw {quoted(text)}; write an SVG, which keeps text.")
+    if name:  # in one piece, for scripts that join their letters or run right to left
+        return [Run(text, 0, 0, _font(name, size))], _font(name, size).getlength(text)
+    runs, x = [], 0.0
+    for piece in text if spacing else filter(None, re.split(r"([ *+=<>])", text)):
+        larger, drop = _ENLARGED.get(piece, (1, 0))
+        font = _font(name, size * larger)
+        runs.append(Run(piece, x + spacing / 2, drop * size, font))
+        x += font.getlength(piece) + spacing
+    return runs, x
 
 
 @lru_cache(maxsize=4096)
 def _advance(letter: str) -> float:
     """In ems. It never depends on the system's fonts, so a layout is the same everywhere."""
     plain = unicodedata.normalize("NFD", letter)[0]
-    if plain in "+=<>^~#":  # much wider in some fonts
+    if plain in "*+=<>^~#":  # much wider in some fonts
         return 0.73
     if _has_letter("", plain):
         return max(0.28, _font("", 200).getlength(plain) / 200)

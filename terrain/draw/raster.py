@@ -3,12 +3,12 @@
 import io
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
-from itertools import groupby, pairwise
+from itertools import pairwise
 from math import ceil, hypot
 
 from PIL import Image, ImageDraw
 
-from terrain.draw.lettering import font_for
+from terrain.draw.lettering import typeset
 from terrain.draw.scene import (
     BASELINE,
     SHARE_LEFT_OF_X,
@@ -25,7 +25,6 @@ from terrain.draw.theme import Paint, Rgb, colour_of
 
 Window = tuple[int, int, int, int]  # left, top, right and bottom, in pixels
 _STRIP_SAMPLES = 16_000_000
-_WIDER_SPACE = 0.06  # ems; the font's own space lets words run together
 
 
 def png(scene: Scene, view: View) -> bytes:
@@ -153,17 +152,10 @@ def _lettering(text: str, size: int, bold: bool) -> tuple[Image.Image, tuple[int
     """The text as a mask, where that lies from the start of the baseline, and the text's width."""
     # The font has one weight: bold is the same letters, thickened and set a little wider.
     swell = size * 0.022 if bold else 0
-    runs, width = [], 0.0
-    for (font, is_space), letters in groupby(
-        text, lambda each: (font_for(each, size), each == " ")
-    ):
-        word = "".join(letters)
-        for run in word if bold and word.isascii() else [word]:
-            runs.append((width + swell * 0.75, run, font))
-            width += font.getlength(run) + swell * 1.5 + is_space * size * _WIDER_SPACE
+    runs, width = typeset(text, size, swell * 1.5)
     mask, baseline = Image.new("L", (ceil(width) + 2 * size, size * 7 // 4)), size * 5 // 4
     pen = ImageDraw.Draw(mask)
-    for x, run, font in runs:
-        pen.text((size + x, baseline), run, 255, font, "ls", stroke_width=swell)
+    for run, x, y, font in runs:
+        pen.text((size + x, baseline + y), run, 255, font, "ls", stroke_width=swell)
     inked = mask.getbbox() or (0, 0, 1, 1)
     return mask.crop(inked), (inked[0] - size, inked[1] - baseline), width

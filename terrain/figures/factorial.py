@@ -57,6 +57,7 @@ def make(settings: Factorial) -> Figure:
         lambda: Frame(_timeline(moments, shown, room), f"{stated}: {rule}"),
         film,
         f"Abridged: {len(shown)} of {count:,} moments." if len(shown) < count else "",
+        note_fits_film=False,
     )
 
 

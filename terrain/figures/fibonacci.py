@@ -49,7 +49,9 @@ def make(settings: Fibonacci) -> Figure:
         lambda: _film(spots, caption),
     )
     return (
-        tree if whole else replace(tree, note=f"Abridged: the top {ABRIDGED_LEVELS} of {n} levels.")
+        tree
+        if whole
+        else replace(tree, note=f"Abridged: the top {ABRIDGED_LEVELS} of {n:,} levels.")
     )
 
 

@@ -31,6 +31,7 @@ class Figure:
     still: Callable[[], Frame]
     film: Callable[[], Iterable[Frame]] | None = None
     note: str = ""  # what the picture leaves out; it shows even without captions
+    note_fits_film: bool = True
     status: int = 0
     # Files that go beside the picture, by how their names end: "-answer", or "-board.csv".
     extras: Mapping[str, "Figure | bytes"] = field(default_factory=dict)
@@ -76,7 +77,7 @@ class Figure:
         assert self.film is not None
         self.look.check_format(".gif")
         frames = list(self.film())
-        pages = self._pages(frames, "")
+        pages = self._pages(frames, self.note if self.note_fits_film else "")
         seconds = [frame.seconds for frame in frames[:-1]] + [LAST_FRAME_SECONDS]
         view = self._view(Bounds.around(page.bounds for page in pages), ".gif")
 

@@ -26,7 +26,7 @@ def make(settings: Hanoi) -> Figure:
     spelt = listed([f"{disk}:{a}>{b}" for disk, a, b in moves[:16] + moves[16:][-16:]], 15, " ")
     title, summary = "Towers of Hanoi", f"{task}.\n{spelt}".strip()
     result = {"n": n, "count": len(moves), "moves": moves}
-    if settings.show == "tree" and moves:
+    if settings.show == "tree":
         root = call_tree(moves, LARGEST_TREE if n <= LARGEST_TREE else LARGEST_TREE - 1)
         return Figure(
             settings,
@@ -49,6 +49,7 @@ def make(settings: Hanoi) -> Figure:
         lambda: Frame(_storyboard(n, moves, shown), task),
         lambda: _film(n, moves),
         "" if every == 1 else "Abridged: the moves of the three largest disks, and the last move.",
+        note_fits_film=False,
     )
 
 

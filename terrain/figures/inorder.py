@@ -9,7 +9,7 @@ from terrain.figures.settings import Inorder
 from terrain.figures.wording import counted, listed
 from terrain.recursion.search_tree import WALKS, Visit, build, by_recursion
 
-TALLEST_STACK, HEIGHT = 6, 42
+MOST_NODES, TALLEST_STACK, HEIGHT = 24, 6, 42
 _STACKS = {
     "recursive": ("Call stack", "of the recursion"),
     "stack": ("Explicit stack", "of the loop"),
@@ -22,27 +22,29 @@ def make(settings: Inorder) -> Figure:
     walks = {name: list(WALKS[name](tree)) for name in methods}
     (order,) = {tuple(visit.node.key for visit in visits) for visits in walks.values()}
     deepest = {name: max(len(visit.stack) for visit in visits) for name, visits in walks.items()}
-    places = list(by_recursion(tree))
+    # A node's ancestors were inserted before it, so the first keys are the top of the same tree.
+    top = build(settings.list[:MOST_NODES])
+    places, walks = list(by_recursion(top)), {name: list(WALKS[name](top)) for name in methods}
 
     def film() -> Iterator[Frame]:
         yield Frame(
             _walk(places, walks, 0), "Walk the left subtree, visit the node, walk the right"
         )
-        for count, key in enumerate(order, 1):
+        for count, (node, _) in enumerate(places, 1):
             scene = _walk(places, walks, count, moving=True)
-            yield Frame(scene, f"Visit {key}", min(1.0, 30 / len(order)))
+            yield Frame(scene, f"Visit {node.key}")
 
     caption = f"{counted(len(order), 'key')}, inserted as {listed(settings.list)}"
     stacks = "; ".join(f"{_STACKS[name][0].lower()} {depth}" for name, depth in deepest.items())
-    abridged = max(deepest.values()) > TALLEST_STACK
+    abridged = f"Abridged: the first {MOST_NODES} keys inserted." if len(order) > MOST_NODES else ""
     return Figure(
         settings,
         {"order": list(order), "deepest": deepest},
         f"In order: {listed(order, 100)}\nGreatest depth: {stacks}.",
         "Inorder walk of a binary search tree",
-        lambda: Frame(_walk(places, walks, len(order)), caption),
+        lambda: Frame(_walk(places, walks, len(places)), caption),
         film,
-        f"Stacks of more than {TALLEST_STACK} are abridged." if abridged else "",
+        abridged,
     )
 
 
@@ -52,7 +54,7 @@ def _walk(
     """Each node stands over its place in the order, as deep as its chain of ancestors is long."""
     width = cell_width([visit.node.key for visit in places], 50)
     pitch, levels = width + 18, max(len(visit.stack) for visit in places)
-    drop = 68 if levels <= 12 else max(30, 816 / levels)
+    drop = min(68, 816 / levels)
     at = {node: (i * pitch, (len(chain) - 1) * drop) for i, (node, chain) in enumerate(places)}
     scene, floor, left = Scene(), (levels - 1) * drop + 84, -width / 2 - 24
     for node, chain in places:

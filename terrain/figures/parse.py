@@ -10,10 +10,10 @@ from terrain.errors import quoted
 from terrain.figures.figure import Figure, Frame
 from terrain.figures.parts import cell, cell_width, put_under
 from terrain.figures.settings import Parse
-from terrain.figures.wording import listed, shortened
+from terrain.figures.wording import ends, listed, shortened
 from terrain.recursion.grammar import Failure, Node, parse
 
-MOST_LEVELS, MOST_LEAVES = 13, 36
+MOST_LEVELS, MOST_LEAVES, MOST_CHILDREN = 13, 36, 13
 SIDE, PITCH, LETTERS_ACROSS = 38, 62, 26
 _RULES: dict[str, tuple[str, Accent]] = {
     "E": ("expression", "blue"),
@@ -42,11 +42,13 @@ def make(settings: Parse) -> Figure:
             status=1,
         )
 
-    levels = MOST_LEVELS
-    while levels > 2 and _leaves(outcome, levels) > MOST_LEAVES:
+    levels, drawn = MOST_LEVELS, _thinned(outcome)
+    while levels > 2 and _leaves(drawn, levels) > MOST_LEAVES:
         levels -= 1
-    spots = laid_out(_branch(outcome, levels), 12)
-    folded = any(spot.item.children and spot.level == levels - 1 for spot in spots)
+    spots = laid_out(_branch(drawn, levels), 12)
+    notes = ["a long chain is shown by its ends"] if drawn != outcome else []
+    if any(spot.item.children and spot.level == levels - 1 for spot in spots):
+        notes.append(f"below level {levels}, a branch is shown as its text")
     whole = Frame(_with_grammar(_tree(spots, levels), settings.chained), "Its parse tree")
 
     def film() -> Iterator[Frame]:
@@ -62,12 +64,17 @@ def make(settings: Parse) -> Figure:
         f"{shown} is an expression",
         lambda: whole,
         film,
-        f"Abridged: below level {levels}, a branch is shown as its text." if folded else "",
+        f"Abridged: {'; '.join(notes)}." if notes else "",
     )
 
 
 def _nested(node: Node) -> object:
     return [node.symbol, *map(_nested, node.children)] if node.children else node.symbol
+
+
+def _thinned(node: Node) -> Node:
+    parts = ends(node.children, MOST_CHILDREN)
+    return Node(node.symbol, tuple(Node("…") if part is None else _thinned(part) for part in parts))
 
 
 def _leaves(node: Node, levels: int) -> int:

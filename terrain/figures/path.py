@@ -77,6 +77,7 @@ def make(settings: MagicPath) -> Figure:
         still,
         None if settings.show == "board" or settings.new else film,
         " ".join(notes),
+        note_fits_film=False,
     )
     if not settings.new:
         return figure

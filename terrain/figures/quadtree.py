@@ -48,7 +48,7 @@ def make(settings: Quadtree) -> Figure:
         scene = sheet(panels, 10)
         put_under(scene, legend([("new height, in metres", "orange"), ("kept", "blue")]), 20)
         rule = "Each level splits every patch in four, and moves the new midpoints at random"
-        return Frame(scene, f"{rule} (seed {shortened(seed, 24)})")
+        return Frame(scene, f"{rule} (seed {shortened(repr(seed), 24)})")
 
     def film() -> Iterator[Frame]:
         for level, known in enumerate(levels):

@@ -83,6 +83,7 @@ def make(settings: Queens) -> Figure:
         still,
         None if show == "unique" else lambda: _film(n, method, number),
         f"Only the first {len(boards)} are drawn." if left_out else "",
+        note_fits_film=False,
     )
 
 

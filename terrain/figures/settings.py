@@ -137,6 +137,10 @@ class Hanoi(Look):
     n: int = option(3, Whole(0, 20), "Disks", place="argument")
     show: str = option("moves", Choice("moves", "tree"), "A storyboard, or the call tree")
 
+    def check(self) -> None:
+        if self.show == "tree" and self.n == 0:
+            raise TerrainError("--show tree needs at least one disk.")
+
 
 @dataclass(frozen=True)
 class Fibonacci(Look):
@@ -250,8 +254,8 @@ class Inorder(Look):
 
     list: tuple[Key, ...] = option(
         (50, 30, 70, 20, 40, 60, 80, 35, 45, 75),
-        Items(1, 100),
-        "Up to 100 numbers or words, as they are inserted",
+        Items(1, 500),
+        "Up to 500 numbers or words, as they are inserted",
         place="argument",
     )
     method: str | None = option(None, Choice("recursive", "stack"), "One walk instead of both")

@@ -14,6 +14,8 @@ from dataclasses import dataclass
 from operator import add
 from typing import Literal
 
+from terrain.progress import report
+
 Square = tuple[int, ...]
 Board = Mapping[Square, int]
 Route = tuple[Square, ...]
@@ -98,6 +100,8 @@ class Search:
         if self.steps == self.budget or len(self.solutions) == MOST_SOLUTIONS:
             raise _Spent
         self.steps += 1
+        if self.steps % 65536 == 0:
+            report("Searching", self.steps / self.budget)
         self.back[square] = back
         self._free.toggle(square)
         number = self.puzzle.board[square]
