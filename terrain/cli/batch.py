@@ -42,7 +42,7 @@ def batch(
     presets: Annotated[
         list[str] | None,
         typer.Argument(
-            metavar="[PRESET|FILE|DIR]...", help="What to render; every built-in if not given"
+            metavar="PRESET|FILE|DIR", help="What to render; every built-in if not given"
         ),
     ] = None,
     seeds: Annotated[

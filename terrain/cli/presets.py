@@ -17,7 +17,7 @@ def register(app: typer.Typer) -> None:
 
 def presets(
     name: Annotated[
-        str | None, typer.Argument(metavar="[NAME]", help="Print this one, to start from")
+        str | None, typer.Argument(metavar="NAME", help="Print this one, to start from")
     ] = None,
     output: Annotated[
         Path | None,

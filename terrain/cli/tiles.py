@@ -28,7 +28,7 @@ def register(app: typer.Typer) -> None:
 def tiles(
     preset: Annotated[
         str | None,
-        typer.Argument(metavar="[PRESET]", help="A built-in preset or a .toml file to start from"),
+        typer.Argument(metavar="PRESET", help="A built-in preset or a .toml file to start from"),
     ] = None,
     zoom: Annotated[
         str | None,
@@ -75,9 +75,10 @@ def tiles(
     seed = "" if request.seed_was_picked else f"-{seed_folder(request.recipe.seed)}"
     path = output or Path("outputs", f"{safe_name(request.name)}{seed}-{'web' if web else 'tiles'}")
     request = with_last_seed(request, path)
-    order = Order(request, blocks, web, None if url is None else web_map.base_url(url))
+    order = Order(request, blocks, web, web_map.USUAL_URL if url is None else web_map.base_url(url))
     with showing_progress():
         tally = bake(order, path, hiring)
     if request.seed_was_picked:
         print(f"Picked seed {request.recipe.seed}")
-    sum_up(tally, "tile", path, f"See {path / MANIFEST}")
+    where = f"Serve the folder at {order.url}" if web else f"See {path / MANIFEST}"
+    sum_up(tally, "tile", path, where)

@@ -20,8 +20,10 @@ from terrain.jobs.tile import TileSet, make_tile
 from terrain.jobs.workers import Workers
 from terrain.layers.catalogue import find_layer
 from terrain.pipeline import world_of
+from terrain.recipe.ground import Ground
 from terrain.region import HOME_TILE
 from terrain.request import Request
+from terrain.settings.options import Source, settle
 
 SAMPLES_PER_JOB = 2**19  # enough to make up for the trip to a worker and back
 MOST_TILES_PER_JOB = 32
@@ -34,7 +36,7 @@ class Order:
     request: Request
     blocks: list[Block]
     web: bool = False
-    url: str | None = None
+    url: str = web_map.USUAL_URL
 
     @cached_property
     def fingerprint(self) -> str:
@@ -43,10 +45,11 @@ class Order:
 
 def with_last_seed(request: Request, path: Path) -> Request:
     """A seed is picked once for a folder, so that the same command carries on the same world."""
-    last = Ledger(path, "tiles", ()).recall(SET_PAGE)
-    if not (request.seed_was_picked and last):
+    ledger = Ledger(path, "tiles", ())
+    if not (request.seed_was_picked and (last := ledger.recall(SET_PAGE) or ledger.manifest())):
         return request
-    return replace(request, recipe=replace(request.recipe, seed=last["seed"]))
+    place = Source({"seed": last.get("seed", "")}, lambda key: f"{path / MANIFEST}, {key}")
+    return replace(request, recipe=replace(request.recipe, seed=settle(Ground, place).seed))
 
 
 @dataclass

@@ -36,23 +36,28 @@ def gallery_page(manifest: dict[str, Any]) -> bytes:
 
 def _section(preset: dict[str, Any]) -> str:
     name, pictures = preset["name"], preset["pictures"]
+    heading = f"<header><h2>{escape(name)}</h2><p>{escape(preset['description'])}</p></header>"
+    if not pictures:
+        failure = _failure(preset["source"], preset["error"])
+        return f'<section class="broken">{heading}{failure}</section>'
     cards = "\n".join(_card(name, picture) for picture in pictures)
     return (
-        f'<section class="{"single" if len(pictures) <= 1 else "series"}">\n'
-        f"<header><h2>{escape(name)}</h2><p>{escape(preset['description'])}</p></header>\n"
-        f'<div class="cards">\n{cards or _failure(preset["source"], preset["error"])}\n</div>\n'
-        "</section>"
+        f'<section class="{"single" if len(pictures) == 1 else "series"}">\n{heading}\n'
+        f'<div class="cards">\n{cards}\n</div>\n</section>'
     )
 
 
 def _card(name: str, picture: dict[str, Any]) -> str:
     seed = "" if picture["seed"] is None else f"seed {picture['seed']}"
+    # Each flag and its value wrap as one, or a line could end between the two hyphens.
+    words = escape(picture["command"]).replace(" --", "</span> <span>--")
     command = (
-        f'<div class="command"><code>{escape(picture["command"])}</code>'
+        f'<div class="command"><code><span>{words}</span></code>'
         '<button type="button" class="copy">Copy</button></div>'
     )
     if "error" in picture:
-        return _failure(seed or name, picture["error"], command)
+        failure = _failure(seed or name, picture["error"])
+        return f'<article class="card">{failure}<div class="about">{command}</div></article>'
     title = escape(f"{name}, {seed}" if seed else name)
     paths = sorted(picture["files"], key=lambda path: (path != picture["picture"], path.count("/")))
     files = "".join(
@@ -69,10 +74,10 @@ def _card(name: str, picture: dict[str, Any]) -> str:
     )
 
 
-def _failure(what: str, reason: str, command: str = "") -> str:
+def _failure(what: str, reason: str) -> str:
     return (
-        f'<article class="card"><div class="failure"><b class="error">Failed: {escape(what)}</b>'
-        f'<p>{escape(reason)}</p></div><div class="about">{command}</div></article>'
+        f'<div class="failure"><b class="error">Failed: {escape(what)}</b>'
+        f"<p>{escape(reason)}</p></div>"
     )
 
 

@@ -60,17 +60,22 @@ class Ledger:
                 raise TerrainError(f"{self.path} is a file; give -o a folder.")
             if self.path.suffix.lower() == ".png" and not self.path.exists():
                 raise TerrainError(f"{self.generator} writes many files; give -o a folder.")
-            if (self.path / self._pages).is_dir():
+            if (self.path / self._pages).is_dir() or self.manifest():
                 return
-            with suppress(OSError, ValueError, LookupError, TypeError):
-                if json.loads((self.path / MANIFEST).read_bytes())["generator"] == self.generator:
-                    return  # copied without its hidden folder
             for name in names:
                 if (self.path / name).exists():
                     raise TerrainError(
                         f"{self.path / name} was not written by {self.generator}, which would "
                         "overwrite it; choose another -o."
                     )
+
+    def manifest(self) -> Any:
+        """The last run's, if there is one. A copy of a folder may lack the hidden pages."""
+        with suppress(OSError, ValueError, LookupError, TypeError):
+            manifest = json.loads((self.path / MANIFEST).read_bytes())
+            if manifest["generator"] == self.generator:
+                return manifest
+        return None
 
     @contextmanager
     def writing(self) -> Iterator[None]:

@@ -36,7 +36,7 @@ def contact_sheets(presets: list[dict[str, Any]], folder: Path) -> Iterator[tupl
     """Each sheet's name and bytes, from the manifest's presets and the thumbnails in `folder`."""
     cells = [
         _Cell(each.get("thumbnail"), preset["name"], "" if (s := each["seed"]) is None else str(s))
-        for preset in presets
+        for preset in sorted(presets, key=lambda preset: -len(preset["pictures"]))  # keeps rows
         for each in preset["pictures"]
     ]
     columns = _columns(len(cells), max(len(preset["pictures"]) for preset in presets))

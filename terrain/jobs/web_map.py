@@ -15,6 +15,8 @@ from terrain.settings.options import Source
 PIXELS = 256
 HEIGHTS = "terrain-rgb"
 TILEJSON = "tiles.json"
+# MapLibre takes no relative address. This is where `python -m http.server` serves a folder.
+USUAL_URL = "http://localhost:8000/"
 
 
 def web_flags(flags: Source) -> Source:
@@ -36,8 +38,7 @@ def base_url(url: str) -> str:
         is_folder = False
     if not is_folder or "#" in url:
         raise TerrainError(
-            f"--url: {quoted(url)} is not allowed; give the folder's address, "
-            "such as http://localhost:8000/."
+            f"--url: {quoted(url)} is not allowed; give the folder's address, such as {USUAL_URL}."
         )
     return url.rstrip("/") + "/"
 
@@ -47,7 +48,7 @@ def without_shared_edges(region: Region) -> Region:
     return replace(region, grid=Grid(*(axis._replace(samples=PIXELS) for axis in region.grid)))
 
 
-def tilejson(request: Request, layer: str, blocks: list[Block], url: str | None) -> dict[str, Any]:
+def tilejson(request: Request, layer: str, blocks: list[Block], url: str) -> dict[str, Any]:
     corners = [
         _degrees(block.zoom, x, y)
         for block in blocks
@@ -58,7 +59,7 @@ def tilejson(request: Request, layer: str, blocks: list[Block], url: str | None)
         "tilejson": "3.0.0",
         "name": f"{request.name} {layer}",
         "scheme": "xyz",
-        "tiles": [(f"{url}{layer}/" if url else "") + "{z}/{x}/{y}.png"],
+        "tiles": [url + layer + "/{z}/{x}/{y}.png"],
         "minzoom": blocks[0].zoom,
         "maxzoom": blocks[-1].zoom,
         "bounds": [min(longitudes), min(latitudes), max(longitudes), max(latitudes)],

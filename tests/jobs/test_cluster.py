@@ -92,6 +92,7 @@ def test_a_cluster_that_loses_a_worker_gives_the_bytes_of_a_local_run(
     write("triangle.toml", 'kind = "sierpinski"\ndepth = 2\n')
     batch = ("batch", "hills.toml", "classic", "triangle.toml", "--seeds", "1-6", "--size", 65)
     tiles = ("tiles", "hills.toml", "--seed", 1, "--zoom", "0-2", "--size", 33)
+    tiles += ("--erode", "--lattice", 129)
 
     workers = [dask.add_worker(stalling) for _ in range(2)]
     eventually(lambda: all("Registered to" in (w.folder / "log").read_text() for w in workers))

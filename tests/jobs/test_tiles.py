@@ -1,4 +1,5 @@
 import json
+import shutil
 from pathlib import Path
 
 import numpy as np
@@ -132,6 +133,8 @@ def test_a_set_grows_mends_itself_and_keeps_the_seed_it_picked(run, contents):
     run("tiles", "--size", 9, "--zoom", "0-2", "--seed", seed, "-o", "fresh")
     assert contents("out") == contents("fresh")
 
+    shutil.rmtree("out/.terrain-tiles")
+    assert f"seed {seed}\n" in run(*command, "--zoom", 2).out
     changed = run(*command, "--zoom", "0-1", "--sea", 0.6).out
     assert "Wrote 5 tiles" in changed
     assert "tiles of an earlier recipe" in changed
@@ -166,6 +169,7 @@ def test_web_tiles_join_without_overlap_and_decode_to_the_heights(run):
     assert tilejson["bounds"] == pytest.approx([-180, -85.051129, 180, 85.051129])
     run("tiles", "--web", "--zoom", 2, "--x", 2, "--y", 1, "-o", "part")
     part = json.loads(Path("part/map/tiles.json").read_text())
+    assert part["tiles"] == ["http://localhost:8000/map/{z}/{x}/{y}.png"]
     assert part["bounds"] == pytest.approx([0, 0, 90, 66.51326])
 
 
