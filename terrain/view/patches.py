@@ -98,7 +98,10 @@ def _patch(region: Region, name: str) -> Patch:
     rows, columns = region.shape
     facts = {"rows": rows, "columns": columns, "spacing": region.spacing}
     body = region.heights().astype("<f4").tobytes() + _opaque(pixels).tobytes()
-    return Patch(facts | {"layer": layer.describe(region)}, body)
+    legend = layer.describe(region)
+    if name == "height":
+        legend = {"unit": "m", "min": region.height_range[0], "max": region.height_range[1]}
+    return Patch(facts | {"layer": legend}, body)
 
 
 def _opaque(pixels: NDArray[Any]) -> NDArray[np.uint8]:

@@ -6,6 +6,7 @@ from functools import cache, lru_cache
 from typing import Any, NamedTuple, TypeVar
 
 from terrain.errors import TerrainError, quoted, suggest
+from terrain.export.catalogue import find_export
 from terrain.layers.catalogue import MODULES, find_layer
 from terrain.recipe import Recipe
 from terrain.recipe.outputs import LAYERS
@@ -99,7 +100,10 @@ class Presets:
         layers = settle(Recipe, *preset.sources, *sources).layers
         if layer in LAYERS and layer not in layers:
             sources.append(Source({"layers": (*layers, layer)}, _as_flag))
-        return Chosen(make_request(preset, *sources), layer, name, base)
+        request = make_request(preset, *sources)
+        for export in request.recipe.export:  # the page must not show a command that would fail
+            find_export(export).check(request.recipe)
+        return Chosen(request, layer, name, base)
 
     def _load(self, name: str) -> tuple[Preset, Recipe]:
         """The preset with a seed, and with its files read once and for all."""

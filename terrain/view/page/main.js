@@ -12,7 +12,7 @@ import { fetchJson, fetchSummary } from "./server.js";
 import { Takeaway } from "./takeaway.js";
 
 const SHARPEN_DELAY = 120; // a slider in motion gets drafts only
-const PATIENCE = 3000;
+const PATIENCE = 4000;
 const KEPT_BY_RESET = ["preset", "seed", "layer", "size", "export"];
 
 const declared = await fetchJson("controls").catch((error) => {
@@ -30,6 +30,7 @@ let view = null;
 let summary = null;
 let lastGood = "";
 let latest = new AbortController();
+let patience = null;
 let drafting = Promise.resolve();
 
 async function refresh() {
@@ -37,7 +38,7 @@ async function refresh() {
   seeds.pause();
   const { signal } = (latest = new AbortController());
   byId("stage").ariaBusy = true;
-  const patience = setTimeout(() => explainWait(signal), PATIENCE);
+  patience ??= setTimeout(explainWait, PATIENCE);
   try {
     // A draft under way may finish, so that a drag shows something. Those queued behind it lapse.
     await (drafting = drafting.catch(() => {}).then(() => signal.aborted || draft(signal)));
@@ -51,15 +52,15 @@ async function refresh() {
     const canUndo = `${address.options}` !== lastGood;
     showProblem(error.message, { canUndo });
     takeaway.setStale(canUndo);
-  } finally {
-    clearTimeout(patience);
   }
-  latest.abort();
+  clearTimeout(patience);
+  patience = null;
+  byId("waiting").hidden = true;
   byId("stage").ariaBusy = false;
 }
 
 async function draft(signal) {
-  const query = await summarise(signal);
+  const query = await summarise();
   if (!signal.aborted) {
     panel.show(summary, query);
     selectValue(byId("preset"), query.get("preset") ?? "");
@@ -74,27 +75,30 @@ async function draft(signal) {
 }
 
 /** Fetches the summary, and returns the query that it is for. */
-async function summarise(signal) {
+async function summarise() {
   const query = new URLSearchParams(address.options);
-  try {
-    summary = await fetchSummary(`${query}`);
-    return query;
-  } catch (error) {
-    // If the world has shrunk to the home square while the map was elsewhere, go there.
-    const wasAway = query.has("tile") && query.get("tile") === new URLSearchParams(lastGood).get("tile");
-    if (!wasAway || signal.aborted) throw error;
-    const atHome = changed(query, { tile: null });
-    summary = await fetchSummary(`${atHome}`);
-    address.setOption("tile", null);
-    showNotice(`Back at the home square, since ${summary.confinedBy} covers only that.`);
-    return atHome;
+  const tile = query.get("tile");
+  // A change may shrink the world to the home square while the map is elsewhere.
+  if (tile && tile === new URLSearchParams(lastGood).get("tile") && liesAway(tile)) {
+    const atHome = changed(query, { tile: summary.presetHasTile ? "0/0/0" : null });
+    const { confinedBy } = await fetchSummary(`${atHome}`);
+    if (confinedBy) {
+      address.setOption("tile", atHome.get("tile"));
+      showNotice(`Back at the home square, since ${confinedBy} covers only that.`);
+      return summarise();
+    }
   }
+  summary = await fetchSummary(`${query}`);
+  return query;
 }
 
-function explainWait(signal) {
-  if (signal.aborted || !["erode", "rivers"].some((key) => summary?.values[key] === "true")) return;
-  showNotice("Running the rivers. The very first time takes longer, to compile.", { stays: true });
-  signal.addEventListener("abort", () => showNotice(null));
+function liesAway(tile) {
+  const [z, ...numbers] = tile.split("/").map(Number);
+  return numbers.some((number) => number < 0 || number >= 2 ** z);
+}
+
+function explainWait() {
+  byId("waiting").hidden = !["erode", "rivers"].some((key) => summary?.values[key] === "true");
 }
 
 function setOption(key, value) {
@@ -125,10 +129,12 @@ function followMap(tile) {
 function enterView() {
   const wantsMap = address.viewpoint.get("view") === "map";
   const name = wantsMap || !views["3d"].works ? "map" : "3d";
-  if (name === "map" && !wantsMap) showNotice("The 3D view needs WebGL2, which this browser lacks.");
+  if (name === "map" && !wantsMap)
+    showNotice("The 3D view needs WebGL2, which this browser lacks.");
   view?.leave();
   view = views[name];
-  for (const part of document.querySelectorAll("[data-view]")) part.hidden = part.dataset.view !== name;
+  for (const part of document.querySelectorAll("[data-view]"))
+    part.hidden = part.dataset.view !== name;
   document.querySelector(`[name="view"][value="${name}"]`).checked = true;
   refresh();
 }
@@ -136,7 +142,8 @@ function enterView() {
 byId("preset").append(...declared.presets.map((name) => new Option(name || "none", name)));
 byId("layer").append(...declared.layers.map((name) => new Option(name)));
 byId("preset").onchange = ({ target }) => startFrom(target.value);
-byId("layer").onchange = ({ target }) => setOption("layer", target.value === "map" ? null : target.value);
+byId("layer").onchange = ({ target }) =>
+  setOption("layer", target.value === "map" ? null : target.value);
 byId("reset-all").onclick = () => startFrom(byId("preset").value);
 byId("undo").onclick = () => setOptions(lastGood);
 byId("dice").onclick = () => setOption("seed", Math.floor(Math.random() * 1e6));

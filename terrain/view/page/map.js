@@ -9,6 +9,7 @@ import { Tiles, heightIn } from "./tiles.js";
 import { Viewport } from "./viewport.js";
 
 const SCALE_BAR_PIXELS = 120;
+const UNDER_TOOLBAR = 64;
 
 export class MapView {
   #canvas = byId("map");
@@ -135,8 +136,10 @@ export class MapView {
   #onCanvas({ z, x, y }, [width, height], density) {
     const viewport = this.#viewport;
     const scale = viewport.scale * density;
-    const across = (at) => Math.round(((at * width) / 2 ** z - viewport.x) * scale + this.#canvas.width / 2);
-    const down = (at) => Math.round(((at * height) / 2 ** z - viewport.y) * scale + this.#canvas.height / 2);
+    const across = (at) =>
+      Math.round(((at * width) / 2 ** z - viewport.x) * scale + this.#canvas.width / 2);
+    const down = (at) =>
+      Math.round(((at * height) / 2 ** z - viewport.y) * scale + this.#canvas.height / 2);
     return [across(x), down(y), across(x + 1) - across(x), down(y + 1) - down(y)];
   }
 
@@ -159,14 +162,18 @@ export class MapView {
     outside.rect(...frame);
     context.fillStyle = "#0c0f1330";
     context.fill(outside, "evenodd");
-    for (const [colour, width] of [["#0c0f1370", 4], ["#fff", 1.5]]) {
+    for (const [colour, width] of [
+      ["#0c0f1370", 4],
+      ["#fff", 1.5],
+    ]) {
       Object.assign(context, { strokeStyle: colour, lineWidth: width * density });
       context.strokeRect(...frame);
     }
 
+    const top = Math.max(frame[1], UNDER_TOOLBAR * density);
     const name = z || x || y ? `Tile ${z}/${x}/${y}` : "Home";
     const label = `${name} · ${distanceText(this.#summary.extent / 2 ** z)}`;
-    this.#drawLabel(label, frame[0] + frame[2] / 2, frame[1], density);
+    this.#drawLabel(label, frame[0] + frame[2] / 2, top, density);
   }
 
   #drawLabel(text, x, y, density) {
@@ -203,9 +210,10 @@ export class MapView {
     const tile = this.#tiles.covering({ z, x, y });
     if (!tile) return byId("map-facts").replaceChildren();
     const step = this.#metresPerPixel;
-    const [east, south] = place.map((at) => metresText(at * this.#summary.extent, step));
+    const [across, down] = place.map((at) => metresText(Math.abs(at) * this.#summary.extent, step));
+    const ways = [place[0] < 0 ? "west" : "east", place[1] < 0 ? "north" : "south"];
     byId("map-facts").replaceChildren(
-      element("span", {}, `${east} east, ${south} south ·`),
+      element("span", {}, `${across} ${ways[0]}, ${down} ${ways[1]} ·`),
       "Height",
       element("b", {}, metresText(heightIn(tile, ...inTiles(tile.z)), step / 10)),
     );

@@ -4,6 +4,7 @@ import { byId, element } from "./dom.js";
 import { rounded } from "./numbers.js";
 
 const NOTICE_TIME = 7000;
+const CHANNELS = ["#f00", "#0f0", "#00f", "#fff"];
 let noticeTimer;
 
 const asSentence = (text) => text.replace(/^[a-z](?=[a-z]* )/, (first) => first.toUpperCase());
@@ -15,17 +16,18 @@ export function showProblem(text, { canUndo = false } = {}) {
   byId("undo").hidden = !canUndo;
 }
 
-export function showNotice(text, { stays = false } = {}) {
+export function showNotice(text) {
   clearTimeout(noticeTimer);
-  byId("notice").hidden = text === null;
-  byId("notice").textContent = asSentence(text ?? "");
-  if (text !== null && !stays) noticeTimer = setTimeout(() => showNotice(null), NOTICE_TIME);
+  byId("notice").hidden = false;
+  byId("notice").textContent = asSentence(text);
+  noticeTimer = setTimeout(() => (byId("notice").hidden = true), NOTICE_TIME);
 }
 
 /** `layer` is the layer's entry in terrain.json. */
 export function showLegend(layer) {
-  const end = (value) => `${rounded(value, 3)} ${layer.unit}`;
-  let entries = layer.legend ?? [];
+  const end = (value) => `${rounded(value, 3).toLocaleString("en")} ${layer.unit}`;
+  const channels = layer.channels?.map((name, which) => ({ name, colour: CHANNELS[which] }));
+  let entries = layer.legend ?? channels ?? [];
   if ("min" in layer) {
     entries = [
       { colour: "black", name: end(layer.min) },

@@ -2,8 +2,8 @@
 
 import { clamp, radians } from "./numbers.js";
 
-const HALF_VIEW = Math.tan(radians(14));
-const MARGIN = 0.92;
+const DISTANCE = 3.2; // in radii of the block, at zoom 0
+const MARGIN = 0.91;
 const DEGREES_PER_PIXEL = 0.25;
 
 const dot = (one, other) => one[0] * other[0] + one[1] * other[1] + one[2] * other[2];
@@ -42,29 +42,34 @@ export class Orbit {
 
   /** Drags the ground by shares of the window's height. */
   slide(right, down) {
-    const reach = 2 * HALF_VIEW * this.distance;
+    const reach = (2 * this.distance) / this.focus;
     const [side, back] = [towards(this.bearing - 90, 0), towards(this.bearing, 0)];
     const along = down / Math.max(0.35, Math.sin(radians(this.altitude)));
-    const [x, , z] = [this.x, 0, this.z].map((at, i) => at - reach * (side[i] * right + back[i] * along));
+    const [x, , z] = [this.x, 0, this.z].map(
+      (at, i) => at - reach * (side[i] * right + back[i] * along),
+    );
     this.set([this.bearing, this.altitude, this.zoom, x, z]);
   }
 
   /** The eye and the matrix to clip space. At zoom 0 the block fits, seen from `home`. */
   camera(model, stretch, aspect, home) {
     const centre = model.middle * stretch;
-    const { distance, shift } = fit(model, stretch, aspect, axes(...home));
-    this.distance = distance / 2 ** this.zoom;
+    const { distance, focus, shift } = fit(model, stretch, aspect, axes(...home));
+    [this.distance, this.focus] = [distance / 2 ** this.zoom, focus];
     const [right, up, back] = axes(this.bearing, this.altitude);
     const eye = [this.x, centre, this.z].map((at, i) => at + back[i] * this.distance);
     eye[1] = Math.max(eye[1], model.surfaceAt(eye[0], eye[2]) * stretch + 0.03);
 
     const [near, far] = [this.distance / 50, this.distance + 4 * distance];
-    const row = (axis, scale, extra = 0) => [...axis.map((v) => v * scale), extra - dot(axis, eye) * scale];
+    const row = (axis, scale, extra = 0) => [
+      ...axis.map((v) => v * scale),
+      extra - dot(axis, eye) * scale,
+    ];
     const depth = row(back, -1);
     const shifted = (values, by) => values.map((value, i) => value + by * depth[i]);
     const rows = [
-      shifted(row(right, 1 / (HALF_VIEW * aspect)), shift[0]),
-      shifted(row(up, 1 / HALF_VIEW), shift[1]),
+      shifted(row(right, focus / aspect), shift[0]),
+      shifted(row(up, focus), shift[1]),
       row(back, (far + near) / (near - far), (2 * far * near) / (near - far)),
       depth,
     ];
@@ -72,22 +77,17 @@ export class Orbit {
   }
 }
 
-/** The least distance that shows the whole block, and the shift of the lens that centres it. */
+/** The distance to stand at, and the lens's focus and shift that fill the window with the block. */
 function fit({ size, bottom, middle, top }, stretch, aspect, [right, up, back]) {
   const [low, high] = [(bottom - middle) * stretch, (top - middle) * stretch];
   const points = [-0.5, 0.5].flatMap((x) =>
-    [-0.5, 0.5].flatMap((z) => [low, high * 0.6].map((y) => [x * size[0], y, z * size[1]])),
+    [-0.5, 0.5].flatMap((z) => [low, high * 0.5].map((y) => [x * size[0], y, z * size[1]])),
   );
-  const ways = [
-    [right, HALF_VIEW * aspect],
-    [up, HALF_VIEW],
-  ];
-  const least = (axis, tangent) =>
-    Math.max(...points.map((point) => dot(point, back) + dot(point, axis) / (tangent * MARGIN)));
-  const distance = Math.max(...ways.map(([axis, half]) => (least(axis, half) + least(axis, -half)) / 2));
-  const shift = ways.map(([axis, half]) => {
-    const seen = points.map((point) => dot(point, axis) / (distance - dot(point, back)) / half);
-    return -(Math.min(...seen) + Math.max(...seen)) / 2;
+  const distance = DISTANCE * Math.hypot(size[0] / 2, size[1] / 2, Math.max(-low, high));
+  const spans = [right, up].map((axis, which) => {
+    const seen = points.map((point) => dot(point, axis) / (distance - dot(point, back)));
+    return [Math.min(...seen), Math.max(...seen)].map((end) => end / (which ? 1 : aspect));
   });
-  return { distance, shift };
+  const focus = (2 * MARGIN) / Math.max(...spans.map(([from, to]) => to - from));
+  return { distance, focus, shift: spans.map(([from, to]) => (-focus * (from + to)) / 2) };
 }

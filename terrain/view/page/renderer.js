@@ -2,7 +2,6 @@
 
 import { LIGHT, SIDES, TABLE, TOP } from "./shaders.js";
 
-const MOST_CELLS = 512; // of the mesh and its shadows; colours and slopes keep every sample
 const UNITS = { ground: 0, colours: 1, light: 2 };
 const RESTART = 0xffffffff;
 
@@ -40,10 +39,14 @@ export class Renderer {
     gl.bindBuffer(gl.ELEMENT_ARRAY_BUFFER, gl.createBuffer());
   }
 
-  /** `scene` has the uniforms that do not come from the model: sun, stretch, eye and matrix. */
-  draw(model, scene) {
+  /**
+   * `scene` has the uniforms that do not come from the model: sun, stretch, eye and matrix.
+   * `mostCells` limits the mesh and its shadows; colours and slopes keep every sample.
+   */
+  draw(model, scene, mostCells) {
     const { gl } = this;
     if (model !== this.#model) this.#load(model);
+    this.#divide(model, mostCells);
     const uniforms = { ...model, ...scene, ...UNITS, cells: this.#cells };
     if (this.#litFor !== `${scene.sun} ${scene.stretch}`) this.#light(uniforms);
     this.#litFor = `${scene.sun} ${scene.stretch}`;
@@ -65,15 +68,18 @@ export class Renderer {
     const { columns, rows } = model;
     this.#upload("ground", gl.RGBA16F, columns, rows, gl.FLOAT, model.ground);
     this.#upload("colours", gl.RGBA8, columns, rows, gl.UNSIGNED_BYTE, model.colours);
-    const share = Math.min(1, MOST_CELLS / (Math.max(columns, rows) - 1));
-    const cells = [columns, rows].map((samples) => Math.ceil((samples - 1) * share));
-    if (`${cells}` !== `${this.#cells}`) {
-      const indices = strips(...cells);
-      gl.bufferData(gl.ELEMENT_ARRAY_BUFFER, indices, gl.STATIC_DRAW);
-      this.#upload("light", gl.RGBA8, cells[0] + 1, cells[1] + 1, gl.UNSIGNED_BYTE, null);
-      [this.#cells, this.#indexCount] = [cells, indices.length];
-    }
     [this.#model, this.#litFor] = [model, null];
+  }
+
+  #divide({ columns, rows }, mostCells) {
+    const { gl } = this;
+    const share = Math.min(1, mostCells / (Math.max(columns, rows) - 1));
+    const cells = [columns, rows].map((samples) => Math.ceil((samples - 1) * share));
+    if (`${cells}` === `${this.#cells}`) return;
+    const indices = strips(...cells);
+    gl.bufferData(gl.ELEMENT_ARRAY_BUFFER, indices, gl.STATIC_DRAW);
+    this.#upload("light", gl.RGBA8, cells[0] + 1, cells[1] + 1, gl.UNSIGNED_BYTE, null);
+    [this.#cells, this.#indexCount, this.#litFor] = [cells, indices.length, null];
   }
 
   #upload(name, format, width, height, type, data) {
@@ -123,10 +129,13 @@ function link(gl, sources) {
     const logs = shaders.map((shader) => gl.getShaderInfoLog(shader));
     throw new Error(`The 3D view cannot start: ${logs.join("")}${gl.getProgramInfoLog(program)}`);
   }
-  const uniforms = Array.from({ length: gl.getProgramParameter(program, gl.ACTIVE_UNIFORMS) }, (_, i) => {
-    const { name, type } = gl.getActiveUniform(program, i);
-    return { name, type, location: gl.getUniformLocation(program, name) };
-  });
+  const uniforms = Array.from(
+    { length: gl.getProgramParameter(program, gl.ACTIVE_UNIFORMS) },
+    (_, i) => {
+      const { name, type } = gl.getActiveUniform(program, i);
+      return { name, type, location: gl.getUniformLocation(program, name) };
+    },
+  );
   return { program, uniforms };
 }
 

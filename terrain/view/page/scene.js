@@ -16,7 +16,7 @@ const USUAL_STRETCH = 1.5;
 export class SceneView {
   #canvas = byId("scene");
   #stretch = byId("stretch");
-  #renderer = Renderer.on(this.#canvas);
+  #renderer; // made on first use, and null if it cannot be
   #orbit = new Orbit();
   #redraw = oncePerFrame(() => this.#draw());
   #shown = null; // the query, the summary, the model, and its samples along the longer side
@@ -37,6 +37,7 @@ export class SceneView {
   }
 
   get works() {
+    this.#renderer ??= Renderer.on(this.#canvas);
     return this.#renderer !== null;
   }
 
@@ -112,7 +113,10 @@ export class SceneView {
     const aspect = this.#canvas.width / this.#canvas.height;
     this.#place();
     const camera = this.#orbit.camera(model, stretch, aspect, summary.camera);
-    this.#renderer.draw(model, { ...camera, stretch, sun: towards(...summary.sun) });
+    // A mesh finer than about two pixels a cell costs much and shows nothing.
+    const mostCells =
+      2 ** Math.max(8, Math.round(Math.log2(this.#canvas.width) + this.#orbit.zoom - 1));
+    this.#renderer.draw(model, { ...camera, stretch, sun: towards(...summary.sun) }, mostCells);
     byId("needle").style.rotate = `${180 - this.#orbit.bearing}deg`;
   }
 }

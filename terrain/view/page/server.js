@@ -16,12 +16,13 @@ const factsOf = (response) => JSON.parse(response.headers.get("Terrain-Facts"));
 
 export const fetchJson = async (route, query) => (await ask(route, query)).json();
 
-let lastSummary = {};
+const summaries = new Map();
 
-/** The last one is kept: a moving map asks for it at every frame. */
+/** The last few are kept: a moving map asks for them at every frame. */
 export async function fetchSummary(query) {
-  if (lastSummary.query !== query) lastSummary = { query, answer: await fetchJson("summary", query) };
-  return lastSummary.answer;
+  if (summaries.size > 50) summaries.clear();
+  if (!summaries.has(query)) summaries.set(query, await fetchJson("summary", query));
+  return summaries.get(query);
 }
 
 /** A piece of ground: its heights, its colours and, in a scene, the depth of its water. */

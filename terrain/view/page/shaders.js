@@ -10,6 +10,7 @@ uniform ivec2 cells;
 uniform float stretch, bottom, top;
 uniform vec3 sun, eye;
 uniform mat4 matrix;
+const vec3 HAZE = vec3(0.36, 0.60, 0.80);
 
 // A place runs from 0 to 1 across the block, between the centres of a texture's outer texels.
 vec2 texel(vec2 place, ivec2 samples) { return (place * vec2(samples - 1) + 0.5) / vec2(samples); }
@@ -64,7 +65,7 @@ export const TOP = [
     gl_Position = matrix * vec4(point, 1.0);
   }`),
   fragment(`
-  const vec3 SUN = vec3(1.0, 0.93, 0.80), SKY = vec3(0.24, 0.30, 0.42), HAZE = vec3(0.50, 0.62, 0.78);
+  const vec3 SUN = vec3(1.0, 0.93, 0.80), SKY = vec3(0.27, 0.33, 0.45);
   const float SHARPER = -0.6;  // than the mipmap that the GPU would choose
 
   // The water's normal. Waves too fine for the pixels die away rather than flicker.
@@ -90,14 +91,15 @@ export const TOP = [
     float strength = 0.84 / max(sun.y, 0.35);
     float direct = max(dot(normal, sun), 0.0) * strength;
     float sky = seen.y * (0.55 + 0.45 * normal.y);
-    float bounce = 0.16 * max(dot(normal.xz, -normalize(sun.xz)), 0.0) * seen.y;
+    // Light thrown back from the ground keeps the form of slopes that face away from the sun.
+    float bounce = 0.3 * max(dot(normal.xz, -normalize(sun.xz)), 0.0) * seen.y;
     vec3 land = colour * (SUN * (direct * seen.x + bounce) + SKY * sky);
 
     float bed = mix(sun.y * strength, direct, 0.3) * mix(0.35, 1.0, seen.x);
     vec3 water = colour * (SUN * bed + SKY * seen.y) * 0.92;
     float grazing = pow(1.0 - max(toEye.y, 0.0), 5.0);
     float sheen = pow(max(dot(normalize(sun + toEye), ripples(point.xz)), 0.0), 70.0) * seen.x;
-    water = mix(water, HAZE, 0.4 * grazing) + mix(SUN, HAZE, 0.5) * sheen * 0.2;
+    water = mix(water, HAZE, 0.4 * grazing) + HAZE * sheen * 0.25;
 
     float beyond = dot(point.xz, -normalize(eye.xz + 1e-6)) + 0.3;
     result = toScreen(mix(mix(land, water, paint.a), HAZE, 0.035 * clamp(beyond, 0.0, 1.0)));
@@ -128,11 +130,11 @@ export const SIDES = [
     rock *= mix(0.5, 1.0, smoothstep(0.0, 0.005, under));
     rock *= mix(0.55, 1.0, smoothstep(0.0, 0.05, point.y - bottom * stretch));
 
-    float sunk = here.x * stretch - point.y;
-    vec3 water = paint * mix(0.5, 1.15, exp(-sunk * 60.0)) + 0.12 * exp(-sunk * 900.0);
+    float sunk = max(here.x * stretch - point.y, 0.0);
+    vec3 water = paint * mix(0.5, 1.15, exp(-sunk * 60.0)) + 0.25 * HAZE * exp(-sunk * 900.0);
     float edge = fwidth(under);
     float wet = here.x > here.w ? 1.0 - smoothstep(-edge, edge, under) : 0.0;
-    float lit = 0.85 + 0.3 * dot(facing, normalize(sun.xz)) + 0.25 * dot(facing, normalize(eye.xz + 1e-6));
+    float lit = 0.85 + dot(facing, 0.3 * normalize(sun.xz) + 0.25 * normalize(eye.xz + 1e-6));
     result = toScreen(mix(rock, water, wet) * lit);
   }`),
 ];

@@ -10,7 +10,7 @@ export class Takeaway {
 
   constructor(exports, set) {
     const target = byId("target");
-    target.append(new Option("any use", ""), ...exports.map((name) => new Option(name)));
+    target.append(new Option("PNG only", ""), ...exports.map((name) => new Option(name)));
     target.onchange = () => set("export", target.value);
     byId("copy").onclick = copyCommand;
     byId("save-recipe").onclick = (event) => this.#save(event.currentTarget, "recipe", "-recipe");

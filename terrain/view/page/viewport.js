@@ -62,19 +62,23 @@ export class Viewport {
   /** The tile that the command makes: the one at the centre, as large as fits the window. */
   get framedTile() {
     const z = this.frameLevel;
-    const numbers = [this.x, this.y].map((at, axis) => Math.floor((at / this.outline[axis]) * 2 ** z));
+    const numbers = [this.x, this.y].map((at, axis) =>
+      Math.floor((at / this.outline[axis]) * 2 ** z),
+    );
     return [z, ...numbers.map((number) => (this.confined ? clamp(number, 0, 2 ** z - 1) : number))];
   }
 
   /** The map tiles of a level that are in sight, from the centre outwards. */
   tilesInSight(z = this.level) {
     const [across, down] = [this.canvas.clientWidth / 2, this.canvas.clientHeight / 2];
-    const inTiles = (point) => this.placeAt(point).map((at, axis) => (at / this.cell[axis]) * 2 ** z);
+    const inTiles = (point) =>
+      this.placeAt(point).map((at, axis) => (at / this.cell[axis]) * 2 ** z);
     const [low, high] = this.confined ? [0, 2 ** z - 1] : [-Infinity, Infinity];
     const numbers = (point) => inTiles(point).map((at) => clamp(Math.floor(at), low, high));
     const [[west, north], [east, south]] = [numbers([-across, -down]), numbers([across, down])];
     const places = [];
-    for (let y = north; y <= south; y++) for (let x = west; x <= east; x++) places.push({ z, x, y });
+    for (let y = north; y <= south; y++)
+      for (let x = west; x <= east; x++) places.push({ z, x, y });
     const [middleX, middleY] = inTiles([0, 0]);
     const distance = ({ x, y }) => Math.hypot(x + 0.5 - middleX, y + 0.5 - middleY);
     return places.sort((one, other) => distance(one) - distance(other));
