@@ -131,10 +131,17 @@ def sunlight(east: Floats, south: Floats, steepness: Floats, sun: tuple[float, .
 
 def lit(colours: Pixels, light: Floats) -> Pixels:
     pixels = np.empty((*light.shape, 3), np.uint8)
+    sunny = (light > 0) * np.float32(1)
     for channel, share in enumerate(SUN_SHARES):
-        value = light * np.float32(share)
-        value += np.float32(1)
-        value *= colours[..., channel].astype(np.float32)
+        own = colours[..., channel].astype(np.float32)
+        # Pale ground brightens by less, or sunlit snow would burn out to a blank white.
+        value = np.maximum(own - np.float32(170), 0)
+        value *= sunny
+        value *= np.float32(-2.2)
+        value += own
+        value *= light
+        value *= np.float32(share)
+        value += own
         pixels[..., channel] = np.clip(value, 0, 255, out=value)
     return pixels
 

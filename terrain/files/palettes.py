@@ -9,7 +9,7 @@ import numpy as np
 from terrain.draw.palette import Colour, Palette, Ramp, nearest
 from terrain.errors import TerrainError, quoted, suggest
 from terrain.settings.kinds import InputFile, Number, Switch, Text, Tint
-from terrain.settings.palette_option import DEFAULT_PALETTE, PALETTE, PALETTE_FOLDER
+from terrain.settings.palette_option import PALETTE, PALETTE_FOLDER
 from terrain.settings.presets import locate_key, read_toml
 
 MOST_COLOURS = 4096
@@ -97,14 +97,14 @@ def _read_hex(file: InputFile) -> list[Colour]:
 
 def _from_colour_list(colours: list[Colour]) -> Palette:
     """These formats give no heights. A list whose blues all come first, or that has none, runs
-    from the sea floor to the peaks; any other is a box of paints for the default look."""
+    from the sea floor to the peaks; any other is a box of paints for the retro look."""
     blues = [colour for colour in colours if _is_blue(colour)]
     if not blues or len(blues) == len(colours):
         blues = colours[: max(1, len(colours) // 4)]
     if colours[: len(blues)] == blues:
         sea = Ramp.even(blues[::-1], smooth=False)
         return Palette(sea, Ramp.even(colours[len(blues) :], smooth=False), exact=True)
-    look = load_palette(DEFAULT_PALETTE)
+    look = load_palette("retro")
     others = [colour for colour in colours if colour not in blues]
     return Palette(_painted(look.sea, blues), _painted(look.land, others), exact=True)
 

@@ -44,9 +44,8 @@ def read_table(file: InputFile) -> list[Row]:
 
 def _cells(file: InputFile) -> list[tuple[int, list[str]]]:
     lines = file.text().splitlines()
-    # The last row is never a title, so its separator is that of the numbers.
-    last = next((line.strip() for line in reversed(lines) if re.search("[0-9]", line)), "")
-    separator = next((mark for mark in ";\t," if mark in last), " ")
+    numbers = "".join(line.strip() for line in lines if not re.search("[^\\W\\d_eE]", line))
+    separator = next((mark for mark in ";\t," if mark in numbers), " ")
     rows = []
     for number, line in enumerate(lines, 1):
         try:

@@ -117,6 +117,7 @@ class _Profile:
     fields: _Fields
     plains: float
     shore: np.float32
+    foot: np.float32  # where the ground begins to rise from the plains
     top: np.float32
     crest: np.float32
     peak: np.float32 = np.float32(1)
@@ -136,19 +137,21 @@ class _Profile:
         # A crest runs through the highest ground, so every map has a range.
         crest = np.float32(0) if crests is None else crests.flat[base.argmax()]
         plains = USUAL_PLAINS.get(ground.method, 0) if ground.plains is None else ground.plains
-        profile = cls(fields, plains, shore, top, crest)
+        foot = max(shore, quantile(base, 0.45 * plains))
+        profile = cls(fields, plains, shore, foot, top, crest)
         window = fields.frame.window(min(fields.base.level, MEASURING_LEVEL))
         return replace(profile, peak=profile.heights(base, crests, window).max())
 
     def heights(self, base: Floats, crests: Floats | None, window: Window | None) -> Floats:
         rise = (base - self.shore) / (self.top - self.shore)
         land, depth = np.maximum(rise, 0), np.maximum(-rise, 0)
+        upland = np.maximum(base - self.foot, 0) / (self.top - self.foot)
         if self.plains:
-            land = squashed(land, 1.6)
+            land, upland = squashed(land, 1.6), squashed(upland, 1.6)
             flat = np.float32(self._flatness)
-            land = land * (flat + (1 - flat) * land)
+            land = land * flat + (1 - flat) * upland * upland
             depth = squashed(depth * (flat + (1 - flat) * 0.5 * np.minimum(depth, 1)), 0.45)
-        summit, inland = self.fields.shape.summit, smoothstep(rise * np.float32(1.7))
+        summit, inland = self.fields.shape.summit, smoothstep(upland * np.float32(1.75))
         share = np.float32(min(0.95, self.fields.ridges * 0.9))
         if summit is not None and window is not None:
             x, y = across(window, self.fields.frame, wrap=self.fields.ground.wrap)

@@ -6,7 +6,7 @@ import numpy as np
 
 from terrain.errors import TerrainError
 from terrain.land import creases
-from terrain.land.curves import blurred, quantile, smoothstep
+from terrain.land.curves import blurred, quantile, smoothstep, squashed
 from terrain.land.grid import cubic_weights, finite, linear_weights, stretched
 from terrain.land.methods import (
     MIDPOINTS,
@@ -16,7 +16,7 @@ from terrain.land.methods import (
     raw_field,
     scaled,
 )
-from terrain.land.natural import USUAL_RIDGES, ridges_of
+from terrain.land.natural import ridges_of
 from terrain.land.offsets import Offsets
 from terrain.land.quadtree import Lattice, Rule, refine
 from terrain.land.surface import Surface, with_headroom
@@ -129,9 +129,13 @@ def _ridged(ground: Ground, heights: Floats, frame: Frame) -> Floats:
     """Crests and spurs, from heights at their first level to heights at their last."""
     floor = max(np.float32(0), heights.min())
     peak = max(float(np.abs(heights - floor).max()), 1e-3)
+    # Broad highlands must slope one way or another, or crests grow on them like a honeycomb.
+    heights = heights + (_softened(heights, 3, wrap=ground.wrap) - heights) * smoothstep(
+        (heights - floor) * np.float32(4 / peak)
+    )
     lattice = finite((heights - floor) / np.float32(peak), creases.FIRST_LEVEL, wrap=ground.wrap)
     rule = detail_rule(ground, frame if ground.wrap else None, 1)
-    ridged = creases.creased(lattice, rule, min(1, ridges_of(ground) / USUAL_RIDGES))
+    ridged = creases.creased(lattice, rule, 0.8 * ridges_of(ground))
     return scaled(ridged, peak).heights(frame.window(creases.LAST_LEVEL)) + floor
 
 
@@ -139,19 +143,25 @@ def _from_sketch(ground: Ground, values: Floats, frame: Frame) -> Surface:
     """Soften the brush strokes, roughen them with the method's own field, and raise ranges."""
     period, wrap = frame if ground.wrap else None, ground.wrap
     relief, level = float(values.max()), creases.LAST_LEVEL
-    window = frame.window(creases.FIRST_LEVEL)
-    fine = frame.window(creases.FIRST_LEVEL + 2)
+    window, fine = frame.window(creases.FIRST_LEVEL), frame.window(level)
     painted = stretched(values, (fine.rows, fine.columns), wrap=wrap, weights=linear_weights)
     painted = _softened(painted, 6, wrap=wrap)[::4, ::4]
-    # Land falls towards the shore, however high its paint stands at the water's edge.
-    inland = _softened((painted > 0).astype(np.float32), 14, wrap=wrap)
-    slopes = np.minimum(_softened(painted, 3, wrap=wrap), painted * 1.5)
-    land = np.maximum(slopes, painted * 0.3) * (0.12 + 0.88 * smoothstep(inland * 2 - 1))
-    heights = np.where(painted > 0, land, painted * (1.1 - inland))
-
-    spectrum = Spectrum(3, decay_of(ground) * 0.8)
+    spectrum = Spectrum(3, decay_of(ground) * 0.65)
     field = raw_field(ground, period, spectrum, creases.FIRST_LEVEL).heights(window)
-    heights += field * (0.13 * np.abs(heights) + np.float32(0.006 * relief))
+
+    # The shore wanders about the painted one, and flat paint slopes down towards it.
+    is_land = (painted > 0).astype(np.float32)
+    near, far = _softened(is_land, 4, wrap=wrap), _softened(is_land, 60, wrap=wrap)
+    shore = (near - 0.5) + squashed(field * np.float32(0.3 * ground.roughness + 0.02), 0.45)
+    inland = smoothstep(shore * 2) * (0.25 + 0.75 * smoothstep(far * 2 - 1))
+    slopes = _softened(np.maximum(painted, 0), 3, wrap=wrap) / np.float32(relief)
+    land = slopes * (0.25 + 0.75 * slopes) * inland * (1 + field * np.float32(0.07))
+    depth = np.maximum(-_softened(np.minimum(painted, 0), 3, wrap=wrap), np.float32(0.01 * relief))
+    heights = np.where(
+        shore > 0,
+        (land + shore * np.float32(0.04)) * np.float32(relief),
+        depth * shore * (2.4 - 2 * far),
+    )
     rule = detail_rule(ground, period, relief)
     if ridges_of(ground):
         heights = _ridged(ground, heights, frame)

@@ -52,7 +52,7 @@ def paint_fresh_water(pixels: Pixels, region: Region, palette: Palette) -> None:
         return
     # A river thinner than a pixel is drawn one pixel wide, and fainter.
     widths = waters.rivers.half_width / np.float32(sample)
-    strength = np.minimum(np.sqrt(widths * np.float32(2.6)), 1)
+    strength = np.minimum(np.sqrt(widths * np.float32(3.6)), 1)
     clearance, ink = waters.nearest_river(
         region.grid, np.maximum(widths, 0.5) * np.float32(sample), sample / 2, strength
     )

@@ -81,7 +81,7 @@ class Ground:
     erode: bool = option(False, Switch(), "Let rivers carve the land", WATER)
     strength: float = option(0.7, SHARE, "How deeply erosion reshapes the land", WATER)
     valley_size: float = option(0.5, SHARE, "From many narrow valleys to a few broad ones", WATER)
-    steepness: float = option(40.0, Number(5, 80), "The steepest hillside, in degrees", WATER)
+    steepness: float = option(45.0, Number(5, 80), "The steepest hillside, in degrees", WATER)
     sediment: float = option(0.5, SHARE, "How much settles in valleys and on coasts", WATER)
     rivers: bool | None = option(
         None, Switch(), "Add rivers and lakes; they come with --erode unless refused", WATER

@@ -11,7 +11,7 @@ import numpy as np
 from terrain.land.canvas import Canvas
 from terrain.land.curves import smoothstep
 from terrain.land.erosion.geology import BROAD_CELLS, Geology
-from terrain.land.erosion.sculpt import incise, warped
+from terrain.land.erosion.sculpt import incise, slump, warped
 from terrain.land.grid import linear_weights
 from terrain.land.water.flow import drain
 from terrain.land.water.lakes import spill_levels
@@ -22,16 +22,18 @@ from terrain.recipe.ground import Ground
 STEPS = (20, 16, 8, 6, 3, 2)  # by level, from the coarsest; any finer level takes the last
 COARSEST_CELLS = 32
 LEAST_SLOPE = 0.004  # heights of the peak across the home square
-TRUNK_SHARE = 0.004  # rivers that drain more of the map than this cut deeper still
+TRUNK_SHARE = 0.0004  # rivers that drain more of the map than this cut deeper still
 BEYOND_EDGE = 0.15  # how far a river that leaves the map is taken to run on
-WARP = 0.7  # cells; without it, rivers run straight along the grid
+LOWLAND_LIFT = 0.11  # so that lowlands are worn into low hills, not left blank
+CREEP = 0.5  # the share of a blur that each step applies, as soil creeps downhill
+WARP = 0.9  # cells; without it, rivers run straight along the grid
 
 
 def carve(
     ground: Ground, canvas: Canvas, start: Floats, floor: Floats, home: Floats, peak: float
 ) -> Floats:
     """The eroded heights. None falls below `floor`; `home` is 1 inside the margin, else 0."""
-    softness = 0.02 + 14 * ground.strength * ground.strength
+    softness = 0.02 + 24 * ground.strength * ground.strength
     talus = np.float32(math.tan(math.radians(ground.steepness))) * ground.extent / peak
     uplift = _Uplift(canvas, start, home, ground.strength, softness)
     geology = Geology(canvas, uplift.shape, ground.valley_size)
@@ -56,7 +58,7 @@ def carve(
                 risen, chance = uplift.on(level, before).ravel(), level.chance(f"flow {step}")
             heights = np.maximum(heights, least) * land
             order, receiver, beside, slanted, area = drain(heights, exits, chance, wrap=level.wrap)
-            power = (area + rock.hillside.ravel()) * (1 + np.minimum(area / trunk, 6))
+            power = (area + rock.hillside.ravel()) * (1 + np.minimum(area / trunk, 12))
             steady = incise(
                 order,
                 receiver,
@@ -69,9 +71,10 @@ def carve(
                 float(least),
                 BEYOND_EDGE * level.across,
             ).reshape(level.shape)
+            slump(steady, steepest.reshape(level.shape) * np.float32(1.7), level.wrap)
             is_last = number == halvings and step == steps - 1
             heights += (steady - heights) * np.float32(0.75 if is_last else 0.5)
-            heights += (level.softened(heights) - heights) * np.float32(0.45)  # soil creeps
+            heights += (level.softened(heights) - heights) * np.float32(CREEP)
             if step % 4 == 3:
                 uplift.correct(level, heights)
     assert heights is not None
@@ -99,7 +102,7 @@ class _Uplift:
         order, receiver, *_ = drain(land, broad.exits(land), broad.chance("flow"), wrap=broad.wrap)
         filled = spill_levels(land.flatten(), order, receiver).reshape(land.shape)
         smooth = broad.softened(land + (filled - land) * np.float32(0.7), 5)
-        self.shape = smooth * np.float32(0.85) + np.sqrt(smooth) * np.float32(0.1)
+        self.shape = smooth * np.float32(0.85) + np.sqrt(smooth) * np.float32(LOWLAND_LIFT)
         self._goal = broad.softened(land, 10) + np.float32(0.02)
         self._home = home
         self._gain = np.ones_like(land)
@@ -107,7 +110,7 @@ class _Uplift:
         self._own_detail = 1 - smoothstep(np.array(strength * 1.6, np.float32))
 
     def on(self, level: Canvas, before: Floats) -> Floats:
-        smooth = np.maximum(level.fitted(self.shape), 0) * smoothstep(before * 25 + np.float32(0.3))
+        smooth = np.maximum(level.fitted(self.shape), 0) * smoothstep(before * 70 + np.float32(0.3))
         shape = smooth + (np.maximum(before, 0) - smooth) * self._own_detail
         return (shape * level.fitted(self._gain) + np.float32(0.003)) * self._scale
 
@@ -118,4 +121,4 @@ class _Uplift:
         reached = broad.softened(broad.fitted(level.softened(heights), linear_weights), 10)
         reached = np.maximum(reached, 0) * (self._goal.max() / max(reached.max(), np.float32(1e-3)))
         short = np.sqrt(self._goal / (reached + np.float32(0.02)))
-        self._gain = np.clip(self._gain * short, 0.45, 2)
+        self._gain = np.clip(self._gain * short, 0.2, 2.5)

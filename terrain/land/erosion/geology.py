@@ -9,6 +9,7 @@ from terrain.land.curves import smoothstep, squashed
 from terrain.land.window import Floats
 
 BROAD_CELLS = 64  # across the canvas that holds what varies slowly
+HILLSIDE_SHARE = 4e-5  # of the map, at the middle valley size
 
 
 class Rock(NamedTuple):
@@ -24,7 +25,9 @@ class Geology:
         hardness = broad.noise("hardness", 8) * 0.26 + broad.noise("local hardness", 21) * 0.15
         self._hardness = 1 + squashed(hardness, 0.8)
         size = 1 + squashed(broad.noise("valleys", 8) * 0.45 + broad.noise("dales", 21) * 0.3, 0.7)
-        self._hillside = size * size * size * np.float32(8e-5 * 30 ** (2 * valley_size - 1))
+        self._hillside = (
+            size * size * size * np.float32(HILLSIDE_SHARE * 12 ** (2 * valley_size - 1))
+        )
         # Folded beds crop out in long bands, which turn rivers and line up ridges.
         folds = broad.noise("folds", 3) * 2.6 + broad.noise("kinks", 16) * 0.08
         self._beds = folds + heights * np.float32(2)

@@ -62,6 +62,29 @@ def _over_facet(straight: float, diagonal: float, slope: float) -> float:
 
 
 @kernel
+def slump(heights: Floats, talus: Floats, wrap: bool) -> None:
+    """Lower, in place, what stands more steeply than `talus` over any neighbour.
+
+    Two basins wear down at their own rates, and would otherwise meet in a wall.
+    """
+    rows, columns = heights.shape
+    for way in 1, -1:
+        for count in range(rows):
+            row = count if way > 0 else rows - 1 - count
+            before = (row - way) % rows if wrap or count else row
+            for step in range(columns):
+                column = step if way > 0 else columns - 1 - step
+                left = column - 1 if column else (columns - 1) * wrap
+                right = column + 1 if column < columns - 1 else column * (not wrap)
+                straight = min(heights[before, column], heights[row, left], heights[row, right])
+                diagonal = min(heights[before, left], heights[before, right])
+                rise = talus[row, column]
+                heights[row, column] = min(
+                    heights[row, column], straight + rise, diagonal + rise * ROOT_TWO
+                )
+
+
+@kernel
 def deposit(
     order: Points, receiver: Points, heights: Floats, depth: Floats, least: float, most: float
 ) -> Floats:

@@ -10,28 +10,33 @@ from terrain.land.water.flow import Drainage, Mask, drain
 from terrain.land.water.lakes import lake_levels
 from terrain.land.window import Floats
 
-DEEPEST_FILL = 0.09  # of the peak's height, with the most sediment
+DEEPEST_FILL = 0.1  # of the peak's height, with the most sediment
 FLOODPLAIN_SLOPE = 0.1  # heights of the peak across the home square
-BASIN_SHARE = 0.004  # of the map; erosion would fill or drain a basin, so larger ones are guarded
+BASIN_SHARE = 0.01  # of the map; erosion would fill or drain a basin, so larger ones are guarded
 POND_SHARE = 0.0008
-RIM_SLOPE = 4.0
+RIM_HEIGHT, RIM_SLOPE = 0.1, 7.0
 SCOURED_LAKES = 4
-SCOUR_RADIUS, SCOUR_DEPTH = 0.04, 0.03
+SCOUR_RADIUS, SCOUR_DEPTH = 0.045, 0.036
 
 
 def sediment(canvas: Canvas, heights: Floats, drainage: Drainage, amount: float) -> Floats:
     """How deep sediment lies. Rivers raise their beds, but not above the valleys that hold them."""
     share = drainage.area.reshape(canvas.shape) / np.float32(canvas.across**2)
-    depth = np.sqrt(share / (share + np.float32(0.003))) * np.float32(DEEPEST_FILL * amount)
-    broad = canvas.coarser(128)
-    around = canvas.fitted(broad.softened(broad.fitted(heights, linear_weights), 4), linear_weights)
-    depth = np.minimum(depth, np.maximum(around - heights, 0) * np.float32(0.5 + 0.4 * amount))
-    depth *= smoothstep(share * np.float32(3000))
+    depth = np.sqrt(share / (share + np.float32(0.001))) * np.float32(DEEPEST_FILL * amount)
+    depth = np.minimum(depth, valley_depth(canvas, heights) * np.float32(0.55 + 0.45 * amount))
+    depth *= smoothstep(share * np.float32(6000))
     slope = FLOODPLAIN_SLOPE / canvas.across * min(1, 4 * amount)
     surface = deposit(
         drainage.order, drainage.receiver, heights.ravel(), depth.ravel(), slope, 5 * slope
     )
     return np.maximum(surface.reshape(canvas.shape) - heights, 0) * (heights > 0)
+
+
+def valley_depth(canvas: Canvas, heights: Floats) -> Floats:
+    """How far each point lies below the ground around it."""
+    broad = canvas.coarser(128)
+    around = broad.softened(broad.fitted(heights, linear_weights), 4)
+    return np.maximum(canvas.fitted(around, linear_weights) - heights, 0)
 
 
 def weathered(canvas: Canvas, heights: Floats, buried: Floats, roughness: float) -> Floats:
@@ -46,7 +51,9 @@ def weathered(canvas: Canvas, heights: Floats, buried: Floats, roughness: float)
 def scoured(canvas: Canvas, heights: Floats, drainage: Drainage, home: Floats) -> Floats:
     """Deepen a few stretches of valley, as glaciers do, so that lakes fill them."""
     share = drainage.area.reshape(canvas.shape) / np.float32(canvas.across**2)
-    rows, columns = np.nonzero((share > 0.002) & (share < 0.03) & (heights > 0.04) & (home > 0))
+    rows, columns = np.nonzero(
+        (share > 0.003) & (valley_depth(canvas, heights) > 0.018) & (home > 0)
+    )
     picks = np.argsort(canvas.chance("lakes")[rows, columns], kind="stable")[:SCOURED_LAKES]
     radius = SCOUR_RADIUS * canvas.across
     reach = np.arange(-int(radius), int(radius) + 1)
@@ -59,6 +66,7 @@ def scoured(canvas: Canvas, heights: Floats, drainage: Drainage, home: Floats) -
             down, across = down.clip(0, len(heights) - 1), across.clip(0, heights.shape[1] - 1)
         place = np.ix_(down % heights.shape[0], across % heights.shape[1])
         depth[place] = np.maximum(depth[place], bowl * bowl * np.float32(SCOUR_DEPTH))
+    depth *= np.maximum(1 + canvas.noise("lake shores", 70) * np.float32(0.3), 0)
     return heights - np.minimum(depth, heights * np.float32(0.6))
 
 
@@ -77,7 +85,9 @@ def guarded_basins(canvas: Canvas, heights: Floats) -> tuple[Floats, Floats]:
     if not levels.any():
         return levels, levels
     broad = canvas.coarser(128)
-    rim = broad.spread(broad.spread(broad.fitted(levels, linear_weights)))
+    rim = broad.spread(
+        broad.spread(broad.fitted(levels + (levels > 0) * np.float32(RIM_HEIGHT), linear_weights))
+    )
     for _ in range(32):
         wider = broad.spread(rim) - np.float32(RIM_SLOPE / broad.across)
         rim = np.maximum(rim, broad.softened(wider))

@@ -89,7 +89,7 @@ def erode(ground: Ground, surface: Surface) -> Eroded:
     start = (before - base) / peak
     start[ponds(canvas, start)] = LEAST_SLOPE / across
     basins = floor = np.zeros_like(start)
-    if ground.is_steered:
+    if ground.from_ is not None:
         basins, floor = guarded_basins(canvas, start)
 
     heights = carve(ground, canvas, np.maximum(start, basins), floor, home, float(peak))
@@ -97,7 +97,7 @@ def erode(ground: Ground, surface: Surface) -> Eroded:
     drainage = drain(heights, canvas.exits(start), canvas.chance("flow"), wrap=canvas.wrap)
     buried = sediment(canvas, heights, drainage, ground.sediment)
     heights = weathered(canvas, heights, buried, ground.roughness)
-    if not ground.is_steered:
+    if ground.from_ is None:
         heights = scoured(canvas, heights, drainage, home)
 
     effect = smoothstep(np.array(ground.strength * 5, np.float32))

@@ -13,7 +13,7 @@ from terrain.land.window import Floats
 SMOOTHING_PASSES = 5
 MEANDER = 1.1  # cells
 MEANDER_SLOPE = 0.06  # rise over run; on ground flatter than this, rivers wander
-WIDTH = 0.0055  # half a river's width, in sides of the map, if it drained all of the map
+WIDTH = 0.0065  # half a river's width, in sides of the map, if it drained all of the map
 PLACE_STEP = 2.0**-20  # places are multiples of this, so that sums of them are exact
 FLOWING, SEA, LAKE, EDGE = range(4)
 
