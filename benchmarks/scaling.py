@@ -71,7 +71,7 @@ def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("--quick", action="store_true", help="far less work, to try the script")
     quick = parser.parse_args().quick
-    zoom, columns, seeds, repeats = (3, 1, 12, 1) if quick else (6, 6, 400, 3)
+    zoom, columns, seeds, repeats = (3, 1, 4, 1) if quick else (6, 6, 24, 3)
     print("| Work | Measured | Target | Holds |\n|---|---|---|---|")
     results = []
 
@@ -91,12 +91,14 @@ def main() -> int:
     figure = f"{many:.1f} s / {few:.1f} s = {many / few:.1f}"
     results.append(row(work, figure, f"at most {MOST_GROWTH}", many / few <= MOST_GROWTH))
 
-    one, two = (
-        seconds(f"batch classic --seeds 1-{seeds} --jobs {jobs}", repeats) for jobs in (1, 2)
-    )
-    work = f"A batch of {seeds} maps at 513, `--jobs 1` against `--jobs 2`"
-    figure = f"{one:.1f} s / {two:.1f} s = {one / two:.2f}"
-    results.append(row(work, figure, f"at least {LEAST_SPEED_UP}", one / two >= LEAST_SPEED_UP))
+    for preset, count in (("alpine", seeds), ("classic", 30 * seeds)):  # slow maps, and quick
+        one, two = (
+            seconds(f"batch {preset} --seeds 1-{count} --size 513 --jobs {jobs}", repeats)
+            for jobs in (1, 2)
+        )
+        work = f"{count} seeds of `{preset}` at 513, `--jobs 1` against `--jobs 2`"
+        figure = f"{one:.1f} s / {two:.1f} s = {one / two:.2f}"
+        results.append(row(work, figure, f"at least {LEAST_SPEED_UP}", one / two >= LEAST_SPEED_UP))
     return 0 if quick or all(results) else 1
 
 

@@ -101,8 +101,10 @@ def bake(order: Order, path: Path, hiring: AbstractContextManager[Workers]) -> T
 
 def _record(order: Order, tiles: TileSet, contents: _Contents, ledger: Ledger) -> None:
     manifest = as_json({"generator": ledger.generator, **_manifest(tiles, contents)})
-    tilejsons = _tilejsons(order, tiles, contents.blocks)
-    ledger.write({**recipe_files(order.request), **tilejsons, MANIFEST: manifest})
+    files = recipe_files(order.request)
+    if contents.blocks:
+        files |= _tilejsons(order, tiles, contents.blocks) if order.web else _rivers(tiles)
+    ledger.write(files | {MANIFEST: manifest})
     page = {"fingerprint": order.fingerprint, "seed": tiles.recipe.seed}
     ledger.remember(SET_PAGE, page | {"blocks": contents.blocks, "mesh_error": contents.mesh_error})
 
@@ -150,9 +152,20 @@ def _manifest(tiles: TileSet, contents: _Contents) -> dict[str, Any]:
     }
 
 
-def _tilejsons(order: Order, tiles: TileSet, blocks: list[Block]) -> dict[str, bytes]:
-    if not (order.web and blocks):
+def _rivers(tiles: TileSet) -> dict[str, bytes]:
+    """Whole rivers, on the samples of the first zoom that is as fine as the water's lattice."""
+    if tiles.world.waters is None:
         return {}
+    from terrain.export.rivers import rivers_geojson
+
+    across, down = (side - 1 for side in tiles.recipe.size)
+    while max(across, down) < tiles.recipe.lattice - 1:
+        across, down = 2 * across, 2 * down
+    home = tiles.region(HOME_TILE).resized((across + 1, down + 1))
+    return {"rivers.geojson": rivers_geojson(home).encode()}
+
+
+def _tilejsons(order: Order, tiles: TileSet, blocks: list[Block]) -> dict[str, bytes]:
     return {
         f"{name}/{web_map.TILEJSON}": as_json(
             web_map.tilejson(order.request, name, blocks, order.url)

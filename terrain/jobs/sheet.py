@@ -17,7 +17,8 @@ from terrain.errors import TerrainError
 from terrain.files.png import write_png_array
 from terrain.progress import report
 
-CELL, GAP, CAPTION, TEXT_SIZE = 256, 14, 26, 15
+CELL = 257  # half a thumbnail, which JPEG decodes with no resampling
+GAP, CAPTION, TEXT_SIZE = 14, 26, 15
 MOST_COLUMNS, MOST_ROWS = 16, 12
 THEME = "dark"
 
@@ -64,7 +65,7 @@ def _sheet(cells: list[_Cell], columns: int, folder: Path) -> bytes:
         sheet.paste(colour_of("panel", THEME), (left, top, left + CELL, top + CELL))
         if cell.thumbnail is not None:
             with Image.open(folder / cell.thumbnail) as thumbnail:
-                thumbnail.draft("RGB", (CELL, CELL))
+                thumbnail.draft("RGB", (CELL - 1, CELL - 1))  # it rounds up
                 image = ImageOps.contain(thumbnail, (CELL, CELL), Image.Resampling.BICUBIC)
             sheet.paste(image, (left + (CELL - image.width) // 2, top + (CELL - image.height) // 2))
         try:

@@ -4,10 +4,10 @@ import io
 import re
 from dataclasses import replace
 from pathlib import PurePosixPath
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from terrain.export.catalogue import find_export
-from terrain.files.folder import Folder, new_files
+from terrain.files.folder import new_files
 from terrain.jobs import web_map
 from terrain.jobs.pyramid import Tile
 from terrain.jobs.run import Made, scratch_folder
@@ -42,13 +42,10 @@ def make_tile(tiles: TileSet, tile: Tile) -> Made:
         stream = io.BytesIO()
         find_layer(name).write(stream, region, name, tiles.recipe.scale if name == "map" else 1)
         files[f"{name}/{address}.png"] = stream.getvalue()
-    writers = {name: find_export(name).write for name in tiles.recipe.export}
-    if tiles.world.waters is not None and not tiles.web:
-        writers["rivers"] = _write_rivers
-    for name, write in writers.items():
+    for name in dict.fromkeys(tiles.recipe.export):
         with scratch_folder() as scratch:
             with new_files(scratch) as folder:
-                outcome = write(region, folder)
+                outcome = find_export(name).write(region, folder)
             written = {file: (scratch / file).read_bytes() for file in folder.names}
         for file, data in _named_after(tile[2], written, name).items():
             files[f"{name}/{tile[0]}/{tile[1]}/{file}"] = data
@@ -57,13 +54,6 @@ def make_tile(tiles: TileSet, tile: Tile) -> Made:
     if not tiles.web and (clipping := region.clipping()):
         notes.append(clipping)
     return Made(files, notes, max(errors, default=None))
-
-
-def _write_rivers(region: Region, folder: Folder) -> dict[str, Any]:
-    from terrain.export.rivers import rivers_geojson
-
-    folder.write("rivers.geojson", rivers_geojson(region))
-    return {}
 
 
 def _named_after(y: int, files: dict[str, bytes], export: str) -> dict[str, bytes]:

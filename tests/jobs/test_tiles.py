@@ -117,7 +117,10 @@ def test_erosion_runs_once_for_a_whole_set(run_apart, rigged, tmp_path):
     options = ("--seed", 1, "--erode", "--lattice", 129, "--size", 17, "--zoom", "0-2", "--jobs", 2)
     done = run_apart("tiles", *options, "-o", "out", env=counting)
     assert (done.returncode, done.stdout.count("Eroding")) == (0, 1)
-    assert len(list(tmp_path.glob("out/rivers/*/*/*.geojson"))) == 21
+    terrain.generate(seed=1, erode=True, lattice=129, size=129).save(tmp_path / "whole")
+    assert (tmp_path / "out/rivers.geojson").read_text() == (
+        tmp_path / "whole/rivers.geojson"
+    ).read_text()
 
 
 def test_a_set_grows_mends_itself_and_keeps_the_seed_it_picked(run, contents):
