@@ -27,6 +27,7 @@ from terrain.layers.survey import part_of, pitch, survey
 from terrain.layers.water import DRY, water_kinds
 from terrain.progress import report
 from terrain.recipe import Recipe
+from terrain.recipe.splat import BEACH
 from terrain.region import HOME_TILE, Region
 
 USUAL_ACROSS, MOST_ACROSS, FEWEST_ACROSS = 256, 2048, 2  # spacings along the longer side
@@ -99,7 +100,10 @@ def _points_in(
     slopes, biomes = slope_degrees(part)[at], part.gather(biome_indices, "Scattering")[at]
     table = biome_table(fine.recipe)
     trees, rocks = np.array([(biome.trees, biome.rocks) for biome in table])[biomes].T
-    trees *= smoothstep((LAST_TREES - slopes) / THINNING)
+    heights = part.heights()[at]
+    trees *= smoothstep((LAST_TREES - slopes) / THINNING) * (
+        heights > BEACH * fine.world.surface.highest
+    )
     rocks *= smoothstep((LAST_ROCKS - slopes) / THINNING)
     draw, turn, scale = (chance(use, cells)[taken] / 2**32 for use in ("kind", "turn", "scale"))
     fields = (
@@ -107,7 +111,7 @@ def _points_in(
         np.array([biome.name for biome in table], object)[biomes],
         (column + columns.start) * metres[1],
         (row + rows.start) * metres[0],
-        part.heights()[at],
+        heights,
         slopes,
         (turn * 360).astype(int),
         0.75 + scale / 2,

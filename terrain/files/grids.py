@@ -17,7 +17,7 @@ from terrain.files import terrain_rgb
 from terrain.land.steered import Control
 from terrain.recipe.ground import HIGHEST_METRES
 from terrain.recipe.look import LARGEST_SIZE
-from terrain.settings.kinds import InputFile
+from terrain.settings.kinds import InputFile, Number
 
 NO_DATA = (-32768, -32767, -9999, -99999)
 # A sketch in colour is read as a map: each paint stands for a height, from 0 to 1.
@@ -136,7 +136,9 @@ def _read_raw(file: InputFile) -> tuple[NDArray[Any], bool]:
 
 
 def _one_channel(file: InputFile, channels: NDArray[Any]) -> NDArray[Any]:
-    if channels.shape[-1] > 2 and (channels[..., :3] != channels[..., :1]).any():
+    if channels.shape[-1] > 2 and not all(
+        np.array_equal(channels[..., 0], channels[..., other], equal_nan=True) for other in (1, 2)
+    ):
         raise TerrainError(f"{file.name} has deep colour channels that differ; save it as grey.")
     return channels[..., 0]
 
@@ -189,7 +191,7 @@ def _our_description(file: InputFile) -> dict[str, float] | None:
     keys = ("width", "height", "metres_per_sample", "height_min", "height_max")
     try:
         description = json.loads(file.companions[0].text())
-        return {key: float(description[key]) for key in keys}
+        return {key: Number(-1e12, 1e12).parse(description[key]) for key in keys}
     except (ValueError, KeyError, TypeError, OverflowError, RecursionError):
         raise TerrainError(
             f"the terrain.json beside {file.name} must be JSON with numbers for {', '.join(keys)}."

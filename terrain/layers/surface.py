@@ -37,7 +37,8 @@ def slope_degrees(region: Region) -> Floats:
         tangent /= 1 + np.sqrt(1 + tangent * tangent)
     square = tangent * tangent
     eighth = tangent * (1 - square * (1 / 3 - square * (1 / 5 - square / 7)))
-    return eighth * np.float32(8 * DEGREES_PER_RADIAN)
+    degrees: Floats = eighth * np.float32(8 * DEGREES_PER_RADIAN)
+    return degrees
 
 
 def height_shares(region: Region, heights: Floats) -> Floats:

@@ -3,6 +3,7 @@
 from dataclasses import replace
 from fractions import Fraction
 
+from terrain.errors import TerrainError
 from terrain.land.grid import Axis, Grid
 from terrain.land.window import Frame
 from terrain.region import Region
@@ -39,6 +40,10 @@ def refitted(region: Region, size: tuple[int, int]) -> Region:
     for axis, samples in zip(region.grid, size[::-1], strict=True):
         old, new = axis.samples - 1, samples - 1
         step = pitch(axis) * old / new
+        if step.denominator * samples >= 2**63:  # places are worked out in 64 bits
+            raise TerrainError(
+                "this export cannot resize an oblong tile at so deep a zoom; give a square --size."
+            )
         axes.append(Axis(axis.first // old * new, samples, step.numerator, step.denominator))
     return Region(replace(region.recipe, size=size, scale=1), region.world, Grid(*axes))
 

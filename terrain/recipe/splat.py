@@ -7,6 +7,7 @@ from terrain.errors import TerrainError, quoted, suggest
 from terrain.settings.kinds import Choice, Kind, Many, Number
 
 CHANNELS = 4
+BEACH = 0.004  # where sand ends, as a share of the highest peak
 
 
 class SplatRule(NamedTuple):
@@ -21,8 +22,8 @@ class SplatRule(NamedTuple):
 
 DEFAULT_SPLAT = (
     SplatRule("grass"),
-    SplatRule("sand", height=(-1, 0.005), water="always"),
-    SplatRule("rock", slope=(30, 90)),
+    SplatRule("sand", height=(-1, BEACH), water="always"),
+    SplatRule("rock", slope=(34, 90)),
     SplatRule("snow", height=(0.74, 1), slope=(0, 50), water="never"),
 )
 

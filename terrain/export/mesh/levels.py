@@ -11,6 +11,8 @@ from terrain.export.mesh.tin import (
     triangulate,
     triangulate_to_join,
 )
+from terrain.land.curves import squashed
+from terrain.land.window import Floats
 from terrain.progress import report
 from terrain.recipe import Recipe
 from terrain.recipe.outputs import MOST_TRIANGLES
@@ -18,6 +20,7 @@ from terrain.region import Region
 
 LARGEST_MESHED = 8193
 USUAL_TRIANGLES = 250_000
+SHORE_WEIGHT = 5
 
 
 class Level(NamedTuple):
@@ -46,15 +49,20 @@ def check_mesh(recipe: Recipe) -> None:
 
 
 def levels_of(region: Region, count: int) -> list[Level]:
-    """The finest first. Each further one has a quarter of the triangles, if it can."""
+    """The finest first. Each further one has a quarter of the triangles that can be spared."""
     levels, heights = _made.setdefault(region, []), region.heights()
-    mesher = triangulate_to_join if has_neighbours(region.recipe) else triangulate
+    mesher, fewest = triangulate, 2
+    if has_neighbours(region.recipe):
+        mesher, fewest = triangulate_to_join, fewest_to_join(region.shape)
     error, budget = _limits(region)
     while len(levels) < count:
         report("Meshing")
         if levels:
-            budget = max(2, len(levels[-1].tin.triangles) // 4)
-        tin = mesher(heights, error, budget)
+            finer = levels[-1]
+            budget = fewest + (len(finer.tin.triangles) - fewest) // 4
+            tin = mesher(_shore_steepened(heights, finer.error), 0, budget)
+        else:
+            tin = mesher(heights, error, budget)
         levels.append(Level(tin, largest_error(tin, heights)))
     return levels[:count]
 
@@ -76,8 +84,13 @@ def describe(region: Region, names: list[str]) -> dict[str, Any]:
     return {**files[0], "lods": files[1:], "notes": notes}
 
 
+def _shore_steepened(heights: Floats, error: float) -> Floats:
+    """On a flat coast a small error moves the waterline far, so the mesher is shown a steep one."""
+    return heights + squashed(heights * SHORE_WEIGHT, 8 * error + 1e-6)
+
+
 def _limits(region: Region) -> tuple[float, int]:
     recipe, surface = region.recipe, region.world.surface
     if recipe.mesh_error is None and recipe.triangles is None:
-        return min(region.spacing / 20, (surface.highest - surface.lowest) / 1000), USUAL_TRIANGLES
+        return min(region.spacing / 15, (surface.highest - surface.lowest) / 600), USUAL_TRIANGLES
     return recipe.mesh_error or 0, recipe.triangles or MOST_TRIANGLES

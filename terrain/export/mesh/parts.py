@@ -27,7 +27,7 @@ def ground(region: Region, tin: Tin, material: Material) -> Part:
     faces = np.cross(b - a, c - a)  # as long as the face is large
     vectors = np.column_stack(
         [np.bincount(tin.triangles.ravel(), np.repeat(each, 3)) for each in faces.T]
-    )
+    ).astype(np.float64)
     # A neighbour has other triangles, so on the edge only the heights may decide.
     rim = tin.rim()
     rows, columns, around = tin.rows[rim] + 1, tin.columns[rim] + 1, region.heights(1)
@@ -97,7 +97,7 @@ def water(region: Region) -> list[Part]:
         (east, level, south),
         (east, level, north),
     ]
-    positions = np.array(corners).transpose(2, 0, 1).reshape(-1, 3)
+    positions: Floats = np.array(corners).transpose(2, 0, 1).reshape(-1, 3)
     positions[:, ::2] *= region.spacing
     triangles = 4 * np.arange(len(level))[:, None] + np.array((0, 1, 2, 0, 2, 3))
     red, green, blue = tints_of(region).palette.sea.at(0.3)

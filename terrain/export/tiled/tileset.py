@@ -8,7 +8,7 @@ from itertools import product
 import numpy as np
 from numpy.typing import NDArray
 
-from terrain.draw.palette import Palette, nearest
+from terrain.draw.palette import Palette
 from terrain.draw.relief import Pixels
 from terrain.export.tiled import marks
 from terrain.export.tiled.marks import DARK, DARKEST, LIGHT, LIGHTEST, PLAIN, SPRITES, VARIANTS
@@ -31,11 +31,11 @@ FIRST_RIVER = len(CORNERS)  # then one for each sum of sides, from 1 to 15
 FIRST_SPRITE = FIRST_RIVER + 15
 TILE_COUNT = -(-(FIRST_SPRITE + len(SPRITES)) // COLUMNS) * COLUMNS
 
-FACES = (0, 0, 1, 1, 2, 3, 1)  # pixels of bank or cliff that each terrain shows to the south
+FACES = (0, 0, 1, 1, 2, 4, 2)  # pixels of bank or cliff that each terrain shows to the south
 # Shade is bluer than the ground and light is warmer: a factor for each channel, and an addition.
-_TONE_FACTORS = ((0.5, 0.54, 0.62), (0.8, 0.84, 0.88), (1, 1, 1), (1.05, 1.05, 1), (0.9, 0.9, 0.8))
-_TONE_ADDITIONS = (0, 0, 0, 12, 72)
-_WOBBLE = (0, 0.6, 1, 0.5, -0.3, -0.9, -0.8, -0.1, 0.6, 0.9, 0.3, -0.5, -1, -0.9, -0.5, -0.2, 0)
+_TONE_FACTORS = ((0.5, 0.54, 0.62), (0.77, 0.81, 0.86), (1, 1, 1), (1.05, 1.05, 1), (0.9, 0.9, 0.8))
+_TONE_ADDITIONS = (0, 0, 0, 17, 76)
+_WOBBLE = (0, 0.7, 1, 0.7, 0, -0.7, -1, -0.7, 0)  # across one tile
 TRUNK_COLOUR, SHADOW_COLOUR = (96, 64, 42, 255), (10, 20, 30, 70)
 
 
@@ -50,13 +50,9 @@ def ground_tiles(corners: NDArray[np.uint8], variants: NDArray[np.integer]) -> N
 def terrain_colours(palette: Palette) -> Pixels:
     """Red, green, blue and alpha, by terrain and tone."""
     colours = palette.at([each.tint for each in TERRAINS])
-    if palette.rock is not None and not palette.exact:
+    if palette.rock is not None:
         colours[ROCK] = (colours[ROCK] + palette.rock) / 2 * 1.08
-    tones = _tones(colours)
-    if palette.exact:
-        paints = list(dict.fromkeys((*palette.sea.colours, *palette.land.colours)))
-        tones[..., :3] = np.array(paints)[nearest(tones[..., :3].astype(np.float32), paints)]
-    return tones
+    return _tones(colours)
 
 
 def draw_tileset(palette: Palette, pixels: int) -> Pixels:
@@ -77,7 +73,8 @@ def draw_tileset(palette: Palette, pixels: int) -> Pixels:
 
 def _tones(colours: Floats) -> Pixels:
     tones = colours[..., None, :] * _TONE_FACTORS + np.array(_TONE_ADDITIONS)[:, None]
-    return np.insert(np.rint(tones).clip(0, 255).astype(np.uint8), 3, 255, axis=-1)
+    opaque: Pixels = np.insert(np.rint(tones).clip(0, 255).astype(np.uint8), 3, 255, axis=-1)
+    return opaque
 
 
 def _ground(pixels: int) -> tuple[NDArray[np.uint8], NDArray[np.uint8]]:
@@ -118,7 +115,7 @@ def _terrain_shapes(pixels: int, margin: int) -> NDArray[np.uint8]:
     On a tile's side only that side's corners have weight, so any two tiles that share them join.
     """
     along = (np.arange(-margin, pixels + margin) + 0.5) / pixels
-    wobble = np.interp(along % 1, np.linspace(0, 1, len(_WOBBLE)), _WOBBLE) * 0.055
+    wobble = _wobble(along) * 0.05
     east, south = (smoothstep(each) for each in (along + wobble[:, None], along[:, None] - wobble))
     weights = ((1 - east) * (1 - south), east * (1 - south), (1 - east) * south, east * south)
     shapes = np.array(
@@ -133,6 +130,10 @@ def _terrain_shapes(pixels: int, margin: int) -> NDArray[np.uint8]:
     return terrains
 
 
+def _wobble(along: Floats) -> Floats:
+    return np.interp(along % 1, np.linspace(0, 1, len(_WOBBLE)), _WOBBLE)
+
+
 def _river(sides: int, water: Pixels, pixels: int) -> Pixels:
     """Curves from side to side, with nothing around them but their banks."""
     middles = {NORTH: (0, -1), EAST: (1, 0), SOUTH: (0, 1), WEST: (-1, 0)}
@@ -140,11 +141,13 @@ def _river(sides: int, water: Pixels, pixels: int) -> Pixels:
     t = np.linspace(0, 1, 33)[:, None]
     curves = [ends[-1] * (1 - t) * (1 - t) + other * t * t for other in ends[:-1]]
     points = np.vstack(curves or [ends[0] * t])
+    if sides in (NORTH + SOUTH, EAST + WEST):  # a straight reach would look like a canal
+        points += _wobble(points[:, ::-1] + 0.5) * 0.08
     along = (np.arange(pixels) + 0.5) / pixels - 0.5
     east, south = along[:, None] - points[:, 0], along[:, None, None] - points[:, 1]
     distance = np.sqrt((east * east + south * south).min(axis=-1))
     tile = np.zeros((pixels, pixels, 4), np.uint8)
-    tile[distance < 0.26] = (*water[DARKEST, :3], 110)
-    tile[distance < 0.2] = water[PLAIN]
+    tile[distance < 0.26] = water[LIGHT]  # as the shallows are, so that a mouth blends in
+    tile[distance < 0.19] = water[PLAIN]
     tile[(distance < 0.07) & ((along[:, None] + along + 1.25) % 1 < 0.3)] = water[LIGHT]
     return tile

@@ -21,6 +21,7 @@ from terrain.region import Region
 
 USUAL_TILES = 256
 EMPTY = -1
+MOST_CROWDED = 2  # squares of the scatter's spacing to a tile
 PINE_BELOW = 9  # degrees Celsius: a biome that is never warmer grows pines
 
 
@@ -92,13 +93,17 @@ def _river_tiles(fitted: Region, corners: NDArray[np.uint8]) -> NDArray[np.intp]
 
 def _add_scatter(objects: Element, region: Region, free: NDArray[np.bool_]) -> None:
     """A tile is far larger than a tree, so each wholly dry one takes a single point."""
-    from terrain.export.scatter import scattered
+    from terrain.export.scatter import scattered, spacing_of
     from terrain.layers.climate import biome_table
 
     pixels, (rows, columns), (east, south) = region.recipe.tiled_pixels, free.shape, region.origin
     length, width = ((side - 1) * region.spacing for side in region.shape)
     cold = {each.name for each in biome_table(region.recipe) if each.temperature[1] < PINE_BELOW}
+    # Thinning first, by a number that is random already, keeps open country open.
+    share = (spacing_of(region.recipe) * columns / width) ** 2 * MOST_CROWDED
     for point in scattered(region):
+        if point.turn >= 360 * share:
+            continue
         x = min(max(0, round((point.east - east) / width * columns * pixels)), columns * pixels - 1)
         y = min(max(0, round((point.south - south) / length * rows * pixels)), rows * pixels - 1)
         if not free[cell := (y // pixels, x // pixels)]:
