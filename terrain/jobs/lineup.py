@@ -51,6 +51,8 @@ def line_up(found: list[Found], seeds: Seeds, flags: Source) -> list[Series]:
             except TerrainError as error:
                 series = series._replace(fault=str(error))
         lineup.append(series)
+    if all(series.fault.startswith("--") for series in lineup):  # flags that suit no preset
+        raise TerrainError(lineup[0].fault)
     if not any(series.fault for series in lineup):
         _refuse_idle_options([p for series in lineup for p in series.pictures], seeds, flags)
     return lineup

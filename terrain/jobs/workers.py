@@ -73,7 +73,9 @@ class _LocalWorkers:
         return self._threads.submit(self._call, work, token)
 
     def finished(self, futures: Collection[Future[T]]) -> set[Future[T]]:
-        return wait(futures, return_when=FIRST_COMPLETED).done
+        while True:  # on Windows, Ctrl-C cannot break into a wait that has no end
+            if done := wait(futures, 0.2, FIRST_COMPLETED).done:
+                return done
 
     def stop(self) -> None:
         with self._starting:
@@ -91,8 +93,9 @@ class _LocalWorkers:
             pipe.send((work, token))
             result: T = pipe.recv()
         except (EOFError, OSError):
-            process.kill()
-            process.join()
+            with self._starting:  # starting a process reaps the dead, and might take this status
+                process.kill()
+                process.join()
             raise WorkerDied(f"its worker died, with status {process.exitcode}.") from None
         return result
 

@@ -184,6 +184,7 @@ def test_a_users_own_file_is_not_overwritten(refused, write, name):
         ("--seeds 1-99999999999999999999999", "99,999,999,999,999,999,999,999 seeds"),
         ("classic figure.toml --seeds 1-6000", "12,000 pictures"),
         ("--size 1", "--size"),
+        ("classic --strength 0.2", "needs --erode"),
         ("--jobs 0", "--jobs"),
         ("--jobs 2 --scheduler tcp://127.0.0.1:1", "--jobs"),
         ("classic --scheduler=", "--scheduler"),
