@@ -25,7 +25,7 @@ def kernel(function: F) -> F:
 
 def inlined(function: F) -> F:
     """A step that only kernels call. It is compiled into them."""
-    return cast(F, njit(error_model="numpy", forceinline=True, no_cpython_wrapper=True)(function))
+    return cast(F, njit(error_model="numpy", forceinline=True)(function))
 
 
 class _Announcer(event.Listener):

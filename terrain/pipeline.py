@@ -34,7 +34,9 @@ class World:
     waters: "Waters | None" = None
 
     def heights(self, grid: Grid) -> Floats:
-        heights = sample(self.surface.lattice, self.surface.rule, grid)
+        heights = sample(
+            self.surface.lattice, self.surface.rule, grid, keep_points=self.ground.is_steered
+        )
         if self.waters is not None:
             self.waters.cut_channels(heights, grid)
         return heights

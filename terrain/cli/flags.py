@@ -43,24 +43,32 @@ def from_flags(settings: type, flags: Mapping[str, object]) -> Source:
 
 def _parameter(known: Option) -> inspect.Parameter:
     kind, key = known.kind, known.key
-    text = known.help
-    if isinstance(kind, Choice):
-        text += f" ({', '.join(kind.names)})"
-    elif isinstance(kind, Whole | Number):
-        text += f" ({kind.low:.10g} to {kind.high:.10g})"
-    shown = known.default not in (None, ()) and known.default is not False
     shared: dict[str, Any] = {
-        "help": text,
-        "show_default": shown and flag_text(kind.dump(known.default)),
+        "help": _help(known),
+        "show_default": False,
         "rich_help_panel": known.group or None,
     }
     annotation: Any = str | None
     if known.place == "argument":
         info = typer.Argument(None, metavar=key.upper(), **shared)
     elif isinstance(kind, Switch):
-        info, annotation = typer.Option(None, f"--{key}/--no-{key}", **shared), bool | None
+        info, annotation = (
+            typer.Option(None, f"--{key}/--no-{key}", metavar=" ", **shared),
+            bool | None,
+        )
     else:
         info = typer.Option(None, f"--{key}", metavar=kind.metavar, **shared)
     return inspect.Parameter(
         known.field, inspect.Parameter.KEYWORD_ONLY, default=info, annotation=annotation
     )
+
+
+def _help(known: Option) -> str:
+    kind, facts = known.kind, []
+    if isinstance(kind, Choice):
+        facts.append(", ".join(kind.names))
+    elif isinstance(kind, Whole | Number):
+        facts.append(f"{kind.low:.15g} to {kind.high:.15g}")
+    if known.default not in (None, ()) and known.default is not False and known.key != "seed":
+        facts.append(f"default {flag_text(kind.dump(known.default))}")
+    return f"{known.help} ({'; '.join(facts)})" if facts else known.help

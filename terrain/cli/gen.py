@@ -26,7 +26,7 @@ def register(app: typer.Typer) -> None:
 def gen(
     preset: Annotated[
         str | None,
-        typer.Argument(metavar="[PRESET]", help="A built-in preset or a .toml file to start from"),
+        typer.Argument(metavar="PRESET", help="A built-in preset or a .toml file to start from"),
     ] = None,
     output: Annotated[
         Path | None,

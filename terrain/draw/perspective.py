@@ -24,26 +24,7 @@ def draw_block(
     rows, columns = top.shape
     side = max(rows, columns) - 1
     base = np.float32(ground.min() - 0.02 * side)
-    # Rings of further vertices, straight below the edge, make the walls: water, then soil.
-    heights, colours = np.pad(top, 4, "edge"), np.pad(colours, ((4, 4), (4, 4), (0, 0)), "edge")
-    below = np.pad(ground, 4, "edge")
-    for ring, level, paint in (
-        (3, heights, water),
-        (2, below, water * 0.55),
-        (1, below, SOIL),
-        (0, 0 * below + base, SOIL * 0.6),
-    ):
-        edges = (
-            (ring, slice(None)),
-            (-1 - ring, slice(None)),
-            (slice(None), ring),
-            (slice(None), -1 - ring),
-        )
-        for edge, light in zip(edges, (0.9, 0.9, 0.7, 0.7), strict=True):
-            inner = tuple(
-                slice(ring, -ring or None) if isinstance(part, slice) else part for part in edge
-            )
-            heights[inner], colours[inner] = level[inner], paint * light
+    heights, colours = _with_walls(ground, top, colours, water, base)
     south, east = (
         np.pad(np.arange(n, dtype=np.float32) - (n - 1) / 2, 4, "edge") / side for n in top.shape
     )
@@ -67,7 +48,8 @@ def draw_block(
         for i in range(SUPERSAMPLING)
         for j in range(SUPERSAMPLING)
     ]
-    return np.rint(sum(parts[1:], parts[0]) / len(parts)).clip(0, 255).astype(np.uint8)
+    pixels: Pixels = np.rint(sum(parts[1:], parts[0]) / len(parts)).clip(0, 255).astype(np.uint8)
+    return pixels
 
 
 def sunshine(heights: Floats, sun: tuple[float, ...]) -> Floats:
@@ -81,6 +63,21 @@ def sunshine(heights: Floats, sun: tuple[float, ...]) -> Floats:
         float(heights.max()),
     )
     return np.clip((altitude - np.arctan(rise)) / math.radians(5) + 0.5, 0, 1).astype(np.float32)
+
+
+def _with_walls(
+    ground: Floats, top: Floats, colours: Floats, water: Floats, base: np.float32
+) -> tuple[Floats, Floats]:
+    """Four rings of further vertices, straight below the edge, make walls of water and soil."""
+    bottom = np.full_like(top, base)
+    rings = (top, water), (ground, water * 0.55), (ground, SOIL), (bottom, SOIL * 0.6)
+    for width, (level, paint) in enumerate(rings, 1):
+        inner_heights, inner_colours = top, colours
+        top = np.pad(level, width, "edge")
+        colours = np.full((*top.shape, 3), paint * 0.9, np.float32)
+        colours[:, [0, -1]] *= 0.8
+        top[1:-1, 1:-1], colours[1:-1, 1:-1] = inner_heights, inner_colours
+    return top, colours
 
 
 def _projected(

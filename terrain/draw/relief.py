@@ -150,9 +150,11 @@ def contour_ink(heights: Floats, fall: Floats, interval: float) -> Floats:
     """How much of each pixel a contour covers; `fall` is in metres a pixel. Each fifth is bold."""
     number = np.rint(heights / np.float32(interval))
     pixels_away = np.abs(heights - number * np.float32(interval)) / (fall + np.float32(1e-9))
-    cover = np.clip(np.where(number % 5 == 0, 1.15, 0.8).astype("f") - pixels_away, 0, 1)
-    # Lines closer than about two pixels would blot the slope out.
-    room = np.clip(np.float32(interval / 2.5) / (fall + np.float32(1e-9)), 0, 1)
+    bold = number % 5 == 0
+    cover = np.clip(np.where(bold, 1.15, 0.8).astype("f") - pixels_away, 0, 1)
+    # Lines that crowd together fade, or they would blot the slope out.
+    apart = np.where(bold, 5, 1).astype("f") * np.float32(interval) / (fall + np.float32(1e-9))
+    room = np.clip(apart / 2 - np.float32(0.75), 0, 1)
     ink: Floats = cover * room * (number > 0) * (fall > 0)
     return ink
 

@@ -16,12 +16,13 @@ SHADOW_FADE = 0.022  # of the peak's height, for each step downwind
 
 
 def temperature(heights: Floats, latitudes: Floats) -> Floats:
-    """The yearly mean: 27 degrees at the equator's shore, and freezing from 59 degrees of latitude."""
-    return (
+    """The yearly mean: at the shore, 27 degrees on the equator and freezing from latitude 59."""
+    degrees: Floats = (
         27
         - np.float32(0.0078) * latitudes * latitudes
         - np.maximum(heights, 0) * np.float32(LAPSE_RATE)
     )
+    return degrees
 
 
 def wetness(heights: Floats, wind: float) -> Floats:
@@ -44,7 +45,7 @@ def wetness(heights: Floats, wind: float) -> Floats:
         dry_run += upwind(steps) > 0
     climb = np.maximum(own * 2 - upwind(2) - upwind(5), 0)
     shadow = smoothstep((barrier - own) * np.float32(3.5))
-    wet = (
+    wet: Floats = (
         1.12 - dry_run * np.float32(0.22 / UPWIND_STEPS) + np.minimum(climb * 1.6, 0.5) + own * 0.3
     ) * (1 - 0.62 * shadow)
     for _ in range(BLURS + 1):

@@ -11,9 +11,6 @@ from terrain.land.quadtree import Lattice, Rule, deepened, held, refine
 from terrain.land.window import Floats, Frame, Window
 from terrain.strips import fill_in_strips
 
-# Resampling a lattice this much finer, or more, leaves no beat between the two grids.
-OVERSAMPLING = 2
-
 
 class Axis(NamedTuple):
     """Sample i lies (first + i) * span / steps from the origin, in sides of the home square."""
@@ -86,11 +83,16 @@ class Grid(NamedTuple):
         return Window(level, top, left, rows, columns)
 
 
-def sample(lattice: Lattice, rule: Rule, grid: Grid) -> Floats:
-    """The heights at a grid's samples: lattice points where it meets them, else resampled."""
-    level = lattice.level
+def sample(lattice: Lattice, rule: Rule, grid: Grid, *, keep_points: bool = False) -> Floats:
+    """The heights at a grid's samples: lattice points if it meets them all, else resampled.
+
+    A curve through the points is rougher on them than between them, which shows as ripples where
+    two grids drift in and out of step. So a B-spline, which is equally smooth everywhere, is used
+    unless the points must be kept; then the curve is taken from a lattice twice as fine.
+    """
+    level, weights = lattice.level, cubic_weights if keep_points else spline_weights
     while not all(
-        axis.stride(level) or axis.span << level >= OVERSAMPLING * axis.steps for axis in grid
+        axis.stride(level) or axis.span << level >= axis.steps << keep_points for axis in grid
     ):
         level += 1
     window = grid.window(level)
@@ -100,7 +102,7 @@ def sample(lattice: Lattice, rule: Rule, grid: Grid) -> Floats:
     fine = deepened(held(deepened(lattice, rule, above.level), above), rule, level)
 
     def strip(start: int, stop: int) -> Floats:
-        return interpolate(fine, grid.band(start, stop))
+        return interpolate(fine, grid.band(start, stop), weights)
 
     cost = window.rows * window.columns // grid.rows.samples
     return fill_in_strips(strip, grid.rows.samples, cost // 4 + 1, "Raising the land")
@@ -113,6 +115,16 @@ def cubic_weights(t: Floats) -> list[Floats]:
     """Catmull-Rom: it passes through the points, and halfway it is the quadtree's own midpoint."""
     u = 1 - t
     return [t * u * u / -2, u * (1 + t - 1.5 * t * t), t * (1 + u - 1.5 * u * u), t * t * u / -2]
+
+
+def spline_weights(t: Floats) -> list[Floats]:
+    u = 1 - t
+    return [
+        u * u * u / 6,
+        (4 - t * t * (6 - 3 * t)) / 6,
+        (4 - u * u * (6 - 3 * u)) / 6,
+        t * t * t / 6,
+    ]
 
 
 def linear_weights(t: Floats) -> list[Floats]:

@@ -29,7 +29,8 @@ def _distance(x: Floats, y: Floats) -> Floats:
 
 
 def _rounded_square(x: Floats, y: Floats) -> Floats:
-    return (np.sqrt(_distance(x * x, y * y)) * 2 + _distance(x, y)) / 3
+    distance: Floats = (np.sqrt(_distance(x * x, y * y)) * 2 + _distance(x, y)) / 3
+    return distance
 
 
 def _dome(x: Floats, y: Floats) -> Floats:

@@ -198,9 +198,10 @@ def _picture_in_metres(ground: Ground, control: Control) -> Floats:
             raise TerrainError(
                 f"--sea {ground.sea:g} would drown all of {control.name}; give less."
             )
-    return (values - shore) * np.float32(
+    metres: Floats = (values - shore) * np.float32(
         (ground.relief or DEFAULT_RELIEF) / float(lightest - shore)
     )
+    return metres
 
 
 def _shore(values: Floats, sea: float) -> np.float32:

@@ -56,7 +56,8 @@ def felt_temperature(region: Region) -> Floats:
     """A slope that faces the pole is colder, so snow and forest reach lower on it."""
     _, south = gradients(region.heights(1), region.spacing)
     towards_pole = south.clip(-1, 1) * np.float32(math.copysign(1.3, region.recipe.latitude))
-    return temperature(region) - towards_pole + _patches(region) * np.float32(0.12)
+    felt: Floats = temperature(region) - towards_pole + _patches(region) * np.float32(0.12)
+    return felt
 
 
 def biome_table(recipe: Recipe) -> tuple[Biome, ...]:

@@ -14,7 +14,7 @@ from terrain.region import Region
 
 CELLS = 1024  # along the longer side, whatever the map's size
 EXAGGERATION = 1.35
-SUNLIGHT, SKYLIGHT = np.float32((0.84, 0.76, 0.62)), np.float32((0.36, 0.42, 0.52))
+SUNLIGHT, SKYLIGHT = np.array([(0.84, 0.76, 0.62), (0.38, 0.44, 0.53)], np.float32)
 SUN_ALTITUDE = 0.7  # of the map's sun; a lower one throws shadows that show the land's form
 
 

@@ -131,7 +131,10 @@ def _river_depth(region: Region, waters: "Waters") -> Floats:
 def _flow_pixels(region: Region) -> NDArray[np.uint16]:
     share = flow(region) / np.float32(region.recipe.extent**2)
     decades = np.log10(np.maximum(share, 10.0**-FLOW_DECADES), dtype=np.float64)
-    return np.rint((1 + decades / FLOW_DECADES) * TOP_LEVEL).clip(0, TOP_LEVEL).astype(np.uint16)
+    levels: NDArray[np.uint16] = (
+        np.rint((1 + decades / FLOW_DECADES) * TOP_LEVEL).clip(0, TOP_LEVEL).astype(np.uint16)
+    )
+    return levels
 
 
 def _describe_flow(region: Region) -> dict[str, object]:

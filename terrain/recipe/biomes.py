@@ -26,7 +26,7 @@ WATER_BIOMES = (
     Biome("river", (80, 156, 196), rocks=0),
 )
 DEFAULT_BIOMES = (
-    Biome("snow", (240, 243, 247), temperature=(-100, 1), slope=(0, 46), rocks=0.01),
+    Biome("snow", (228, 232, 238), temperature=(-100, 1), slope=(0, 46), rocks=0.01),
     Biome("rock", (132, 125, 116), slope=(37, 90), rocks=0.35),
     Biome("scree", (143, 136, 122), temperature=(-100, 2.2), rocks=0.3),
     Biome("tundra", (128, 128, 88), temperature=(2.2, 3.8), trees=0.01, rocks=0.12),

@@ -31,6 +31,12 @@ def conflicts(in_metres: bool, detailed: bool) -> Iterator[Conflict]:
         "cannot be used with --corners, whose heights decide where the sea is",
     )
     yield Conflict(
+        ("terraces",),
+        ("corners",),
+        lambda recipe: recipe.corners is not None,
+        "cannot be used with --corners, as it would move them",
+    )
+    yield Conflict(
         ("plains",),
         ("from", "corners"),
         lambda recipe: recipe.is_steered,

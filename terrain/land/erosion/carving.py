@@ -33,7 +33,7 @@ def carve(
     ground: Ground, canvas: Canvas, start: Floats, floor: Floats, home: Floats, peak: float
 ) -> Floats:
     """The eroded heights. None falls below `floor`; `home` is 1 inside the margin, else 0."""
-    softness = 0.02 + 24 * ground.strength * ground.strength
+    softness = 0.02 + 34 * ground.strength * ground.strength * ground.strength
     talus = np.float32(math.tan(math.radians(ground.steepness))) * ground.extent / peak
     uplift = _Uplift(canvas, start, home, ground.strength, softness)
     geology = Geology(canvas, uplift.shape, ground.valley_size)
@@ -51,6 +51,8 @@ def carve(
         steepest = (
             (0.7 + 0.3 * rock.hardness) * rock.grain * np.float32(talus / level.across)
         ).ravel()
+        # On a plain that sloped evenly, rivers would run dead straight.
+        gentlest = (rock.grain * rock.grain * rock.grain * (least * 4)).ravel()
         exits, trunk = level.exits(before), np.float32(TRUNK_SHARE * level.across**2)
         steps = STEPS[min(number, len(STEPS) - 1)] if number < halvings or number > 3 else 6
         for step in range(steps):
@@ -68,7 +70,7 @@ def carve(
                 resistance / np.sqrt(power),
                 steepest,
                 lowest,
-                float(least),
+                gentlest,
                 BEYOND_EDGE * level.across,
             ).reshape(level.shape)
             slump(steady, steepest.reshape(level.shape) * np.float32(1.7), level.wrap)
@@ -78,7 +80,8 @@ def carve(
             if step % 4 == 3:
                 uplift.correct(level, heights)
     assert heights is not None
-    return np.maximum(heights, least) * land
+    eroded: Floats = np.maximum(heights, least) * land
+    return eroded
 
 
 def _refined(heights: Floats, level: Canvas) -> Floats:

@@ -38,5 +38,5 @@ class Geology:
         bands = np.abs(beds - np.floor(beds) - np.float32(0.5)) * 4 - 1
         hardness = canvas.fitted(self._hardness) * (1 + bands * canvas.fitted(self._banding))
         grain = 1 + squashed(canvas.noise("grain", canvas.across / 3) * np.float32(0.25), 0.8)
-        hillside = np.maximum(canvas.fitted(self._hillside), 0) * np.float32(canvas.across**2)
+        hillside = np.maximum(canvas.fitted(self._hillside), 1e-8) * np.float32(canvas.across**2)
         return Rock(hardness, grain, hillside)

@@ -17,19 +17,19 @@ def incise(
     give: Floats,
     talus: Floats,
     floor: Floats,
-    least: float,
+    gentlest: Floats,
     beyond: float,
 ) -> Floats:
     """The surface on which every stream cuts as fast as the rock rises.
 
     Rock rises in proportion to how far it has been worn below `rock`, so the stream-power law
     reads: slope = (rock - height) * give, where `give` falls with the root of the drainage area.
-    Slopes stay between `least` and `talus`, and heights above `floor`. Water that leaves the map
+    Slopes stay between `gentlest` and `talus`, and heights above `floor`. Water that leaves the map
     runs on for `beyond` cells.
     """
     heights = np.zeros(rock.size, np.float32)
     for point in order:
-        first, second = receiver[point], beside[point]
+        first, second, least = receiver[point], beside[point], gentlest[point]
         if first == point:
             height = rock[point] * give[point] * beyond / (1 + give[point] * beyond) + least
             heights[point] = max(height, floor[point])

@@ -12,7 +12,6 @@ from terrain.land.window import Floats
 
 DEEPEST_FILL = 0.1  # of the peak's height, with the most sediment
 FLOODPLAIN_SLOPE = 0.1  # heights of the peak across the home square
-BASIN_SHARE = 0.01  # of the map; erosion would fill or drain a basin, so larger ones are guarded
 POND_SHARE = 0.0008
 RIM_HEIGHT, RIM_SLOPE = 0.1, 7.0
 SCOURED_LAKES = 4
@@ -45,7 +44,10 @@ def weathered(canvas: Canvas, heights: Floats, buried: Floats, roughness: float)
     heights = heights + buried
     heights += (canvas.softened(heights) - heights) * covered
     rubble = canvas.noise("crags", canvas.across / 5) * np.float32(0.32 * roughness)
-    return heights + rubble * canvas.falls(heights) * (1 - covered) * np.minimum(heights * 30, 1)
+    rough: Floats = heights + rubble * canvas.falls(heights) * (1 - covered) * np.minimum(
+        heights * 30, 1
+    )
+    return rough
 
 
 def scoured(canvas: Canvas, heights: Floats, drainage: Drainage, home: Floats) -> Floats:
@@ -67,7 +69,8 @@ def scoured(canvas: Canvas, heights: Floats, drainage: Drainage, home: Floats) -
         place = np.ix_(down % heights.shape[0], across % heights.shape[1])
         depth[place] = np.maximum(depth[place], bowl * bowl * np.float32(SCOUR_DEPTH))
     depth *= np.maximum(1 + canvas.noise("lake shores", 70) * np.float32(0.3), 0)
-    return heights - np.minimum(depth, heights * np.float32(0.6))
+    deepened: Floats = heights - np.minimum(depth, heights * np.float32(0.6))
+    return deepened
 
 
 def ponds(canvas: Canvas, heights: Floats) -> Mask:
@@ -78,10 +81,11 @@ def ponds(canvas: Canvas, heights: Floats) -> Mask:
     )
 
 
-def guarded_basins(canvas: Canvas, heights: Floats) -> tuple[Floats, Floats]:
-    """The water level of each large closed basin, and a floor that keeps its rim standing."""
+def guarded_basins(canvas: Canvas, heights: Floats, least_share: float) -> tuple[Floats, Floats]:
+    """Erosion would fill or drain a closed basin. For each that covers this share of the map:
+    its water level, and a floor that keeps its rim standing."""
     drainage = drain(heights, canvas.exits(heights), canvas.chance("flow"), wrap=canvas.wrap)
-    levels = lake_levels(heights, drainage, BASIN_SHARE * canvas.across**2)
+    levels = lake_levels(heights, drainage, least_share * canvas.across**2)
     if not levels.any():
         return levels, levels
     broad = canvas.coarser(128)

@@ -19,6 +19,8 @@ from terrain.progress import report
 from terrain.recipe.ground import Ground
 
 MARGIN = 1 / 16  # eroded too and then cut away, so that the map's edges look like its middle
+BASIN_SHARE = 0.01  # of the map; a closed basin this large in a user's file becomes a lake
+CRATER_HEIGHT, CRATER_SHARE = 0.5, 0.0005
 FINE_DETAIL = 0.7  # beside that of uneroded land
 
 
@@ -90,7 +92,10 @@ def erode(ground: Ground, surface: Surface) -> Eroded:
     start[ponds(canvas, start)] = LEAST_SLOPE / across
     basins = floor = np.zeros_like(start)
     if ground.from_ is not None:
-        basins, floor = guarded_basins(canvas, start)
+        basins, floor = guarded_basins(canvas, start, BASIN_SHARE)
+    elif ground.shape == "volcano":
+        basins, floor = guarded_basins(canvas, np.maximum(start, CRATER_HEIGHT), CRATER_SHARE)
+        floor = np.minimum(floor, start)
 
     heights = carve(ground, canvas, np.maximum(start, basins), floor, home, float(peak))
     report("Eroding", 0.8)

@@ -163,7 +163,7 @@ def _route(
 
 @kernel
 def _downstream_first(land: Mask, receiver: Points, beside: Points, count: int) -> Points:
-    """Ordering by height would do, but this order keeps near points together, and so in the cache."""
+    """Sorting by height would do, but this keeps near points together, and so in the cache."""
     order, stack = np.empty(count, np.int32), np.empty(count + 1, np.int32)
     listed, pending = 0, land.copy()
     for start in range(land.size):

@@ -37,6 +37,7 @@ class Waters:
     area: Floats  # the share of the home square that drains through each point
     lakes: Floats  # the level of the lake at or beside each point, else 0
     rivers: Rivers
+    half_beds: Floats  # cells, for each node; 0 where the ground must stay as it is
 
     @classmethod
     def of(cls, ground: Ground, surface: Surface) -> "Waters":
@@ -53,15 +54,19 @@ class Waters:
         least_share = max(float(np.float32(1e-3 * 12 ** (1 - 2 * ground.streams))), 8 / across**2)
         rivers = trace_rivers(canvas, heights, drainage, lakes, least_share, ground.extent / across)
         area = drainage.area.reshape(canvas.shape) / np.float32(across**2) * (heights > 0)
-        return cls(level, canvas, area, np.where(lakes > 0, lakes, canvas.spread(lakes)), rivers)
+        half_beds = np.maximum(rivers.half_width, np.float32(LEAST_HALF_BED))
+        if ground.corners is not None:
+            from_corner = np.minimum(rivers.place, np.array(canvas.shape) - 1 - rivers.place).max(1)
+            half_beds *= from_corner > half_beds + BANK + np.abs(rivers.run).max(1) + 1
+        lakes = np.where(lakes > 0, lakes, canvas.spread(lakes))
+        return cls(level, canvas, area, lakes, rivers, half_beds)
 
     def cut_channels(self, heights: Floats, grid: Grid) -> None:
         """Give every river its bed, in place, so that no detail added since can dam it."""
-        half_bed = np.maximum(self.rivers.half_width, np.float32(LEAST_HALF_BED))
 
         def cut(start: int, stop: int) -> None:
             clearance, bed = self.nearest_river(
-                grid.band(start, stop), half_bed, BANK, self.rivers.bed
+                grid.band(start, stop), self.half_beds, BANK, self.rivers.bed
             )
             band = heights[start:stop]
             near = np.nonzero((clearance < BANK) & (band > 0))
@@ -124,7 +129,7 @@ class Waters:
 def _lay_reaches(
     rows: NDArray[np.float64],
     columns: NDArray[np.float64],
-    reaches: NDArray[np.float64],
+    reaches: Floats,
     reach: float,
     clearance: Floats,
     found: Floats,

@@ -1,0 +1,21 @@
+import numpy as np
+import pytest
+
+import terrain
+from terrain.request import make_request
+from terrain.settings.presets import TERRAIN_KIND, built_in_presets, load_preset
+
+TERRAINS = [name for name in built_in_presets() if load_preset(name).kind == TERRAIN_KIND]
+
+
+def test_there_are_twelve_terrains_or_more():
+    assert len(TERRAINS) >= 12
+
+
+@pytest.mark.parametrize("name", TERRAINS)
+def test_each_preset_makes_land_up_to_its_relief(name):
+    recipe = make_request(load_preset(name)).recipe
+    quick = {"lattice": 257} if recipe.erode else {}
+    height = terrain.generate(name, seed=1, size=257, **quick).height
+    assert height.max() == pytest.approx(recipe.relief or 1800, rel=0.15)
+    assert 0.05 < np.mean(height > 0) <= 1
