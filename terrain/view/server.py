@@ -1,5 +1,6 @@
 """The preview as a server on the loopback address."""
 
+import asyncio
 import socket
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -29,8 +30,9 @@ class Preview:
         self.address = f"{self.origin}/{query}"
 
     def run(self) -> None:
-        with self._socket:
-            self._server.run([self._socket])
+        # Windows' usual loop prints a traceback whenever the page drops a request.
+        with self._socket, asyncio.Runner(loop_factory=asyncio.SelectorEventLoop) as runner:
+            runner.run(self._server.serve([self._socket]))
 
     @contextmanager
     def in_background(self) -> Iterator["Preview"]:

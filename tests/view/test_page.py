@@ -140,6 +140,17 @@ def test_sixteen_levels_down_the_map_is_whole_and_its_readouts_are_true(page):
     assert west[0] - west[1] == pytest.approx(centimetres / 100, abs=0.005)
 
 
+def test_the_wheel_zooms_about_the_pointer(page):
+    visit(page, "/#view=map")
+    x, y = centre_of(page, "#map")
+    page.mouse.move(round(x) - 150, round(y) + 60)
+    place, scale = page.locator("#map-facts span"), page.locator("#scale span")
+    before, length = place.text_content(), scale.text_content()
+    page.mouse.wheel(0, -600)
+    expect(scale).not_to_have_text(length)
+    assert place.text_content() == before
+
+
 def test_the_keyboard_alone_makes_and_saves_a_map(page):
     page.goto("/?size=17#view=map")
     settle(page)
@@ -214,6 +225,10 @@ def test_rivers_bring_the_map_home_and_keep_it_there(page):
     assert "--streams" not in command(page)
     expect(page.get_by_role("alert")).to_be_hidden()
     expect(page.locator("#confined")).to_be_hidden()
+
+    page.get_by_label("Reset rivers").click()
+    assert command(page) == "terrain gen --seed 42 --size 33"
+    expect(page).not_to_have_url(re.compile("streams"))
 
 
 def test_stale_changes_are_never_drawn(page):

@@ -3,10 +3,13 @@
 import asyncio
 import threading
 from concurrent.futures import ThreadPoolExecutor
+from http.client import HTTPConnection
+from urllib.parse import urlsplit
 
 import pytest
 
 from terrain.progress import report
+from terrain.view import patches
 from terrain.view.workers import Busy, Dropped, Workers
 
 
@@ -85,3 +88,22 @@ def test_a_running_job_ends_at_its_next_report_but_a_compile_may_finish(cause):
 
     play(story)
     assert steps == ["compiled"]
+
+
+def test_closing_the_connection_stops_the_work_behind_it(preview, monkeypatch):
+    begun, ended = threading.Event(), threading.Event()
+
+    def endless_scene(*_):
+        begun.set()
+        with pytest.raises(Dropped) as dropped:
+            while not ended.wait(0.01):
+                report("Eroding", 0.5)
+        ended.set()
+        raise dropped.value
+
+    monkeypatch.setattr(patches, "scene", endless_scene)
+    connection = HTTPConnection(urlsplit(preview.origin).netloc)
+    connection.request("GET", "/api/scene")
+    assert begun.wait(120)
+    connection.close()
+    assert ended.wait(120)

@@ -56,6 +56,8 @@ export class Address {
   }
 
   #write() {
+    // However long a slider is held, its drag is one step.
+    if (document.querySelector("input:active")) return this.#writeSoon();
     const part = (mark, values) =>
       values.size ? mark + `${values}`.replaceAll("%2C", ",").replaceAll("%2F", "/") : "";
     const url = location.pathname + part("?", this.options) + part("#", this.viewpoint);

@@ -4,7 +4,7 @@ import { changed } from "./address.js";
 import { byId, element, fitCanvas, oncePerFrame } from "./dom.js";
 import { fromCentre, listenForGestures } from "./gestures.js";
 import { showLegend } from "./messages.js";
-import { distanceText, metresText, roundLength } from "./numbers.js";
+import { distanceText, metresText, roundLength, tileName } from "./numbers.js";
 import { Tiles, heightIn } from "./tiles.js";
 import { Viewport } from "./viewport.js";
 
@@ -46,7 +46,7 @@ export class MapView {
       this.#tiles?.pause();
       await tiles.want(viewport.draftsInSight());
     }
-    showLegend(tiles.covering(viewport.tilesInSight()[0])?.layer ?? {});
+    showLegend(tiles.layer);
     [this.#tiles, this.#summary] = [tiles, summary];
     const { confinedBy } = summary;
     byId("confined").textContent = confinedBy && `${confinedBy} covers only the home square`;
@@ -143,7 +143,7 @@ export class MapView {
     return [across(x), down(y), across(x + 1) - across(x), down(y + 1) - down(y)];
   }
 
-  /** Neighbours share their edge samples, so each tile reaches from pixel centre to pixel centre. */
+  /** Neighbours share their edge samples, so a tile reaches from pixel centre to pixel centre. */
   #drawTile(tile, place, density) {
     const parts = 2 ** (place.z - tile.z);
     const [width, height] = [(tile.columns - 1) / parts, (tile.rows - 1) / parts];
@@ -171,9 +171,12 @@ export class MapView {
     }
 
     const top = Math.max(frame[1], UNDER_TOOLBAR * density);
-    const name = z || x || y ? `Tile ${z}/${x}/${y}` : "Home";
-    const label = `${name} · ${distanceText(this.#summary.extent / 2 ** z)}`;
-    this.#drawLabel(label, frame[0] + frame[2] / 2, top, density);
+    const label = `${tileName([z, x, y])} · ${distanceText(this.#summary.extent / 2 ** z)}`;
+    const [left, right] = [
+      Math.max(frame[0], 0),
+      Math.min(frame[0] + frame[2], this.#canvas.width),
+    ];
+    this.#drawLabel(label, (left + right) / 2, top, density);
   }
 
   #drawLabel(text, x, y, density) {

@@ -1,8 +1,10 @@
-// Small sums, and lengths as people read them.
+// Small sums, and lengths and places as people read them.
 
 export const clamp = (value, low, high) => Math.min(Math.max(value, low), high);
 export const radians = (degrees) => (degrees * Math.PI) / 180;
 export const rounded = (value, digits) => Number(value.toPrecision(digits));
+
+export const tileName = (tile) => (tile.some(Boolean) ? `Tile ${tile.join("/")}` : "Home");
 
 export function distanceText(metres) {
   const [unit, size] = metres >= 1000 ? ["km", 1000] : metres >= 1 ? ["m", 1] : ["cm", 0.01];

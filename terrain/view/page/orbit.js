@@ -3,7 +3,7 @@
 import { clamp, radians } from "./numbers.js";
 
 const DISTANCE = 3.2; // in radii of the block, at zoom 0
-const MARGIN = 0.91;
+const MARGIN = 0.9;
 const DEGREES_PER_PIXEL = 0.25;
 
 const dot = (one, other) => one[0] * other[0] + one[1] * other[1] + one[2] * other[2];
@@ -78,10 +78,16 @@ export class Orbit {
 }
 
 /** The distance to stand at, and the lens's focus and shift that fill the window with the block. */
-function fit({ size, bottom, middle, top }, stretch, aspect, [right, up, back]) {
+function fit({ size, bottom, middle, top, surfaceAt }, stretch, aspect, [right, up, back]) {
   const [low, high] = [(bottom - middle) * stretch, (top - middle) * stretch];
-  const points = [-0.5, 0.5].flatMap((x) =>
-    [-0.5, 0.5].flatMap((z) => [low, high * 0.5].map((y) => [x * size[0], y, z * size[1]])),
+  // Most maps stay under half their peak at the rim, so the camera holds still from seed to seed.
+  const shares = [-0.49, -0.25, 0, 0.25, 0.49];
+  const points = shares.flatMap((across) =>
+    shares.flatMap((down) => {
+      const [x, z] = [across * size[0], down * size[1]];
+      const surface = Math.max(high / 2, (surfaceAt(x, z) - middle) * stretch);
+      return [low, surface].map((y) => [x, y, z]);
+    }),
   );
   const distance = DISTANCE * Math.hypot(size[0] / 2, size[1] / 2, Math.max(-low, high));
   const spans = [right, up].map((axis, which) => {

@@ -12,7 +12,10 @@ export class Panel {
   constructor(options, set) {
     const groups = new Map();
     this.#rows = options.map((option) => {
-      const row = makeRow(option, (value) => set(option.key, value));
+      const row = makeRow(option, (value) => {
+        if (value === null) for (const key of option.governs) set(key, null);
+        set(option.key, value);
+      });
       const slot = document.querySelector(`[data-slot="${option.key}"]`);
       if (!slot && !groups.has(option.group)) {
         groups.set(option.group, element("details", {}, element("summary", {}, option.group)));

@@ -5,18 +5,19 @@ import { byId, element, fitCanvas, oncePerFrame, paintTrack } from "./dom.js";
 import { listenForGestures } from "./gestures.js";
 import { showLegend } from "./messages.js";
 import { modelOf } from "./model.js";
-import { distanceText, metresText } from "./numbers.js";
+import { distanceText, metresText, tileName } from "./numbers.js";
 import { Orbit, towards } from "./orbit.js";
 import { Renderer } from "./renderer.js";
 import { fetchPatch } from "./server.js";
 
 const DRAFT_SAMPLES = 257;
 const USUAL_STRETCH = 1.5;
+const STEEP_ENOUGH = 0.25; // a block this tall for its length is not stretched unless asked
 
 export class SceneView {
   #canvas = byId("scene");
   #stretch = byId("stretch");
-  #renderer; // made on first use, and null if it cannot be
+  #renderer = null; // made on first use
   #orbit = new Orbit();
   #redraw = oncePerFrame(() => this.#draw());
   #shown = null; // the query, the summary, the model, and its samples along the longer side
@@ -97,7 +98,7 @@ export class SceneView {
     const { metres, lowest, highest } = model;
     const [low, high] = [lowest, highest].map((end) => metresText(end, (highest - lowest) / 50));
     byId("scene-facts").replaceChildren(
-      element("span", {}, `${distanceText(metres)} across ·`),
+      element("span", {}, `${tileName(summary.tile)} · ${distanceText(metres)} across ·`),
       element("b", {}, `${low} to ${high}`),
     );
   }
@@ -106,7 +107,8 @@ export class SceneView {
     if (!this.#shown || !this.#renderer || this.#canvas.hidden) return;
     fitCanvas(this.#canvas);
     const { model, summary } = this.#shown;
-    this.#stretch.value = this.address.numbers("height", 1)?.[0] ?? USUAL_STRETCH;
+    const usual = model.top - model.bottom < STEEP_ENOUGH ? USUAL_STRETCH : 1;
+    this.#stretch.value = this.address.numbers("height", 1)?.[0] ?? usual;
     const stretch = this.#stretch.valueAsNumber;
     byId("stretch-shown").value = `×${stretch.toFixed(1)}`;
     paintTrack(this.#stretch);

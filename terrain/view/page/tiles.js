@@ -10,6 +10,7 @@ const SPARE_TILES = 160; // besides those on screen; each takes half a megabyte
 const keyOf = ({ z, x, y, draft }) => `${z}/${x}/${y}${draft ? " draft" : ""}`;
 
 export class Tiles {
+  layer = {}; // its entry in terrain.json
   #kept = new Map(); // the least lately used first
   #fetching = new Set();
   #wanted = [];
@@ -72,7 +73,8 @@ export class Tiles {
       const query = changed(this.query, { tile: `${z}/${x}/${y}`, samples, draft });
       const { image, heights, rows, columns, layer } = await fetchPatch("tile", query, signal);
       const bitmap = await createImageBitmap(image);
-      this.#kept.set(key, { z, x, y, rows, columns, layer, bitmap, heights: heights.slice() });
+      this.#kept.set(key, { z, x, y, rows, columns, bitmap, heights: heights.slice() });
+      this.layer = layer;
       this.#makeRoom();
       this.onTile();
     } catch (error) {

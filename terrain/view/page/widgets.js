@@ -27,13 +27,13 @@ function slider({ key, low, high, whole }, set) {
     ? { min: Math.log10(least), max: Math.log10(high), step: 0.05 }
     : { min: low, max: high, step };
   const input = element("input", { type: "range", ...ends });
-  const box = text({}, set);
+  const box = text({ hint: "auto" }, set);
   box.input.ariaLabel = `${key}, as a number`;
   box.input.inputMode = "decimal";
   let held = false; // answers lag behind a drag, and must not pull the thumb back
 
   input.onpointerdown = () => (held = true);
-  input.onpointerup = input.onpointercancel = () => (held = false);
+  input.onpointerup = input.onpointercancel = input.onchange = () => (held = false);
   input.oninput = () => {
     let value = input.valueAsNumber;
     if (byRatio) value = Math.min(high, rounded(10 ** value, 2));
