@@ -90,6 +90,11 @@ def _read_tiff(file: InputFile) -> tuple[NDArray[Any], bool]:
         if page.dtype is None or page.dtype.itemsize == 1:
             return _read_picture(file)
         if page.samplesperpixel == 1 and page.compression != 1 and page.dtype.itemsize <= 4:
+            if tiff.byteorder == ">" and page.dtype != np.uint16:  # Pillow would swap them twice
+                raise TerrainError(
+                    f"{file.name} is compressed and big-endian; save it uncompressed, or in "
+                    "little-endian (PC) order."
+                )
             # Pillow unpacks LZW and float predictors, which tifffile needs another package for.
             values = np.asarray(_open_picture(file)).astype(page.dtype)
         else:

@@ -7,6 +7,7 @@ world, so a valley is as dark at every size and zoom, and no margin is wider tha
 import math
 from collections.abc import Iterator
 from functools import partial
+from itertools import count, takewhile
 
 import numpy as np
 
@@ -27,20 +28,24 @@ BEARINGS = [(r, c) for r in range(-2, 3) for c in range(-2, 3) if math.gcd(r, c)
 def open_sky(region: Region) -> Floats:
     """1 on an open plain, and less at the foot of a slope or in a gorge."""
     cells = region.recipe.extent / region.spacing
-    horizons = list(_horizons(region, 1, min(REACH, max(1, int(cells * REACH / COARSEST_CELLS)))))
-    zoom = 0
-    while COARSEST_CELLS << zoom < 0.7 * cells:
-        coarse = survey(region, COARSEST_CELLS, zoom)
-        for near, far in zip(horizons, _far_horizons(region, coarse), strict=True):
-            np.maximum(near, far, out=near)
-        zoom += FINER_ZOOMS
-    hidden = np.zeros(region.shape, np.float32)
-    for rise in horizons:
+    reach = min(REACH, max(1, int(cells * REACH / COARSEST_CELLS)))
+    zooms = takewhile(lambda zoom: COARSEST_CELLS << zoom < 0.7 * cells, count(0, FINER_ZOOMS))
+    hidden, bearings = np.zeros(region.shape, np.float32), 0
+    for rise in _horizons(region, 1, reach, list(zooms)):
         hidden += rise / np.sqrt(1 + rise * rise)
-    return 1 - hidden / len(horizons)
+        bearings += 1
+    return 1 - hidden / bearings
 
 
-def _horizons(region: Region, nearest: int, reach: int) -> Iterator[Floats]:
+def _horizons(region: Region, nearest: int, reach: int, zooms: list[int]) -> Iterator[Floats]:
+    """The higher of the grid's own horizon and that of the surveys at these zooms."""
+    near = _near_horizons(region, nearest, reach)
+    if not zooms:
+        return near
+    return map(np.maximum, near, _far_horizons(region, zooms))
+
+
+def _near_horizons(region: Region, nearest: int, reach: int) -> Iterator[Floats]:
     """The steepest rise over run from each sample, for each bearing that fits in the reach."""
     around, (rows, columns) = region.heights(reach), region.shape
     own = around[reach:-reach, reach:-reach]
@@ -58,8 +63,9 @@ def _horizons(region: Region, nearest: int, reach: int) -> Iterator[Floats]:
         yield horizon
 
 
-def _far_horizons(region: Region, coarse: Region) -> Iterator[Floats]:
-    """A coarser grid's horizons, at the region's samples."""
+def _far_horizons(region: Region, zooms: list[int]) -> Iterator[Floats]:
+    """The finest survey's horizons, at the region's samples."""
+    coarse = survey(region, COARSEST_CELLS, zooms[-1])
     ratios = [
         pitch(own) / pitch(other) for own, other in zip(region.grid, coarse.grid, strict=True)
     ]
@@ -67,7 +73,7 @@ def _far_horizons(region: Region, coarse: Region) -> Iterator[Floats]:
     grid = Grid(*(Axis(own.first, own.samples, *ratio.as_integer_ratio()) for own, ratio in axes))
     _, top, left, rows, columns = window = grid.window(0)
     part = part_of(coarse, range(top, top + rows), range(left, left + columns))
-    for horizon in _horizons(part, 3, REACH):
+    for horizon in _horizons(part, 3, REACH, zooms[:-1]):
         yield interpolate(Lattice(0, partial(window.cut, horizon)), grid, linear_weights)
 
 

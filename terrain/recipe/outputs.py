@@ -53,7 +53,7 @@ class Outputs:
     tiled_pixels: int = option(16, Whole(8, 64), "Pixels across each of Tiled's tiles", OUTPUT)
     scatter_spacing: float | None = option(
         None,
-        Number(0.01, 1e7),
+        Number(0.001, 1e8),
         "Least metres between trees and rocks, 1/256 of the extent if not given",
         OUTPUT,
     )

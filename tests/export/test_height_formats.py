@@ -5,6 +5,7 @@ import subprocess
 import numpy as np
 import OpenEXR
 import pytest
+import tifffile
 from hypothesis import given
 from hypothesis import strategies as st
 from PIL import Image
@@ -136,6 +137,11 @@ def test_raw_with_a_senseless_description_is_refused(tmp_path, oblong, refused, 
     text = (oblong.folder / "terrain.json").read_text()
     (tmp_path / "terrain.json").write_text(text.replace('"width": 90', f'"width": {width}'))
     assert "terrain.json" in refused("gen", "--from", "height.raw")
+
+
+def test_a_tiff_whose_bytes_would_be_swapped_is_refused(tmp_path, refused):
+    tifffile.imwrite(tmp_path / "mac.tif", np.eye(4, dtype="i2"), byteorder=">", compression="zlib")
+    assert "big-endian" in refused("gen", "--from", "mac.tif")
 
 
 def test_exr_that_is_no_heightmap_is_refused(tmp_path, refused):

@@ -1,7 +1,7 @@
 """Rivers as chains of tiles that join side to side."""
 
 from collections.abc import Iterator
-from itertools import pairwise
+from itertools import pairwise, product
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,6 +14,7 @@ from terrain.region import Region
 Cell = tuple[int, int]
 SIDES = {(-1, 0): NORTH, (0, 1): EAST, (1, 0): SOUTH, (0, -1): WEST}
 SHORTEST = 5  # tiles; a shorter brook looks like a mistake
+LONGEST_INLET = 4  # tiles
 
 
 def river_sides(region: Region, wet_corners: NDArray[np.intp]) -> NDArray[np.intp]:
@@ -26,6 +27,8 @@ def river_sides(region: Region, wet_corners: NDArray[np.intp]) -> NDArray[np.int
             continue
         # A sample is the north-west corner of its tile.
         bends = [(row, column) for row, column, _ in line.samples[start:]]
+        if line.ends in ("sea", "lake"):
+            bends += _nearest_water(bends[-1], wet_corners)
         source, mouth = (list(_onwards(end, wet_corners)) for end in (bends[0], bends[-1]))
         if start == 0:
             bends = source[::-1] + bends
@@ -66,6 +69,14 @@ def _steps(start: Cell, end: Cell) -> Iterator[Cell]:
             start[0] + (rows if down > 0 else -rows),
             start[1] + (columns if across > 0 else -columns),
         )
+
+
+def _nearest_water(cell: Cell, wet_corners: NDArray[np.intp]) -> list[Cell]:
+    """A river may end in an inlet that is too narrow for tiles to show."""
+    reach = range(-LONGEST_INLET, LONGEST_INLET + 1)
+    steps = sorted(product(reach, reach), key=lambda step: step[0] ** 2 + step[1] ** 2)
+    around = ((cell[0] + down, cell[1] + across) for down, across in steps)
+    return [each for each in around if _is_inside(each, wet_corners) and wet_corners[each]][:1]
 
 
 def _onwards(cell: Cell, wet_corners: NDArray[np.intp]) -> Iterator[Cell]:

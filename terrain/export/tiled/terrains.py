@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
 from terrain.draw.relief import gradients
@@ -40,7 +41,9 @@ def corner_terrains(region: Region) -> NDArray[np.uint8]:
     heights, steepness = _smoothed(region)
     shares, steep = height_shares(region, heights), steepness > CLIFF * CLIFF
     kinds = np.searchsorted([each.begins for each in TERRAINS], shares) - 1
-    water = water_kinds(region)
+    water, sea = water_kinds(region), region.heights(1) <= 0
+    # A beach narrower than a tile would come out as scraps.
+    kinds[(kinds == GRASS) & sliding_window_view(sea, (3, 3)).any(axis=(2, 3))] = SAND
     land = np.maximum(kinds, np.where(steep, ROCK, SAND))
     corners = np.select((water == SEA, water == LAKE), (np.minimum(kinds, WATER), WATER), land)
     return corners.astype(np.uint8)
