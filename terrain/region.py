@@ -33,8 +33,9 @@ class Region:
         )
 
     def resized(self, size: tuple[int, int]) -> "Region":
-        """The same world and tile with another number of samples."""
-        return Region.of(replace(self.recipe, size=size, scale=1), self.world)
+        """The same ground with another number of samples, in about the same proportions."""
+        grid = Grid(self.grid.rows.respaced(size[1]), self.grid.columns.respaced(size[0]))
+        return Region(replace(self.recipe, size=size, scale=1), self.world, grid)
 
     def band(self, start: int, stop: int) -> "Region":
         """Some rows of the map. They share its heights, spacing and range."""

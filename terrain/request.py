@@ -1,6 +1,7 @@
 """From a preset and overrides to a complete recipe, refusing what cannot work before any work."""
 
 import os
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -8,7 +9,7 @@ from terrain.errors import TerrainError
 from terrain.land.shapes import SHAPES
 from terrain.pipeline import control_of
 from terrain.recipe import Recipe
-from terrain.recipe.conflicts import conflicts, reconciled
+from terrain.recipe.conflicts import Conflict, conflicts, reconciled
 from terrain.settings.options import Source, input_files, settle, spelling
 from terrain.settings.presets import TERRAIN_KIND, Preset
 
@@ -46,17 +47,24 @@ def make_request(preset: Preset | None, *overrides: Source) -> Request:
         recipe = replace(recipe, seed=int.from_bytes(os.urandom(4)) % 1_000_000)
 
     control = control_of(recipe) if recipe.from_ else None
-    in_metres = control is not None and control.in_metres
-    detailed = control is not None and control.is_detailed(recipe.sketch)
-    recipe = reconciled(recipe, sources, conflicts(in_metres, detailed))
+    recipe = reconciled(recipe, sources, conflicts_of(recipe))
     if control is not None and "size" not in given:
-        recipe = replace(recipe, size=_size_for(control.values.shape, keep_samples=in_metres))
+        recipe = replace(
+            recipe, size=_size_for(control.values.shape, keep_samples=control.in_metres)
+        )
     if control is not None and control.extent is not None and "extent" not in given:
         place = Source({"extent": control.extent}, lambda _: "terrain.json, the map's extent")
         recipe = replace(recipe, extent=settle(Recipe, place).extent)
     check_reach(recipe)
     name, paths = (preset.name, preset.paths) if preset else (TERRAIN_KIND, ())
     return Request(recipe, name, paths, "seed" not in given)
+
+
+def conflicts_of(recipe: Recipe) -> Iterator[Conflict]:
+    control = control_of(recipe) if recipe.from_ else None
+    if control is None:
+        return conflicts(in_metres=False, detailed=False)
+    return conflicts(control.in_metres, control.is_detailed(recipe.sketch))
 
 
 def home_only(recipe: Recipe) -> str | None:

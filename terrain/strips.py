@@ -1,8 +1,10 @@
 """Work on a large grid in strips of rows: each stays in the cache, and threads share them out."""
 
+import math
 import os
 from collections import deque
 from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from contextvars import ContextVar, copy_context
 from functools import partial
 from typing import Any, TypeVar
@@ -16,7 +18,7 @@ T = TypeVar("T")
 STRIP_CELLS = 2**18
 FEWEST_ROWS = 16  # a strip reads a few rows beyond itself, which would swamp a thinner one
 MOST_THREADS = 4  # more only queue for the interpreter's lock
-_inside_strip = ContextVar("inside_strip", default=False)
+_one_thread = ContextVar("one_thread", default=False)
 
 # Once glibc has freed one block this large, it keeps smaller ones for reuse. Otherwise every
 # strip's arrays come as fresh pages from the system, which triples the time of a first map.
@@ -33,14 +35,24 @@ def usable_cores() -> int:
     return os.cpu_count() or 1
 
 
+@contextmanager
+def on_one_thread() -> Iterator[None]:
+    """For work that is already one of several running side by side."""
+    token = _one_thread.set(True)
+    try:
+        yield
+    finally:
+        _one_thread.reset(token)
+
+
 def map_strips(work: Callable[[int, int], T], rows: int, columns: int, task: str) -> Iterator[T]:
     """`work(start, stop)` for each strip, in order. The strips never depend on the threads."""
-    step = strip_rows(columns)
+    step = math.ceil(rows / max(1, round(rows / strip_rows(columns))))
     strips = [
         partial(copy_context().run, partial(_work_on, work, start, min(start + step, rows)))
         for start in range(0, rows, step)
     ]
-    threads = 1 if _inside_strip.get() else min(usable_cores(), MOST_THREADS, len(strips) // 2)
+    threads = 1 if _one_thread.get() else min(usable_cores(), MOST_THREADS, len(strips) // 2)
     results = _threaded(strips, threads) if threads > 1 else (strip() for strip in strips)
     for done, result in enumerate(results, 1):
         report(task, done / len(strips))
@@ -66,9 +78,8 @@ def fill_in_strips(
 
 def _work_on(work: Callable[[int, int], T], start: int, stop: int) -> T:
     """Runs in a context of its own, so what it sets ends with it."""
-    _inside_strip.set(True)
     np.setbufsize(512)  # NumPy copies rows shorter than its buffer before it works on them
-    with watched_by(None):
+    with on_one_thread(), watched_by(None):
         return work(start, stop)
 
 

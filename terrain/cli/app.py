@@ -10,6 +10,7 @@ from typing import Annotated
 import typer
 
 from terrain import __version__
+from terrain.cli.unconverted import UnconvertedGroup
 from terrain.errors import TerrainError
 
 # Each of these modules has `register(app)`. A command named after one loads that one alone.
@@ -34,6 +35,7 @@ def _root(
 
 def build_app(command: str = "") -> typer.Typer:
     app = typer.Typer(
+        cls=UnconvertedGroup,
         add_completion=False,
         pretty_exceptions_enable=False,
         rich_markup_mode="markdown",

@@ -8,6 +8,7 @@ import typer
 
 from terrain.cli.flags import from_flags, with_flags
 from terrain.cli.terminal import showing_progress
+from terrain.cli.unconverted import UnconvertedCommand
 from terrain.errors import TerrainError
 from terrain.export.save import is_picture, save
 from terrain.files.atomic import safe_name
@@ -19,7 +20,7 @@ from terrain.settings.presets import TERRAIN_KIND, load_preset
 
 
 def register(app: typer.Typer) -> None:
-    app.command(rich_help_panel="Terrain")(gen)
+    app.command(cls=UnconvertedCommand, rich_help_panel="Terrain")(gen)
 
 
 @with_flags(Recipe)
@@ -29,7 +30,7 @@ def gen(
         typer.Argument(metavar="PRESET", help="A built-in preset or a .toml file to start from"),
     ] = None,
     output: Annotated[
-        Path | None,
+        str | None,
         typer.Option(
             "-o", "--output", help="A folder, or a .png for the map alone", metavar="PATH"
         ),
@@ -43,11 +44,11 @@ def gen(
     if start is not None and start.kind != TERRAIN_KIND:
         from terrain.cli.figures import draw_preset
 
-        draw_preset(start, overrides, output)
+        draw_preset(start, overrides, None if output is None else Path(output))
         return
 
     request = make_request(start, overrides)
-    path = output or Path("outputs", folder_name(request))
+    path = Path("outputs", folder_name(request)) if output is None else Path(output)
     if is_picture(path):
         for key, known in declared(Outputs).items():
             if known.field in given:
@@ -68,7 +69,6 @@ def folder_name(request: Request) -> str:
     seed = safe_name(str(recipe.seed))
     if seed != str(recipe.seed):  # two seeds must not share a folder
         seed += f"_{crc32(str(recipe.seed).encode()):08x}"
+    size = declared(Recipe)["size"].kind.dump(recipe.size)
     tile = "" if recipe.tile is None else "-" + "_".join(map(str, recipe.tile))
-    return (
-        f"{safe_name(request.name)}-{seed}-{declared(Recipe)['size'].kind.dump(recipe.size)}{tile}"
-    )
+    return f"{safe_name(request.name)}-{seed}-{size}{tile}"

@@ -71,6 +71,7 @@ def save(request: Request, path: Path, region: Region | None = None) -> Saved:
         }
 
         notes = [note for export in exports.values() for note in export.get("notes", ())]
+        notes += recipe.idle_options()
         if clipping := region.clipping():
             notes.append(clipping)
         description = describe(region) | {"layers": layers, "exports": exports, "notes": notes}

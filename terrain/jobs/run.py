@@ -17,7 +17,7 @@ from terrain.errors import TerrainError
 from terrain.jobs.ledger import Ledger, Receipt, digest
 from terrain.jobs.workers import WorkerDied, Workers, WorkersLost
 from terrain.progress import report
-from terrain.strips import _inside_strip
+from terrain.strips import on_one_thread
 
 
 class Made(NamedTuple):
@@ -137,15 +137,14 @@ class Run:
 def _make_each(make: Make, pieces: Mapping[str, Any], shared: object) -> Results:
     """Runs on a worker."""
     results: Results = {}
-    before = _inside_strip.set(True)  # one core to a job: the other cores have jobs of their own
     for name, piece in pieces.items():
         try:
-            files, notes, mesh_error = make(shared, piece)
+            with on_one_thread():
+                files, notes, mesh_error = make(shared, piece)
             digests = {path: digest(data) for path, data in files.items()}
             results[name] = files, Receipt(digests, notes, mesh_error)
         except Exception as error:
             results[name] = _reason(error)
-    _inside_strip.reset(before)
     return results
 
 

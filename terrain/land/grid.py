@@ -23,6 +23,13 @@ class Axis(NamedTuple):
     def grown(self, margin: int) -> "Axis":
         return self._replace(first=self.first - margin, samples=self.samples + 2 * margin)
 
+    def respaced(self, samples: int) -> "Axis":
+        """A whole tile's two ends, with another number of samples from one to the other."""
+        old, new = self.samples - 1, samples - 1
+        span, steps = self.span * old, self.steps * new
+        common = math.gcd(span, steps)
+        return Axis(self.first // old * new, samples, span // common, steps // common)
+
     def stride(self, level: int) -> int:
         """The lattice points from one sample to the next, or 0 if that is no whole number."""
         stride, rest = divmod(self.span << level, self.steps)

@@ -179,10 +179,14 @@ class Tint(Kind[tuple[int, int, int]]):
     allowed = 'a colour as "#rrggbb" or a CSS name'
 
     def parse(self, value: object) -> tuple[int, int, int]:
-        from PIL.ImageColor import getrgb
-
         try:
-            red, green, blue = getrgb(Text(40).parse(value).strip())[:3]
+            text = Text(40).parse(value).strip()
+            if re.fullmatch("#[0-9a-fA-F]{6}", text):  # the usual case need not wait for Pillow
+                red, green, blue = bytes.fromhex(text[1:])
+            else:
+                from PIL.ImageColor import getrgb
+
+                red, green, blue = getrgb(text)[:3]
         except ValueError:
             raise self.refuse(value) from None
         if max(red, green, blue) > 255:

@@ -6,6 +6,7 @@ Settings are frozen dataclasses whose fields come from `option`. Checks across f
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, fields
+from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
@@ -37,8 +38,13 @@ def spelling(name: str) -> str:
     return name.lower().rstrip("_").replace("_", "-")
 
 
-def declared(settings: type) -> dict[str, Option]:
+def declared(settings: type) -> Mapping[str, Option]:
     """A settings class's options by key, in the order declared."""
+    return _declared(settings)
+
+
+@cache
+def _declared(settings: type) -> Mapping[str, Option]:
     options = (Option(f.name, f.default, *f.metadata["option"]) for f in fields(settings))
     return {each.key: each for each in options}
 

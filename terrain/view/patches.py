@@ -1,6 +1,5 @@
 """Pieces of ground as the page draws them: heights, colours and, for 3D, the water's depth."""
 
-import math
 import threading
 from dataclasses import replace
 from typing import Any, NamedTuple
@@ -8,7 +7,6 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from terrain.land.grid import Axis, Grid
 from terrain.land.window import Floats, Frame
 from terrain.layers.catalogue import find_layer
 from terrain.pipeline import World, outline_of, world_of
@@ -69,10 +67,8 @@ def map_tile(recipe: Recipe, world: World, layer: str, samples: int) -> Patch:
 
 def scene(recipe: Recipe, world: World, layer: str, samples: int) -> Patch:
     """Exactly the ground of the recipe's map, with no light in its colours."""
-    exported = Region.of(recipe, world).grid
-    width, height = _shrunk((recipe.size[0] - 1, recipe.size[1] - 1), samples)
-    grid = Grid(_respaced(exported.rows, height), _respaced(exported.columns, width))
-    region = Region(replace(recipe, size=(width, height), scale=1, shade=False), world, grid)
+    size = _shrunk((recipe.size[0] - 1, recipe.size[1] - 1), samples)
+    region = Region.of(replace(recipe, shade=False), world).resized(size)
     facts, body = _patch(region, layer)
     return Patch(facts, body + _water_depth(region).astype("<f4").tobytes())
 
@@ -80,14 +76,6 @@ def scene(recipe: Recipe, world: World, layer: str, samples: int) -> Patch:
 def _shrunk(cells: tuple[int, int], samples: int) -> tuple[int, int]:
     width, height = (max(1, round(side * (samples - 1) / max(cells))) + 1 for side in cells)
     return width, height
-
-
-def _respaced(axis: Axis, samples: int) -> Axis:
-    """The same two ends. Rounding an oblong's proportions instead would move its far tiles."""
-    old, new = axis.samples - 1, samples - 1
-    span, steps = axis.span * old, axis.steps * new
-    common = math.gcd(span, steps)
-    return Axis(axis.first // old * new, samples, span // common, steps // common)
 
 
 def _patch(region: Region, name: str) -> Patch:

@@ -6,12 +6,11 @@ from terrain.files.atomic import safe_name
 from terrain.files.palettes import load_palette
 from terrain.land.natural import USUAL_PLAINS, ridges_of
 from terrain.land.shapes import SHAPES
-from terrain.pipeline import control_of, outline_of
+from terrain.pipeline import outline_of
 from terrain.recipe import Recipe
-from terrain.recipe.conflicts import conflicts
 from terrain.recipe.ground import DEFAULT_RELIEF
 from terrain.region import HOME_TILE
-from terrain.request import home_only
+from terrain.request import conflicts_of, home_only
 from terrain.settings.command import command_line, flag_text
 from terrain.settings.options import dumped, input_files
 from terrain.view.queries import Chosen, open_kinds
@@ -57,12 +56,9 @@ def _automatic(recipe: Recipe) -> dict[str, object]:
 
 def _idle(recipe: Recipe) -> dict[str, str]:
     """The options that mean nothing beside the others, each with the reason."""
-    control = control_of(recipe) if recipe.from_ else None
-    in_metres = control is not None and control.in_metres
-    detailed = control is not None and control.is_detailed(recipe.sketch)
     return {
         key: conflict.reason
-        for conflict in conflicts(in_metres, detailed)
+        for conflict in conflicts_of(recipe)
         if conflict.holds(recipe)
         for key in conflict.keys
     }

@@ -55,6 +55,7 @@ def test_the_main_job_and_help_never_import_numba(tmp_path):
     code = (
         "import sys; from terrain.cli.app import main\n"
         "main(['gen', '--seed', '42', '--size', '513'])\n"
+        "assert not {'pydantic', 'PIL'} & set(sys.modules)\n"
         "main(['--help']); main(['gen', '--help'])\n"
         "sys.exit('numba' in sys.modules)"
     )
