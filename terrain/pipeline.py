@@ -91,7 +91,7 @@ def outline_of(recipe: Recipe) -> Frame | None:
     """The map's proportions, if the land is fitted to them rather than cut to them."""
     if not (recipe.wrap or recipe.is_steered or recipe.shape != "none"):
         return None
-    width, height = recipe.size
+    width, height = (side - 1 for side in recipe.size)
     longest = max(width, height)
     rows, columns = (max(1, round(side * 2**OUTLINE_LEVEL / longest)) for side in (height, width))
     frame = Frame(OUTLINE_LEVEL, rows, columns)

@@ -1,6 +1,5 @@
 """Work on a large grid in strips of rows: each stays in the cache, and threads share them out."""
 
-import math
 import os
 from collections import deque
 from collections.abc import Callable, Iterator
@@ -16,6 +15,7 @@ from terrain.progress import report, watched_by
 
 T = TypeVar("T")
 STRIP_CELLS = 2**18
+SHARE_CELLS = 2**21, 2**24  # the least and the most
 FEWEST_ROWS = 16  # a strip reads a few rows beyond itself, which would swamp a thinner one
 MOST_THREADS = 4  # more only queue for the interpreter's lock
 _one_thread = ContextVar("one_thread", default=False)
@@ -25,8 +25,10 @@ _one_thread = ContextVar("one_thread", default=False)
 np.empty(30 << 20, np.uint8)
 
 
-def strip_rows(columns: int) -> int:
-    return max(FEWEST_ROWS, STRIP_CELLS // columns)
+def strips_of(rows: int, columns: int, cells: int) -> list[tuple[int, int]]:
+    """The start and stop of equal runs of rows, each of about that many cells."""
+    count = max(1, min(round(rows * columns / cells), rows // FEWEST_ROWS))
+    return [(rows * number // count, rows * (number + 1) // count) for number in range(count)]
 
 
 def usable_cores() -> int:
@@ -47,16 +49,13 @@ def on_one_thread() -> Iterator[None]:
 
 def map_strips(work: Callable[[int, int], T], rows: int, columns: int, task: str) -> Iterator[T]:
     """`work(start, stop)` for each strip, in order. The strips never depend on the threads."""
-    step = math.ceil(rows / max(1, round(rows / strip_rows(columns))))
-    strips = [
-        partial(copy_context().run, partial(_work_on, work, start, min(start + step, rows)))
-        for start in range(0, rows, step)
-    ]
-    threads = 1 if _one_thread.get() else min(usable_cores(), MOST_THREADS, len(strips) // 2)
-    results = _threaded(strips, threads) if threads > 1 else (strip() for strip in strips)
-    for done, result in enumerate(results, 1):
-        report(task, done / len(strips))
-        yield result
+    return _mapped(work, strips_of(rows, columns, STRIP_CELLS), task)
+
+
+def for_shares(work: Callable[[int, int], None], rows: int, columns: int, task: str) -> None:
+    """Like `for_strips`, but in the few large parts that suit work with a cost to start."""
+    cells = min(max(rows * columns // _threads(), SHARE_CELLS[0]), SHARE_CELLS[1])
+    deque(_mapped(work, strips_of(rows, columns, cells), task), maxlen=0)
 
 
 def for_strips(work: Callable[[int, int], None], rows: int, columns: int, task: str) -> None:
@@ -74,6 +73,19 @@ def fill_in_strips(
         whole[filled : filled + len(strip)] = strip
         filled += len(strip)
     return whole
+
+
+def _threads() -> int:
+    return 1 if _one_thread.get() else min(usable_cores(), MOST_THREADS)
+
+
+def _mapped(work: Callable[[int, int], T], spans: list[tuple[int, int]], task: str) -> Iterator[T]:
+    strips = [partial(copy_context().run, partial(_work_on, work, *span)) for span in spans]
+    threads = min(_threads(), len(strips))
+    results = _threaded(strips, threads) if threads > 1 else (strip() for strip in strips)
+    for done, result in enumerate(results, 1):
+        report(task, done / len(strips))
+        yield result
 
 
 def _work_on(work: Callable[[int, int], T], start: int, stop: int) -> T:

@@ -82,7 +82,7 @@ def river_lines(region: Region) -> list[RiverLine]:
 
 
 def rivers_geojson(region: Region) -> str:
-    """x runs east and y north from the home square's north-west corner, as in height.tif."""
+    """x runs east and y north from the home square's north-west corner, as in height.tiff."""
     (east, south), spacing = region.origin, region.spacing
     features = [
         {

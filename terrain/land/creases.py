@@ -4,6 +4,7 @@ Hillsides are pushed towards one steepness and eased where a few neighbours drai
 pass reads only a few points around, so unlike erosion it works anywhere on the endless plane.
 """
 
+from collections.abc import Iterable
 from functools import partial
 
 import numpy as np
@@ -19,10 +20,13 @@ HILLSIDE = 26.0  # twice a crest's fall across the home square, in heights of th
 FOOTHILLS = 0.2  # the height, as a share of the peak's, at which hillsides are half as steep
 
 
-def creased(lattice: Lattice, rule: Rule, strength: float, level: int = LAST_LEVEL) -> Lattice:
-    """The lattice is at `FIRST_LEVEL`, with the sea at 0 and peaks near 1."""
-    above = lattice if level == FIRST_LEVEL else creased(lattice, rule, strength, level - 1)
-    return Lattice(level, partial(_heights, above, rule, strength))
+def creased(
+    lattice: Lattice, rule: Rule, strength: float, levels: Iterable[int] = PASSES
+) -> Lattice:
+    """The lattice has the sea at 0 and peaks near 1, and is no finer than the first level."""
+    for level in levels:
+        lattice = Lattice(level, partial(_heights, lattice, rule, strength))
+    return lattice
 
 
 def _heights(above: Lattice, rule: Rule, strength: float, window: Window) -> Floats:

@@ -21,7 +21,7 @@ from terrain.land.methods import (
     smooth_field,
 )
 from terrain.land.offsets import Offsets
-from terrain.land.quadtree import Lattice, Rule
+from terrain.land.quadtree import Lattice, Rule, held
 from terrain.land.shapes import SHAPES, across, shaped
 from terrain.land.surface import Surface, with_headroom
 from terrain.land.window import Floats, Frame, Window
@@ -29,6 +29,7 @@ from terrain.recipe.ground import DEFAULT_RELIEF, Ground
 
 PLAIN_LEVEL = 9  # where land without ranges is shaped
 MEASURING_LEVEL = 7
+HELD_MARGINS = {6: 40, 7: 12}  # by level: the points round the home square that its maps read
 USUAL_PLAINS = {"midpoint": 0.8, "perlin": 0.5, "simplex": 0.5}
 USUAL_RIDGES = 0.7
 # Ranges are the crests of a wave, which a smooth field bends. These are the crests that it has
@@ -57,9 +58,11 @@ def natural_surface(ground: Ground, frame: Frame | None) -> Surface:
     measured = profile.heights(base, crests, fields.frame.window(min(level, MEASURING_LEVEL)))
     if fields.ridges:
         rule, strength = detail_rule(ground, fields.period, 1), min(1, fields.ridges / USUAL_RIDGES)
-        rough = creases.creased(lattice, rule, strength, MEASURING_LEVEL)
-        measured = rough.heights(fields.frame.window(MEASURING_LEVEL))
-        lattice = creases.creased(lattice, rule, strength)
+        home = fields.frame.window(MEASURING_LEVEL)
+        rough = creases.creased(lattice, rule, strength, range(level, MEASURING_LEVEL + 1))
+        rough = held(rough, home.grown(HELD_MARGINS[MEASURING_LEVEL]))
+        measured = rough.heights(home)
+        lattice = creases.creased(rough, rule, strength, [creases.LAST_LEVEL])
 
     relief = ground.relief or DEFAULT_RELIEF
     metres = relief / float(measured.max())
@@ -90,6 +93,9 @@ class _Fields:
         self.spectrum = Spectrum(grain, decay_of(ground))
         self.base = raw_field(ground, self.period, self.spectrum, level)
         self.bends = smooth_field(ground, self.period, "bends", BENDS, level)
+        if self.ridges:
+            home = frame.window(level).grown(HELD_MARGINS[level])
+            self.base, self.bends = held(self.base, home), held(self.bends, home)
         pick = Offsets(ground.seed, "trend").uniform(Window(0, 0, 0, 1, 1)).item()
         self.trend = TRENDS[int(pick * len(TRENDS))]
 

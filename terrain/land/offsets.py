@@ -25,16 +25,13 @@ class Offsets:
 
     def bits(self, window: Window) -> NDArray[np.uint32]:
         """A random word for each point. Its high bits are the best mixed."""
-        rows, columns = window.row_numbers(), window.column_numbers()
-        if self.period is not None:
-            period = self.period.at(window.level)
-            rows, columns = rows % period.rows, columns % period.columns
-        row_key, column_key = _keys(self.seed, self.stream, window.level)
-        both = np.concatenate(
-            (rows.view(np.uint64) + row_key, columns.view(np.uint64) + column_key)
+        level, top, left, rows, columns = window
+        period = self.period.at(level) if self.period else Frame(level, 0, 0)
+        row_key, column_key = _keys(self.seed, self.stream, level)
+        down = _axis_words(row_key, top, rows, period.rows)
+        words: NDArray[np.uint32] = down[:, None] ^ _axis_words(
+            column_key, left, columns, period.columns
         )
-        axes = _scramble(both)
-        words: NDArray[np.uint32] = axes[: window.rows, None] ^ axes[window.rows :]
         words *= np.uint32(0x9E3779B1)
         words ^= words >> np.uint32(16)
         words *= np.uint32(0x85EBCA6B)
@@ -64,6 +61,13 @@ def _keys(seed: int | str, stream: str, level: int) -> tuple[np.uint64, np.uint6
     digest = blake2b(f"{stream}/{level}/{seed}".encode(), digest_size=16, salt=b"\3").digest()
     row_key, column_key = np.frombuffer(digest, "<u8")
     return row_key, column_key
+
+
+@lru_cache(maxsize=32)
+def _axis_words(key: np.uint64, first: int, count: int, period: int) -> NDArray[np.uint32]:
+    """Kept, since all the strips of a map have the same columns."""
+    numbers = np.arange(first, first + count, dtype=np.int64)
+    return _scramble((numbers % period if period else numbers).view(np.uint64) + key)
 
 
 def _scramble(numbers: NDArray[np.uint64]) -> NDArray[np.uint32]:

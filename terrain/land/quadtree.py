@@ -12,9 +12,10 @@ import numpy as np
 
 from terrain.land.offsets import Offsets
 from terrain.land.window import Floats, Window
-from terrain.strips import for_strips, strip_rows
+from terrain.strips import for_shares, strips_of
 
 Heights = Callable[[Window], Floats]
+STRIP_CELLS = 2**20  # with fewer, threads spend their time handing over the interpreter's lock
 HALF, QUARTER, ROOT_TWO = np.float32(0.5), np.float32(0.25), np.float32(np.sqrt(2))
 
 
@@ -44,14 +45,17 @@ class Rule(NamedTuple):
         return displacements
 
 
-def refine(lattice: Lattice, rule: Rule, window: Window, out: Floats | None = None) -> Floats:
+def refine(lattice: Lattice, rule: Rule, window: Window) -> Floats:
     """The heights in a window at the lattice's level or any finer one."""
     if window.level == lattice.level:
-        return _into(out, lattice.heights(window))
-    if window.rows > 2 * strip_rows(window.columns):
-        return _refine_in_strips(lattice, rule, window)
-    parent = window.parent()
-    return _split(refine(lattice, rule, parent), rule, window, out)
+        return lattice.heights(window)
+    heights = np.empty((window.rows, window.columns), np.float32)
+
+    def fill(start: int, stop: int) -> None:
+        _fill(lattice, rule, window.band(start, stop), heights[start:stop])
+
+    for_shares(fill, window.rows, window.columns, "Raising the land")
+    return heights
 
 
 def deepened(lattice: Lattice, rule: Rule, level: int) -> Lattice:
@@ -59,36 +63,39 @@ def deepened(lattice: Lattice, rule: Rule, level: int) -> Lattice:
 
 
 def held(lattice: Lattice, window: Window) -> Lattice:
-    """The lattice with one window worked out, to serve the windows inside it."""
-    return Lattice(window.level, partial(window.cut, lattice.heights(window)))
+    """The lattice with one window worked out now, to serve the windows inside it."""
+    values = lattice.heights(window)
+
+    def heights(wanted: Window) -> Floats:
+        inside = window.overlap(wanted) == wanted
+        return window.cut(values, wanted) if inside else lattice.heights(wanted)
+
+    return Lattice(window.level, heights)
 
 
-def _refine_in_strips(lattice: Lattice, rule: Rule, window: Window) -> Floats:
-    """The last two levels hold nearly all the points, so they are worked while in the cache."""
-    above = window.ancestor(max(lattice.level, window.level - 2))
-    coarse = held(deepened(lattice, rule, above.level), above)
-    heights = np.empty((window.rows, window.columns), np.float32)
-
-    def fill(start: int, stop: int) -> None:
-        refine(coarse, rule, window.band(start, stop), heights[start:stop])
-
-    for_strips(fill, window.rows, window.columns, "Raising the land")
+def _fill(lattice: Lattice, rule: Rule, window: Window, heights: Floats) -> Floats:
+    above = window.parent()
+    if above.level == lattice.level:
+        parents = lattice.heights(above)
+    else:
+        parents = _fill(lattice, rule, above, np.empty((above.rows, above.columns), np.float32))
+    for start, stop in strips_of(window.rows, window.columns, STRIP_CELLS):
+        band = window.band(start, stop)
+        _split(above.cut(parents, band.parent()), rule, band, heights[start:stop])
     return heights
 
 
-def _split(parents: Floats, rule: Rule, window: Window, out: Floats | None) -> Floats:
+def _split(parents: Floats, rule: Rule, window: Window, heights: Floats) -> None:
     level, top, left, rows, columns = window.parent()
     north, west, centre = rule.midpoints(
         parents, rule, Window(level, top + 1, left + 1, rows - 3, columns - 3)
     )
-    heights = np.empty((window.rows, window.columns), np.float32) if out is None else out
     first_row, first_column = window.top % 2, window.left % 2
     planes = {(0, 0): parents[1:-2, 1:-2], (0, 1): north, (1, 0): west, (1, 1): centre}
     for (odd_row, odd_column), plane in planes.items():
         target = heights[odd_row ^ first_row :: 2, odd_column ^ first_column :: 2]
         plane = plane[first_row > odd_row :, first_column > odd_column :]
         target[:] = plane[: target.shape[0], : target.shape[1]]
-    return heights
 
 
 def linear(parents: Floats, rule: Rule, cells: Window) -> tuple[Floats, Floats, Floats]:
@@ -146,9 +153,3 @@ def _with_fall(spread: Floats | np.float32, corners: Floats, rugged: float) -> F
     fall *= np.float32(rugged)
     fall += spread
     return fall
-
-
-def _into(out: Floats | None, heights: Floats) -> Floats:
-    if out is not None:
-        out[:] = heights
-    return heights

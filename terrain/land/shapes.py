@@ -41,6 +41,11 @@ def _shelf(x: Floats, y: Floats) -> Floats:
     return 0.5 - 2.2 * smoothstep(_rounded_square(x, y) * 1.4 - 0.55)
 
 
+def _bank(x: Floats, y: Floats) -> Floats:
+    """Nearly level, so that the field's own bumps stand apart as islands."""
+    return -0.9 * smoothstep(_rounded_square(x, y) * 2 - 1.1)
+
+
 def _ring(x: Floats, y: Floats) -> Floats:
     beyond = _distance(x, y) - 0.58
     return 1 - np.where(beyond > 0, 9 * beyond, squashed(-9 * beyond, 1.3))
@@ -67,7 +72,7 @@ def _cone(distance: Floats) -> Floats:
 SHAPES = {
     "none": Shape(0.4, 0, 1),
     "island": Shape(0.64, 0.5, 2, _dome, 0.7),
-    "archipelago": Shape(0.78, 0.5, 3, _shelf, 0.9),
+    "archipelago": Shape(0.82, 0.5, 3, _bank, 1.0),
     "continent": Shape(0.56, 0.45, 2, _shelf, 0.8),
     "volcano": Shape(0.62, 0.5, 2, _dome, 0.36, _cone),
     "atoll": Shape(0.87, 0.6, 3, _ring, 0.5),

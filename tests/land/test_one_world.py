@@ -16,6 +16,7 @@ from PIL import Image
 
 import terrain
 from terrain import strips
+from terrain.land import quadtree
 from terrain.recipe import Recipe
 from terrain.region import Region
 
@@ -153,6 +154,8 @@ def test_an_oblong_map_is_the_north_west_part_of_the_square():
 def test_strips_and_threads_change_nothing(monkeypatch):
     expected = [terrain.generate(seed=1, size=size, **ERODED).layer("map") for size in (1025, 700)]
     monkeypatch.setattr(strips, "STRIP_CELLS", 2**13)
+    monkeypatch.setattr(strips, "SHARE_CELLS", (2**14, 2**16))
+    monkeypatch.setattr(quadtree, "STRIP_CELLS", 2**13)
     monkeypatch.setattr(strips, "usable_cores", lambda: 4)
     for size, picture in zip((1025, 700), expected, strict=True):
         assert np.array_equal(terrain.generate(seed=1, size=size, **ERODED).layer("map"), picture)
