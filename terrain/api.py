@@ -16,7 +16,7 @@ from terrain.errors import TerrainError
 from terrain.export.save import is_picture, save
 from terrain.layers.catalogue import find_layer
 from terrain.recipe.outputs import Outputs
-from terrain.region import Region
+from terrain.region import Region, proportioned
 from terrain.request import Request, make_request
 from terrain.settings.options import Source, settle
 from terrain.settings.presets import load_preset
@@ -95,8 +95,7 @@ class Terrain:
     def _repr_png_(self) -> bytes:
         region, size = self._region, self._request.recipe.size
         if max(size) > NOTEBOOK_SIZE:
-            width, height = (max(2, side * NOTEBOOK_SIZE // max(size)) for side in size)
-            region = region.resized((width, height))
+            region = region.resized(proportioned(size, NOTEBOOK_SIZE - 1))
         stream = io.BytesIO()
         find_layer("map").write(stream, region, "Drawing", region.recipe.scale)
         return stream.getvalue()

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from terrain.errors import TerrainError
 from terrain.land.grid import Grid
 from terrain.land.window import Floats
 from terrain.pipeline import World, world_of
@@ -33,8 +34,12 @@ class Region:
         )
 
     def resized(self, size: tuple[int, int]) -> "Region":
-        """The same ground with another number of samples, in about the same proportions."""
+        """Exactly the same ground in `size` samples, whose cells need not be square."""
+        if size == self.recipe.size:
+            return self
         grid = Grid(self.grid.rows.respaced(size[1]), self.grid.columns.respaced(size[0]))
+        if any(axis.steps * axis.samples >= 2**63 for axis in grid):  # places are 64-bit numbers
+            raise TerrainError("an oblong tile this deep cannot be resized; give a square --size.")
         return Region(replace(self.recipe, size=size, scale=1), self.world, grid)
 
     def band(self, start: int, stop: int) -> "Region":
@@ -108,3 +113,12 @@ class Region:
         heights = self.world.heights(self.grid.grown(1))
         heights.flags.writeable = False
         return heights
+
+
+def proportioned(size: tuple[int, int], cells: int, multiple: int = 1) -> tuple[int, int]:
+    """The size nearest to this shape with `cells` cells along its longer side."""
+    width, height = (
+        max(1, round((side - 1) * cells / (max(size) - 1) / multiple)) * multiple + 1
+        for side in size
+    )
+    return width, height

@@ -14,7 +14,7 @@ from terrain.files.atomic import safe_name
 from terrain.jobs.ledger import fingerprint
 from terrain.jobs.run import Made, scratch_folder
 from terrain.layers.catalogue import find_layer
-from terrain.region import Region
+from terrain.region import Region, proportioned
 from terrain.request import Request
 from terrain.settings.options import input_files
 
@@ -72,8 +72,7 @@ def _map(request: Request) -> tuple[Made, Image.Image]:
         names, notes = save(request, scratch, region)
         files = {name: (scratch / name).read_bytes() for name in names}
     if max(size) > LARGEST_REDUCED:
-        width, height = (max(2, side * LARGEST_REDUCED // max(size)) for side in size)
-        region = region.resized((width, height))
+        region = region.resized(proportioned(size, LARGEST_REDUCED - 1))
     return Made(files, notes), Image.fromarray(find_layer("map").of(region))
 
 

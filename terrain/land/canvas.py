@@ -43,6 +43,9 @@ class Canvas:
         """With the repeated last row and column put back."""
         return np.pad(values, (0, 1), "wrap") if self.wrap else values
 
+    def inside(self, margin: int) -> tuple[slice, slice]:
+        return slice(margin, self.shape[0] - margin), slice(margin, self.shape[1] - margin)
+
     def padded(self, values: Floats) -> Floats:
         return np.pad(values, 1, "wrap") if self.wrap else np.pad(values, 1, "edge")
 

@@ -10,10 +10,9 @@ from terrain.land.grid import finite
 from terrain.land.offsets import Offsets
 from terrain.land.quadtree import Lattice, Rule, cubic, deepened, diamond_square, linear
 from terrain.land.window import Floats, Frame, Window
-from terrain.recipe.ground import Ground
+from terrain.recipe.ground import NOISE_METHODS, Ground
 
 MIDPOINTS = {"classic": linear, "diamond-square": diamond_square}
-NOISE_METHODS = ("perlin", "simplex")
 
 
 @dataclass(frozen=True)

@@ -25,7 +25,7 @@ from terrain.land.quadtree import Lattice, Rule, held
 from terrain.land.shapes import SHAPES, across, shaped
 from terrain.land.surface import Surface, with_headroom
 from terrain.land.window import Floats, Frame, Window
-from terrain.recipe.ground import DEFAULT_RELIEF, Ground
+from terrain.recipe.ground import DEFAULT_RELIEF, NOISE_METHODS, Ground
 
 PLAIN_LEVEL = 9  # where land without ranges is shaped
 MEASURING_LEVEL = 7
@@ -48,14 +48,14 @@ def ridges_of(ground: Ground) -> float:
 def natural_surface(ground: Ground, frame: Frame | None) -> Surface:
     fields = _Fields(ground, frame or Frame())
     level = fields.base.level
-    base, crests = fields.at(fields.frame.window(min(level, MEASURING_LEVEL)))
+    base, crests = fields.at(fields.home)
     profile = _Profile.measured(fields, base, crests)
 
     def heights(window: Window) -> Floats:
         return profile.heights(*fields.at(window), window)
 
     lattice = Lattice(level, heights)
-    measured = profile.heights(base, crests, fields.frame.window(min(level, MEASURING_LEVEL)))
+    measured = profile.heights(base, crests, fields.home)
     if fields.ridges:
         rule, strength = detail_rule(ground, fields.period, 1), min(1, fields.ridges / USUAL_RIDGES)
         home = fields.frame.window(MEASURING_LEVEL)
@@ -87,6 +87,9 @@ class _Fields:
         self.period = frame if ground.wrap else None
         self.ridges = ridges_of(ground)
         level = creases.FIRST_LEVEL if self.ridges else PLAIN_LEVEL
+        # Wrapped noise is blended once, at its own level, and cannot be read at a coarser one.
+        is_blended = ground.wrap and ground.method in NOISE_METHODS
+        self.home = frame.window(level if is_blended else min(level, MEASURING_LEVEL))
         grain = self.shape.grain
         if ground.method in MIDPOINTS and ground.shape == "none":
             grain = 0  # the textbook's offsets shrink from the very first level
@@ -94,7 +97,7 @@ class _Fields:
         self.base = raw_field(ground, self.period, self.spectrum, level)
         self.bends = smooth_field(ground, self.period, "bends", BENDS, level)
         if self.ridges:
-            home = frame.window(level).grown(HELD_MARGINS[level])
+            home = self.home.grown(HELD_MARGINS[level])
             self.base, self.bends = held(self.base, home), held(self.bends, home)
         pick = Offsets(ground.seed, "trend").uniform(Window(0, 0, 0, 1, 1)).item()
         self.trend = TRENDS[int(pick * len(TRENDS))]
@@ -145,8 +148,7 @@ class _Profile:
         plains = USUAL_PLAINS.get(ground.method, 0) if ground.plains is None else ground.plains
         foot = max(shore, quantile(base, 0.45 * plains))
         profile = cls(fields, plains, shore, foot, top, crest)
-        window = fields.frame.window(min(fields.base.level, MEASURING_LEVEL))
-        return replace(profile, peak=profile.heights(base, crests, window).max())
+        return replace(profile, peak=profile.heights(base, crests, fields.home).max())
 
     def heights(self, base: Floats, crests: Floats | None, window: Window | None) -> Floats:
         rise = (base - self.shore) / (self.top - self.shore)

@@ -2,9 +2,11 @@
 
 from dataclasses import dataclass, replace
 
+from terrain.errors import TerrainError
 from terrain.land.grid import Axis, Grid, finite, sample
 from terrain.land.quadtree import Lattice, Rule
 from terrain.land.window import Floats, Frame, Window
+from terrain.recipe.ground import LARGEST_LATTICE
 
 
 @dataclass(frozen=True)
@@ -27,6 +29,11 @@ class Surface:
 
     def water_level(self, lattice_side: int) -> int:
         """The level that erosion and rivers work on. A finer control grid keeps its own."""
+        if max(self.home.rows, self.home.columns) >= LARGEST_LATTICE:
+            raise TerrainError(
+                f"erosion, rivers and flow take a --from file of at most {LARGEST_LATTICE} "
+                "samples across; scale it down first."
+            )
         return max((lattice_side - 1).bit_length() - 1, self.home.level)
 
     def with_home(self, heights: Floats, level: int, *, wrap: bool) -> "Surface":

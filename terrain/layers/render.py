@@ -10,7 +10,7 @@ from terrain.land.curves import blurred
 from terrain.layers.layer import Layer
 from terrain.layers.picture import map_pixels, tints_of
 from terrain.layers.water import RIVER, water_depth, water_kinds
-from terrain.region import Region
+from terrain.region import Region, proportioned
 
 CELLS = 1024  # along the longer side, whatever the map's size
 EXAGGERATION = 1.35
@@ -20,10 +20,7 @@ SUN_ALTITUDE = 0.7  # of the map's sun; a lower one throws shadows that show the
 
 def render(region: Region) -> Pixels:
     recipe = region.recipe
-    width, height = (
-        max(1, round((side - 1) * CELLS / (max(recipe.size) - 1))) + 1 for side in recipe.size
-    )
-    region = region.resized((width, height))
+    region = region.resized(proportioned(recipe.size, CELLS))
     to_cells = np.float32(EXAGGERATION / region.spacing)
     still = region.gather(
         lambda band: water_depth(band) * (water_kinds(band) != RIVER), "Rendering"

@@ -2,8 +2,8 @@
 
 from typing import Any, NamedTuple
 
-from terrain.errors import TerrainError, quoted, suggest
-from terrain.settings.kinds import Kind, Many, Number, Text, Tint
+from terrain.settings.kinds import Kind, Number, Text, Tint
+from terrain.settings.rows import Rows, Span
 
 MOST_BIOMES = 64
 
@@ -42,42 +42,15 @@ DEFAULT_BIOMES = (
 _COLUMNS: dict[str, Kind[Any]] = {
     "name": Text(40),
     "colour": Tint(),
-    "temperature": Many(Number(-100, 100), 2, 2, "LOW,HIGH"),
-    "moisture": Many(Number(0, 1), 2, 2, "LOW,HIGH"),
-    "slope": Many(Number(0, 90), 2, 2, "LOW,HIGH"),
+    "temperature": Span(-100, 100),
+    "moisture": Span(0, 1),
+    "slope": Span(0, 90),
     "trees": Number(0, 1),
     "rocks": Number(0, 1),
 }
 
 
-class BiomeTable(Kind[tuple[Biome, ...]]):
+class BiomeTable(Rows[Biome]):
+    make, columns, most = Biome, _COLUMNS, MOST_BIOMES
+    required, taken = ("name", "colour"), tuple(biome.name for biome in WATER_BIOMES)
     allowed = f"1 to {MOST_BIOMES} [[biomes]] tables, each with a name and a colour"
-
-    def parse(self, value: object) -> tuple[Biome, ...]:
-        if not isinstance(value, list | tuple) or not 1 <= len(value) <= MOST_BIOMES:
-            raise self.refuse(value)
-        biomes = tuple(self._row(row) for row in value)
-        names = [biome.name for biome in (*WATER_BIOMES, *biomes)]
-        if twice := [name for name in names if names.count(name) > 1]:
-            raise TerrainError(f"the name {quoted(twice[0])} is taken; each biome needs its own.")
-        return biomes
-
-    def dump(self, value: tuple[Biome, ...]) -> list[dict[str, Any]]:
-        return [
-            {key: kind.dump(getattr(biome, key)) for key, kind in _COLUMNS.items()}
-            for biome in value
-        ]
-
-    def _row(self, row: object) -> Biome:
-        if not isinstance(row, dict):
-            raise self.refuse(row)
-        checked = {}
-        for key, value in row.items():
-            if key not in _COLUMNS:
-                raise TerrainError(f"a biome has no {quoted(key)}. {suggest(str(key), _COLUMNS)}")
-            checked[key] = _COLUMNS[key].parse(value)
-            if isinstance(_COLUMNS[key], Many) and checked[key][0] > checked[key][1]:
-                raise TerrainError(f"{key} {quoted(value)} must give its lower end first.")
-        if not {"name", "colour"} <= checked.keys():
-            raise self.refuse(row)
-        return Biome(**checked)

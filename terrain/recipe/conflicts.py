@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from terrain.errors import TerrainError
 from terrain.recipe import Recipe
+from terrain.recipe.ground import NOISE_METHODS
 from terrain.settings.options import Source, declared, spelling
 
 
@@ -53,6 +54,12 @@ def conflicts(in_metres: bool, detailed: bool) -> Iterator[Conflict]:
         ("from", "sketch"),
         lambda recipe: detailed,
         "cannot be used with a detailed --from file, which has its own; try --erode",
+    )
+    yield Conflict(
+        ("method",),
+        ("from", "sketch", "erode"),
+        lambda recipe: detailed and (recipe.erode or recipe.method in NOISE_METHODS),
+        "cannot add to a detailed --from file; classic and diamond-square can, without --erode",
     )
     yield Conflict(("sketch",), (), lambda recipe: recipe.from_ is None, "needs --from PICTURE")
     yield Conflict(

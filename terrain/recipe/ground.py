@@ -5,13 +5,15 @@ from dataclasses import dataclass
 from terrain.settings.kinds import Choice, File, InputFile, Many, Number, Seed, Switch, Whole
 from terrain.settings.options import option
 
-METHODS = ("midpoint", "classic", "diamond-square", "perlin", "simplex")
+NOISE_METHODS = ("perlin", "simplex")
+METHODS = ("midpoint", "classic", "diamond-square", *NOISE_METHODS)
 SHAPES = ("none", "island", "archipelago", "continent", "volcano", "atoll", "coast")
 GRID_SUFFIXES = (
     *(".csv", ".npy", ".png", ".jpg", ".jpeg", ".bmp"),
     *(".tif", ".tiff", ".exr", ".raw", ".r16"),
 )
 HIGHEST_METRES = 100_000
+LARGEST_LATTICE = 4097
 DEFAULT_RELIEF = 1800.0
 SHARE = Number(0, 1)
 LAND, STEERING, WATER = "Land", "Steering", "Erosion and water"
@@ -19,7 +21,7 @@ LAND, STEERING, WATER = "Land", "Steering", "Erosion and water"
 
 class LatticeSide(Whole):
     def __init__(self) -> None:
-        super().__init__(129, 4097)
+        super().__init__(129, LARGEST_LATTICE)
         self.allowed = "129, 257, 513, 1025, 2049 or 4097"
 
     def parse(self, value: object) -> int:

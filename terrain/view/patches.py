@@ -12,7 +12,7 @@ from terrain.layers.catalogue import find_layer
 from terrain.pipeline import World, outline_of, world_of
 from terrain.recipe import Recipe
 from terrain.recipe.ground import Ground, LatticeSide
-from terrain.region import HOME_TILE, Region
+from terrain.region import HOME_TILE, Region, proportioned
 from terrain.request import check_reach
 
 SAMPLES = (65, 129, 257, 513, 1025)  # along a patch's longer side
@@ -61,21 +61,16 @@ def at_tile(recipe: Recipe, tile: tuple[int, int, int]) -> Recipe:
 def map_tile(recipe: Recipe, world: World, layer: str, samples: int) -> Patch:
     """A square, unless the land is fitted to an oblong: then it has that oblong's proportions."""
     frame = outline_of(recipe) or Frame()
-    size = _shrunk((frame.columns, frame.rows), samples)
+    size = proportioned((frame.columns + 1, frame.rows + 1), samples - 1)
     return _patch(Region.of(replace(recipe, size=size, scale=1), world), layer)
 
 
 def scene(recipe: Recipe, world: World, layer: str, samples: int) -> Patch:
     """Exactly the ground of the recipe's map, with no light in its colours."""
-    size = _shrunk((recipe.size[0] - 1, recipe.size[1] - 1), samples)
+    size = proportioned(recipe.size, samples - 1)
     region = Region.of(replace(recipe, shade=False), world).resized(size)
     facts, body = _patch(region, layer)
     return Patch(facts, body + _water_depth(region).astype("<f4").tobytes())
-
-
-def _shrunk(cells: tuple[int, int], samples: int) -> tuple[int, int]:
-    width, height = (max(1, round(side * (samples - 1) / max(cells))) + 1 for side in cells)
-    return width, height
 
 
 def _patch(region: Region, name: str) -> Patch:

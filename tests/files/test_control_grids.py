@@ -167,6 +167,11 @@ def test_a_damaged_or_missing_file_is_refused_by_name(refused, name):
     assert name in refused("gen", "--from", name)
 
 
+def test_a_grid_too_large_to_erode_is_refused(refused):
+    np.save("long.npy", np.arange(10000.0).reshape(2, 5000))
+    assert "at most 4097" in refused("gen", "--from", "long.npy", "--erode")
+
+
 def test_options_that_would_move_given_metres_are_refused(refused):
     Path("grid.csv").write_text(CLEAN)
     for flag, value in (

@@ -20,8 +20,8 @@ def height(**options):
 def test_sea_and_relief_hold_for_every_method(method):
     if method in ("perlin", "simplex"):
         pytest.importorskip("noise")
-    for sea in 0.15, 0.7:
-        made = height(method=method, sea=sea, relief=700)
+    for sea, wrap in (0.15, False), (0.7, True):
+        made = height(method=method, sea=sea, relief=700, wrap=wrap)
         assert (made <= 0).mean() == pytest.approx(sea, abs=0.025)
         assert made.max() == pytest.approx(700, rel=0.08)
 

@@ -16,9 +16,8 @@ from terrain.files.folder import Folder
 from terrain.land.window import Floats
 from terrain.layers.splat import SPLAT, materials, splat_weights
 from terrain.layers.surface import ALBEDO, NORMAL
-from terrain.layers.survey import proportioned, refitted
 from terrain.recipe import Recipe
-from terrain.region import Region
+from terrain.region import Region, proportioned
 
 CELLS = [2**power for power in range(8, 13)]  # from one of Terrain3D's regions to sixteen
 NEAREST_VERTICES, FARTHEST_VERTICES = 0.25, 100.0  # the vertex spacing that it accepts
@@ -43,7 +42,7 @@ def _size(recipe: Recipe) -> tuple[int, int]:
 
 
 def _write(region: Region, folder: Folder) -> dict[str, Any]:
-    fitted = refitted(region, size := _size(region.recipe))
+    fitted = region.resized(size := _size(region.recipe))
     # A region of Terrain3D leaves its last row and column to its neighbours.
     own = np.s_[:-1, :-1]
     controls = fitted.gather(lambda band: control_map(splat_weights(band)), "Choosing textures")

@@ -7,8 +7,7 @@ from terrain.export.engines import bundle
 from terrain.files.folder import Folder
 from terrain.layers.splat import SPLAT, materials
 from terrain.layers.surface import ALBEDO, NORMAL
-from terrain.layers.survey import proportioned, refitted
-from terrain.region import TOP_LEVEL, Region
+from terrain.region import TOP_LEVEL, Region, proportioned
 
 CELLS = [2**power for power in range(5, 13)]
 WIDEST, TALLEST = 100_000, 10_000  # metres that the Inspector accepts
@@ -16,11 +15,11 @@ WIDEST, TALLEST = 100_000, 10_000  # metres that the Inspector accepts
 
 def _write(region: Region, folder: Folder) -> dict[str, Any]:
     cells = bundle.nearest_cells(region.recipe.size, CELLS)
-    square = refitted(region, (cells + 1, cells + 1))
+    square = region.resized((cells + 1, cells + 1))
     folder.write("unity/height.raw", square.levels()[::-1].astype("<u2").tobytes())
 
     # Slopes need square cells, so an oblong's pictures are made in its own shape and stretched.
-    pictured = refitted(region, proportioned(region.recipe.size, cells - 1))
+    pictured = region.resized(proportioned(region.recipe.size, cells - 1))
     write_png = bundle.png_writer(folder, "unity")
     for name, layer in (("splat", SPLAT), ("normal", NORMAL), ("albedo", ALBEDO)):
         write_png(f"{name}.png", bundle.picture(layer, pictured, (cells, cells)))

@@ -7,8 +7,7 @@ from terrain.export.engines import bundle
 from terrain.files.folder import Folder
 from terrain.layers.splat import SPLAT, materials
 from terrain.layers.surface import ALBEDO, NORMAL_DX
-from terrain.layers.survey import proportioned, refitted
-from terrain.region import TOP_LEVEL, Region
+from terrain.region import TOP_LEVEL, Region, proportioned
 
 # Epic's recommended sizes, in quads, and the quads across a section of each.
 SECTIONS = {126: 63, 252: 63, 504: 63, 1008: 63, 2016: 63, 4032: 63, 8128: 127}
@@ -20,12 +19,12 @@ def _write(region: Region, folder: Folder) -> dict[str, Any]:
     cells = bundle.nearest_cells(region.recipe.size, SECTIONS)
     component = 2 * SECTIONS[cells]
     size = proportioned(region.recipe.size, cells, component)
-    fitted = refitted(region, size)
+    fitted = region.resized(size)
     write_png = bundle.png_writer(folder, "unreal")
     write_png("height.png", fitted.levels())
 
     square_celled = proportioned(region.recipe.size, cells)
-    pictured = fitted if square_celled == size else refitted(region, square_celled)
+    pictured = fitted if square_celled == size else region.resized(square_celled)
     write_png("normal.png", bundle.picture(NORMAL_DX, pictured, size))
     write_png("albedo.png", bundle.picture(ALBEDO, pictured, size))
     weights = bundle.picture(SPLAT, pictured, size)

@@ -16,8 +16,7 @@ from terrain.files.png import write_png_array
 from terrain.land.offsets import Offsets
 from terrain.land.window import Frame, Window
 from terrain.layers.picture import tints_of
-from terrain.layers.survey import proportioned, refitted
-from terrain.region import Region
+from terrain.region import Region, proportioned
 
 USUAL_TILES = 256
 EMPTY = -1
@@ -28,7 +27,7 @@ PINE_BELOW = 9  # degrees Celsius: a biome that is never warmer grows pines
 def _write(region: Region, folder: Folder) -> dict[str, Any]:
     recipe, palette = region.recipe, tints_of(region).palette
     across = recipe.tiled_size or min(USUAL_TILES, max(recipe.size) - 1)
-    fitted = refitted(region, proportioned(recipe.size, across))
+    fitted = region.resized(proportioned(recipe.size, across))
     points = fitted.gather(corner_terrains, "Laying tiles")
     corners = np.stack((points[:-1, :-1], points[:-1, 1:], points[1:, :-1], points[1:, 1:]), -1)
     ground = tileset.ground_tiles(corners, _variants(fitted))

@@ -50,12 +50,11 @@ def weathered(canvas: Canvas, heights: Floats, buried: Floats, roughness: float)
     return rough
 
 
-def scoured(canvas: Canvas, heights: Floats, drainage: Drainage, home: Floats) -> Floats:
+def scoured(canvas: Canvas, heights: Floats, drainage: Drainage, margin: int) -> Floats:
     """Deepen a few stretches of valley, as glaciers do, so that lakes fill them."""
     share = drainage.area.reshape(canvas.shape) / np.float32(canvas.across**2)
-    rows, columns = np.nonzero(
-        (share > 0.003) & (valley_depth(canvas, heights) > 0.018) & (home > 0)
-    )
+    in_valley = (share > 0.003) & (valley_depth(canvas, heights) > 0.018)
+    rows, columns = (places + margin for places in np.nonzero(in_valley[canvas.inside(margin)]))
     picks = np.argsort(canvas.chance("lakes")[rows, columns], kind="stable")[:SCOURED_LAKES]
     radius = SCOUR_RADIUS * canvas.across
     reach = np.arange(-int(radius), int(radius) + 1)

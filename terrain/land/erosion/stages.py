@@ -78,32 +78,30 @@ def erode(ground: Ground, surface: Surface) -> Eroded:
     if ground.wrap:
         before = before[:-1, :-1]
     canvas = Canvas(ground.seed, (len(before), before.shape[1]), across, ground.wrap)
-    inside = (slice(margin, -margin or None),) * 2
-    home = np.zeros(canvas.shape, np.float32)
-    home[inside] = 1
+    inside = canvas.inside(margin)
 
     # With no sea, rivers wear towards a base a little below the lowest ground.
     lowest, highest = float(before[inside].min()), float(before[inside].max())
     base = np.float32(max(0, lowest - 0.02 * (highest - lowest)))
     peak = np.float32(highest - float(base))
     if peak <= 0:
-        return Eroded(canvas.closed(before[inside].copy()), canvas.closed(0 * home[inside]))
+        return Eroded(canvas.closed(before[inside].copy()), canvas.closed(0 * before[inside]))
     start = (before - base) / peak
     start[ponds(canvas, start)] = LEAST_SLOPE / across
-    basins = floor = np.zeros_like(start)
+    basins = floor = np.zeros(canvas.shape, np.float32)
     if ground.from_ is not None:
         basins, floor = guarded_basins(canvas, start, BASIN_SHARE)
     elif ground.shape == "volcano":
         basins, floor = guarded_basins(canvas, np.maximum(start, CRATER_HEIGHT), CRATER_SHARE)
         floor = np.minimum(floor, start)
 
-    heights = carve(ground, canvas, np.maximum(start, basins), floor, home, float(peak))
+    heights = carve(ground, canvas, np.maximum(start, basins), floor, margin, float(peak))
     report("Eroding", 0.8)
     drainage = drain(heights, canvas.exits(start), canvas.chance("flow"), wrap=canvas.wrap)
     buried = sediment(canvas, heights, drainage, ground.sediment)
     heights = weathered(canvas, heights, buried, ground.roughness)
     if ground.from_ is None:
-        heights = scoured(canvas, heights, drainage, home)
+        heights = scoured(canvas, heights, drainage, margin)
 
     effect = smoothstep(np.array(ground.strength * 5, np.float32))
     scale = 1 / max(heights[inside].max(), np.float32(1e-6))

@@ -35,16 +35,22 @@ def drain(heights: Floats, exits: Mask, chance: Floats, *, wrap: bool) -> Draina
     """
     flat, columns = np.maximum(heights, 0).ravel(), heights.shape[1]
     land = flat > 0
-    points = np.flatnonzero(land)
-    # Positive floats sort as their bits do, and the point's number settles ties alike everywhere.
-    rising = flat.view(np.int32)[points].astype(np.int64) << 32 | points
-    rising.sort()
     receiver = np.arange(flat.size, dtype=np.int32)
-    beside, slanted = receiver.copy(), np.zeros(flat.size, bool)
-    links = receiver, beside, slanted
-    _route(rising, flat, exits.ravel(), chance.ravel(), columns, wrap, *links)
-    order = _downstream_first(land, receiver, beside, points.size)
+    links = receiver, receiver.copy(), np.zeros(flat.size, bool)
+    _route(_rising(flat, land), flat, exits.ravel(), chance.ravel(), columns, wrap, *links)
+    order = _downstream_first(land, receiver, links[1], int(land.sum()))
     return Drainage(order, *links, gather(land.astype(np.float32), order, receiver))
+
+
+def _rising(heights: Floats, land: Mask) -> NDArray[np.int64]:
+    """The land's points from the lowest up, each in the low half of a key.
+
+    Positive floats sort as their bits do, and the point's number settles ties alike everywhere.
+    """
+    keys = np.flatnonzero(land).astype(np.int64, copy=False)
+    keys |= heights.view(np.int32)[land].astype(np.int64) << 32
+    keys.sort()
+    return keys
 
 
 @kernel
