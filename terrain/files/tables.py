@@ -10,7 +10,8 @@ from terrain.settings.kinds import InputFile
 
 _NUMBER = re.compile(r"[-+]?([0-9]+\.?[0-9]*|\.[0-9]+)([eE][-+]?[0-9]+)?")
 _NOT_FINITE = re.compile(r"[-+]?(nan|inf|infinity)|#.*[!?]|#n/a", re.IGNORECASE)
-_MAYBE_THOUSANDS = re.compile(r"[-+]?[1-9][0-9]{0,2},[0-9]{3}")
+_MAYBE_THOUSANDS = re.compile(r"[-+]?[1-9][0-9]{0,2}[,.][0-9]{3}")
+Cells = list[tuple[int, list[str]]]  # each row with its line
 
 
 class Row(NamedTuple):
@@ -20,18 +21,15 @@ class Row(NamedTuple):
 
 def read_table(file: InputFile) -> list[Row]:
     """The rows, all of one length. Blank rows, and rows of words above the numbers, are skipped."""
-    cells = _cells(file)
+    lines = file.text().splitlines()
+    wordless = "".join(line.strip() for line in lines if not re.search(r"[^\W\d_eE]", line))
+    separator = next((mark for mark in ";\t," if mark in wordless), " ")
+    cells = _cells(file, lines, separator)
     while cells and _is_title(cells[0][1]):
         del cells[0]
     if not cells:
         raise TerrainError(f"{file.name} holds no rows of numbers.")
-    with_comma = [(line, cell) for line, row in cells for cell in row if "," in cell]
-    if with_comma and all(_MAYBE_THOUSANDS.fullmatch(cell) for _, cell in with_comma):
-        line, cell = with_comma[0]
-        raise TerrainError(
-            f"{file.name}, line {line}: the comma in {cell} could mark thousands or decimals; "
-            "save the numbers without thousands marks, or with a decimal point."
-        )
+    _check_marks(file, cells, separator)
     rows = [Row(line, [_number(cell, file, line) for cell in row]) for line, row in cells]
     for row in rows:
         if len(row.values) != len(rows[0].values):
@@ -42,10 +40,7 @@ def read_table(file: InputFile) -> list[Row]:
     return rows
 
 
-def _cells(file: InputFile) -> list[tuple[int, list[str]]]:
-    lines = file.text().splitlines()
-    numbers = "".join(line.strip() for line in lines if not re.search("[^\\W\\d_eE]", line))
-    separator = next((mark for mark in ";\t," if mark in numbers), " ")
+def _cells(file: InputFile, lines: list[str], separator: str) -> Cells:
     rows = []
     for number, line in enumerate(lines, 1):
         try:
@@ -58,6 +53,21 @@ def _cells(file: InputFile) -> list[tuple[int, list[str]]]:
         if row:
             rows.append((number, row))
     return rows
+
+
+def _check_marks(file: InputFile, cells: Cells, separator: str) -> None:
+    """1,300 and 1.300 are each 1300 in some countries and 1.3 in others."""
+    commas, points = (
+        [(line, cell) for line, row in cells for cell in row if mark in cell] for mark in ",."
+    )
+    # Where semicolons part the cells, the comma is the usual decimal mark.
+    for marked in commas, points * (bool(commas) or separator == ";"):
+        if marked and all(_MAYBE_THOUSANDS.fullmatch(cell) for _, cell in marked):
+            line, cell = marked[0]
+            raise TerrainError(
+                f"{file.name}, line {line}: the mark in {cell} could be for thousands or decimals; "
+                "save it with commas between cells, decimal points and no thousands marks."
+            )
 
 
 def _is_title(row: list[str]) -> bool:

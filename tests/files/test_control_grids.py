@@ -79,6 +79,7 @@ def test_a_table_as_people_save_it_gives_the_clean_result(text):
         (b"nan,nan\n3,4\n5,6\n", "line 1|finite"),
         (b"1,2\n3,1e999\n", "line 2|finite"),
         (b"1,200;5\n3;4\n", "thousands"),
+        (b"1.200;5,5\n3;4\n", "line 1|thousands"),
         (b"1,2\n3,-9999\n", "row 2, column 2"),
         (b"1,2,3\n", "2 to 16385"),
         (b"", "no rows"),

@@ -169,14 +169,14 @@ def test_a_pickled_world_gives_the_same_heights():
 
 # A released recipe must give these heights for good. If one changes, the change is at fault.
 GOLDEN = {
-    "seed=42, size=513": "",
-    "seed='Ünïcode', size=(300, 200), tile=(3, -2, 5), roughness=0.8": "",
-    "seed=-7, size=129, method='classic'": "",
-    "seed=2**70, size=129, method='diamond-square', wrap=True": "",
-    "seed=1, size=257, shape='volcano', terraces=3": "",
-    "seed=1, size=100, corners=(0, 300, -100, 50)": "",
-    "seed=5, size=257, rivers=True, lattice=257": "",
-    "seed=42, size=513, erode=True": "",
+    "seed=42, size=513": "ab5bb9aa12e7f26e",
+    "seed='Ünïcode', size=(300, 200), tile=(3, -2, 5), roughness=0.8": "22fb26ce79201c2a",
+    "seed=-7, size=129, method='classic'": "1fff7b917fbe4166",
+    "seed=2**70, size=129, method='diamond-square', wrap=True": "f8bb68e56b08c4d3",
+    "seed=1, size=257, shape='volcano', terraces=3": "5b2e6351d3e299bb",
+    "seed=1, size=100, corners=(0, 300, -100, 50)": "a394344b155a780c",
+    "seed=5, size=257, rivers=True, lattice=257": "4207066aa08f4cfe",
+    "seed=42, size=513, erode=True": "b9d49abda17bfcf5",
 }
 
 
