@@ -46,7 +46,7 @@ def fastscape_step(heights: np.ndarray, spacing: float) -> Work:
     start = heights.astype(np.float64)
 
     def step() -> np.ndarray:
-        graph.update_routes(start)
+        graph.update_routes(start.reshape(grid.shape))  # the graph does not keep its grid alive
         return start - eroder.erode(start, graph.accumulate(1.0), 2e4)
 
     return step

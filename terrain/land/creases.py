@@ -44,19 +44,21 @@ def _crease(heights: Floats, width: int, hillside: np.float32, strength: float) 
     edge = width + 1
     own = heights[edge:-edge]
     count = own.size
-    falls = np.empty((8, count), np.float32)
+    zero = np.zeros(count, np.float32)  # NumPy compares with an array faster than with a number
     shifts = [sign * step for step in steps for sign in (1, -1)]
-    for fall, shift in zip(falls, shifts, strict=True):
-        np.subtract(own, heights[edge + shift :][:count], out=fall)
-    falls[4:] *= np.float32(np.sqrt(0.5))
-    steepest = np.maximum(falls.max(axis=0), 0)
+    shares, steepest = [], zero.copy()
+    for number, shift in enumerate(shifts):
+        fall = own - heights[edge + shift :][:count]
+        if number >= 4:
+            fall *= np.float32(np.sqrt(0.5))
+        np.maximum(steepest, fall, out=steepest)
+        shares.append(fall)
 
-    shares = falls
-    shares -= steepest * np.float32(0.7)
-    np.maximum(shares, 0, out=shares)
-    whole = shares[0] + np.float32(1e-9)
-    for share in shares[1:]:
-        whole += share
+    # Water is shared among the neighbours that fall nearly as steeply as the steepest.
+    nearly, whole = steepest * np.float32(0.7), zero + np.float32(1e-9)
+    for share in shares:
+        share -= nearly
+        whole += np.maximum(share, zero, out=share)
     area = np.ones(count, np.float32)
     for _ in range(GATHERING_STEPS):
         area /= whole
@@ -65,7 +67,7 @@ def _crease(heights: Floats, width: int, hillside: np.float32, strength: float) 
             gathered[edge + shift :][:count] += share * area
         area = gathered[edge:-edge]
 
-    land = np.maximum(own, 0)
+    land = np.maximum(own, zero)
     highland = land * land
     highland /= highland + np.float32(FOOTHILLS**2)
     change = highland * hillside / (area + np.sqrt(area)) - steepest * np.float32(0.9)

@@ -4,7 +4,7 @@ A window is refined from the slightly larger window one level up, which is refin
 above it, up to a lattice of known heights. `textbook.py` says the same patch by patch.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import partial
 from typing import NamedTuple
 
@@ -15,6 +15,8 @@ from terrain.land.window import Floats, Window
 from terrain.strips import for_shares, strips_of
 
 Heights = Callable[[Window], Floats]
+# For the cells' north sides, west sides and centres in turn: the means, and their displacements.
+Midpoints = Iterator[tuple[Floats, Floats]]
 STRIP_CELLS = 2**20  # with fewer, threads spend their time handing over the interpreter's lock
 HALF, QUARTER, ROOT_TWO = np.float32(0.5), np.float32(0.25), np.float32(np.sqrt(2))
 
@@ -29,7 +31,7 @@ class Lattice(NamedTuple):
 class Rule(NamedTuple):
     """How to split cells in four."""
 
-    midpoints: Callable[[Floats, "Rule", Window], tuple[Floats, Floats, Floats]]
+    midpoints: Callable[[Floats, "Rule", Window], Midpoints]
     offsets: Offsets
     spread: Callable[[int], float]  # a side's standard deviation, by the level of its cell
     rugged: Callable[[int], float] | None = None  # more, as a share of the fall across the cell
@@ -87,28 +89,34 @@ def _fill(lattice: Lattice, rule: Rule, window: Window, heights: Floats) -> Floa
 
 def _split(parents: Floats, rule: Rule, window: Window, heights: Floats) -> None:
     level, top, left, rows, columns = window.parent()
-    north, west, centre = rule.midpoints(
-        parents, rule, Window(level, top + 1, left + 1, rows - 3, columns - 3)
-    )
+    cells = Window(level, top + 1, left + 1, rows - 3, columns - 3)
     first_row, first_column = window.top % 2, window.left % 2
-    planes = {(0, 0): parents[1:-2, 1:-2], (0, 1): north, (1, 0): west, (1, 1): centre}
-    for (odd_row, odd_column), plane in planes.items():
+
+    def aligned(odd_row: int, odd_column: int, *planes: Floats) -> list[Floats]:
+        """Every second height each way, and the parts of the planes that fall on them."""
         target = heights[odd_row ^ first_row :: 2, odd_column ^ first_column :: 2]
-        plane = plane[first_row > odd_row :, first_column > odd_column :]
-        target[:] = plane[: target.shape[0], : target.shape[1]]
+        skipped = (plane[first_row > odd_row :, first_column > odd_column :] for plane in planes)
+        return [target, *(plane[: target.shape[0], : target.shape[1]] for plane in skipped)]
+
+    np.copyto(*aligned(0, 0, parents[1:-2, 1:-2]))
+    for odd, pair in zip(
+        ((0, 1), (1, 0), (1, 1)), rule.midpoints(parents, rule, cells), strict=True
+    ):
+        target, mean, displacement = aligned(*odd, *pair)
+        np.add(mean, displacement, out=target)
 
 
-def linear(parents: Floats, rule: Rule, cells: Window) -> tuple[Floats, Floats, Floats]:
+def linear(parents: Floats, rule: Rule, cells: Window) -> Midpoints:
     """The textbook's means: of a side's two ends, and of a cell's four corners."""
     corners = parents[1:-1, 1:-1]
     north, west, centre = rule.displacements(corners, cells)
     along = corners[:, :-1] + corners[:, 1:]
-    north += along[:-1] * HALF
-    west += (corners[:-1, :-1] + corners[1:, :-1]) * HALF
-    return north, west, (along[:-1] + along[1:]) * QUARTER + centre * ROOT_TWO
+    yield along[:-1] * HALF, north
+    yield (corners[:-1, :-1] + corners[1:, :-1]) * HALF, west
+    yield (along[:-1] + along[1:]) * QUARTER, centre * ROOT_TWO
 
 
-def diamond_square(parents: Floats, rule: Rule, cells: Window) -> tuple[Floats, Floats, Floats]:
+def diamond_square(parents: Floats, rule: Rule, cells: Window) -> Midpoints:
     """Centres first; then each side from its two ends and the centres on either hand."""
     level, top, left, rows, columns = cells
     corners = parents[:-1, :-1]
@@ -116,23 +124,21 @@ def diamond_square(parents: Floats, rule: Rule, cells: Window) -> tuple[Floats, 
     north, west, centre = rule.displacements(corners, with_neighbours)
     along = corners[:, :-1] + corners[:, 1:]
     down = corners[1:-1, 1:-1] + corners[2:, 1:-1]
-    centre = (along[:-1] + along[1:]) * QUARTER + centre * ROOT_TWO
-    north = (along[1:-1, 1:] + (centre[:-1, 1:] + centre[1:, 1:])) * QUARTER + north[1:, 1:]
-    west = (down + (centre[1:, :-1] + centre[1:, 1:])) * QUARTER + west[1:, 1:]
-    return north, west, centre[1:, 1:]
+    mean, centre = (along[:-1] + along[1:]) * QUARTER, centre * ROOT_TWO
+    middles = mean + centre
+    yield (along[1:-1, 1:] + (middles[:-1, 1:] + middles[1:, 1:])) * QUARTER, north[1:, 1:]
+    yield (down + (middles[1:, :-1] + middles[1:, 1:])) * QUARTER, west[1:, 1:]
+    yield mean[1:, 1:], centre[1:, 1:]
 
 
-def cubic(parents: Floats, rule: Rule, cells: Window) -> tuple[Floats, Floats, Floats]:
+def cubic(parents: Floats, rule: Rule, cells: Window) -> Midpoints:
     """Midpoints of the curve through four points in line, which leaves no creases."""
-    along = _halfway(parents[:, :-3], parents[:, 1:-2], parents[:, 2:-1], parents[:, 3:])
+    north, west, centre = rule.displacements(parents[1:-1, 1:-1], cells)
     own = parents[:, 1:-2]
-    north = along[1:-2]
-    west = _halfway(own[:-3], own[1:-2], own[2:-1], own[3:])
-    centre = _halfway(along[:-3], along[1:-2], along[2:-1], along[3:])
-    displacements = rule.displacements(parents[1:-1, 1:-1], cells)
-    for plane, displacement in zip((north, west, centre), displacements, strict=True):
-        plane += displacement
-    return north, west, centre
+    along = _halfway(parents[:, :-3], own, parents[:, 2:-1], parents[:, 3:])
+    yield along[1:-2], north
+    yield _halfway(own[:-3], own[1:-2], own[2:-1], own[3:]), west
+    yield _halfway(along[:-3], along[1:-2], along[2:-1], along[3:]), centre
 
 
 def _halfway(before: Floats, start: Floats, end: Floats, after: Floats) -> Floats:

@@ -1,0 +1,124 @@
+"""Rebuilds every picture in the README and docs: python scripts/pictures.py [GROUP ...]
+
+It needs the extra "test", and chromium, tmxrasterizer and blender on PATH.
+"""
+
+import os
+import re
+import shlex
+import subprocess
+import sys
+from collections.abc import Mapping
+from contextlib import chdir
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import figure_pictures
+import view_screenshot
+from PIL import Image, ImageDraw, ImageFont
+
+import terrain
+from terrain.cli.app import main
+from terrain.recipe.ground import METHODS, SHAPES
+from terrain.settings.presets import TERRAIN_KIND, built_in_presets, load_preset
+
+ROOT = Path(__file__).resolve().parent.parent
+GAP = 6
+
+
+def run(command: str) -> None:
+    if main(shlex.split(command)):
+        sys.exit(f"Failed: terrain {command}")
+
+
+def keep(name: str, picture: Image.Image, width: int = 1200) -> None:
+    picture = picture.convert("RGB")
+    picture.thumbnail((width, width), Image.Resampling.LANCZOS)
+    picture.save(ROOT / "docs" / "images" / f"{name}.webp", quality=82, method=6)
+
+
+def sheet(pictures: Mapping[str, Image.Image], columns: int, side: int) -> Image.Image:
+    rows, pitch = -(-len(pictures) // columns), side + GAP
+    whole = Image.new("RGB", (columns * pitch - GAP, rows * pitch - GAP), "white")
+    pen, font = ImageDraw.Draw(whole), ImageFont.load_default(15)
+    for number, (label, picture) in enumerate(pictures.items()):
+        left, top = number % columns * pitch, number // columns * pitch
+        if picture.mode == "I;16":
+            picture = picture.point(lambda level: level / 257)
+        whole.paste(
+            picture.convert("RGB").resize((side, side), Image.Resampling.LANCZOS), (left, top)
+        )
+        pen.text(
+            (left + 7, top + side - 24), label, "white", font, stroke_width=2, stroke_fill="#222"
+        )
+    return whole
+
+
+def drawn(preset: str | None = None, **options: object) -> Image.Image:
+    return terrain.generate(preset, **options).image()
+
+
+def maps() -> None:
+    first_command = re.search(
+        r"^terrain (.*)", (ROOT / "README.md").read_text("utf-8"), re.MULTILINE
+    )
+    run(first_command[1])
+    keep("hero", Image.open("hero/render.png").crop((0, 50, 1600, 950)), 1400)
+    run("palettes -o palettes.png")
+    keep("palettes", Image.open("palettes.png"))
+    keep("default", drawn(seed=42))
+
+    names = [name for name in built_in_presets() if load_preset(name).kind == TERRAIN_KIND]
+    keep("presets", sheet({name: drawn(name, seed=2) for name in names}, 7, 220), 1600)
+    keep("shapes", sheet({name: drawn(seed=2, shape=name) for name in SHAPES[1:]}, 6, 200))
+    keep("methods", sheet({name: drawn(seed=4, method=name) for name in METHODS}, 5, 240))
+    pair = {"plain": drawn(seed=5, size=1025), "--erode": drawn(seed=5, size=1025, erode=True)}
+    keep("erosion", sheet(pair, 2, 600))
+
+    path = ROOT / "docs" / "examples" / "sketch.png"
+    steps = {"--from": {}, "--from --erode": {"erode": True}}
+    made = {label: drawn(seed=3, from_=path, **more) for label, more in steps.items()}
+    keep("sketch", sheet({"sketch.png": Image.open(path), **made}, 3, 400))
+    climates = {"--wind 270": {}, "--wind 90": {"wind": 90}, "--latitude 12": {"latitude": 12}}
+    made = {
+        label: drawn(seed=4, erode=True, palette="biome", **more)
+        for label, more in climates.items()
+    }
+    keep("climate", sheet(made, 3, 400))
+
+
+def exports() -> None:
+    layers = "albedo", "normal", "slope", "ao", "splat"
+    run(
+        f"gen --seed 42 --shape island --erode --layers {','.join(layers)} --export glb,tiled,scatter --tiled-size 128 -o island"
+    )
+    keep(
+        "layers",
+        sheet({name: Image.open(f"island/{name}.png") for name in ("map", *layers)}, 3, 280),
+    )
+
+    offscreen = os.environ | {"QT_QPA_PLATFORM": "offscreen"}
+    subprocess.run(
+        ["tmxrasterizer", "island/tiled/map.tmx", "tiled.png"], check=True, env=offscreen
+    )
+    keep("tiled", Image.open("tiled.png").crop((300, 860, 1324, 1660)))
+    script, picture = ROOT / "scripts" / "blender_render.py", Path("blender.png").resolve()
+    subprocess.run(
+        ["blender", "-b", "-P", script, "--", "island/terrain.glb", picture],
+        check=True,
+        capture_output=True,
+    )
+    keep("blender", Image.open(picture).crop((0, 110, 1400, 788)), 900)
+
+
+GROUPS = {
+    "maps": maps,
+    "exports": exports,
+    "figures": figure_pictures.rebuild,
+    "view": view_screenshot.main,
+}
+
+if __name__ == "__main__":
+    for group in sys.argv[1:] or GROUPS:
+        with TemporaryDirectory() as scratch, chdir(scratch):
+            GROUPS[group]()
