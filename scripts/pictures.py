@@ -90,7 +90,8 @@ def maps() -> None:
 def exports() -> None:
     layers = "albedo", "normal", "slope", "ao", "splat"
     run(
-        f"gen --seed 42 --shape island --erode --layers {','.join(layers)} --export glb,tiled,scatter --tiled-size 128 -o island"
+        f"gen --seed 42 --shape island --erode --layers {','.join(layers)} "
+        "--export glb,tiled,scatter --tiled-size 128 -o island"
     )
     keep(
         "layers",

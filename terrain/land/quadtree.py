@@ -98,7 +98,8 @@ def _split(parents: Floats, rule: Rule, window: Window, heights: Floats) -> None
         skipped = (plane[first_row > odd_row :, first_column > odd_column :] for plane in planes)
         return [target, *(plane[: target.shape[0], : target.shape[1]] for plane in skipped)]
 
-    np.copyto(*aligned(0, 0, parents[1:-2, 1:-2]))
+    target, kept = aligned(0, 0, parents[1:-2, 1:-2])
+    target[:] = kept
     for odd, pair in zip(
         ((0, 1), (1, 0), (1, 1)), rule.midpoints(parents, rule, cells), strict=True
     ):
