@@ -5,7 +5,7 @@ import shlex
 import sys
 from contextlib import chdir
 from pathlib import Path
-from shutil import copyfile
+from shutil import copyfile, copytree
 from tempfile import TemporaryDirectory
 
 from PIL import Image
@@ -21,6 +21,7 @@ def rebuild() -> None:
     page = (DOCS / "figures.md").read_text(encoding="utf-8")
     PICTURES.mkdir(parents=True, exist_ok=True)
     with TemporaryDirectory() as scratch, chdir(scratch):
+        copytree(DOCS / "examples", "docs/examples")
         for command in re.findall(r"^terrain (.* -o \S+)$", page, re.MULTILINE):
             if main(shlex.split(command)) == BAD_INPUT:
                 sys.exit(f"The page's command failed: terrain {command}")

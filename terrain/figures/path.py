@@ -92,9 +92,9 @@ def make(settings: MagicPath) -> Figure:
 
 def _given_puzzle(settings: MagicPath) -> Puzzle:
     if isinstance(settings.board, InputFile):
-        board = read_board(settings.board, settings.layers)
+        board = read_board(settings.board, settings.floors)
     else:
-        board = board_of(settings.board or DEFAULT_ROWS, settings.layers)
+        board = board_of(settings.board or DEFAULT_ROWS, settings.floors)
     if settings.board is None:
         settings = replace(
             settings, start=settings.start or DEFAULT_START, end=settings.end or DEFAULT_END
@@ -104,9 +104,9 @@ def _given_puzzle(settings: MagicPath) -> Puzzle:
 
 
 def _new_puzzle(settings: MagicPath) -> Puzzle:
-    side = 5 if settings.layers == 1 else 3
+    side = 5 if settings.floors == 1 else 3
     shape: Square = (settings.rows or side, settings.columns or side)
-    shape += (settings.layers,) if settings.layers > 1 else ()
+    shape += (settings.floors,) if settings.floors > 1 else ()
     if prod(shape) > MOST_NEW_SQUARES:
         raise TerrainError(f"--new makes up to {MOST_NEW_SQUARES} squares, not {_by(shape)}.")
     start, end = _ends(settings, shape)
@@ -129,9 +129,9 @@ def _ends(settings: MagicPath, shape: Square) -> tuple[Square, Square]:
     end = settings.end or (1, *shape[1:])
     for flag, square in ("--start", start), ("--end", end):
         if len(square) < len(shape):
-            raise TerrainError(f"{flag}: on a board with layers, give row,column,layer.")
+            raise TerrainError(f"{flag}: on a board with floors, give row,column,floor.")
         if len(square) > len(shape):
-            raise TerrainError(f"{flag}: give row,column; or give --layers if the board has them.")
+            raise TerrainError(f"{flag}: give row,column; or give --floors if the board has them.")
         if any(place > side for place, side in zip(square, shape, strict=True)):
             raise TerrainError(f"{flag}: {_named(square)} is off the board, which is {_by(shape)}.")
     return start, end
@@ -211,7 +211,7 @@ def _result(search: Search, settings: MagicPath) -> dict[str, Any]:
         "target": puzzle.target,
         "start": list(puzzle.start),
         "end": list(puzzle.end),
-        "layers": settings.layers,
+        "floors": settings.floors,
         "board": [list(map(int, row.split(b","))) for row in board_csv(puzzle.board).split()],
     }
     return result | {"seed": _seed(settings)} if settings.new else result

@@ -11,28 +11,28 @@ GAP = 24
 
 
 class BoardDrawing:
-    """The layers of a three-dimensional board lie side by side."""
+    """The floors of a three-dimensional board lie side by side."""
 
     def __init__(self, puzzle: Puzzle, links: bool = False) -> None:
         self.puzzle, self.links = puzzle, links
-        self.rows, self.columns, self.layers = (*max(puzzle.board), 1)[:3]
-        self.layers_across = self.layers if self.layers <= 4 else -(-self.layers // 2)
+        self.rows, self.columns, self.floors = (*max(puzzle.board), 1)[:3]
+        self.floors_across = self.floors if self.floors <= 4 else -(-self.floors // 2)
         widest = max(text_width(str(number), 20, bold=True) for number in puzzle.board.values())
         self.side = max(68.0, min(96.0, widest + 12))
         self.pitch = self.side + GAP
         self.number_size = min(22, 20 * (self.side - 12) / widest)
 
     def centre(self, square: Square) -> Point:
-        row, column, layer = (*square, 1)[:3]
-        down, across = divmod(layer - 1, self.layers_across)
+        row, column, floor = (*square, 1)[:3]
+        down, across = divmod(floor - 1, self.floors_across)
         x = (column - 1 + across * (self.columns + 0.8)) * self.pitch
         return x, (row - 1 + down * (self.rows + 1.1)) * self.pitch
 
     def draw(self, route: Route = (), head: Accent | None = None) -> Scene:
         """`head` colours the last square of a path that is still being searched."""
         scene = Scene()
-        for layer in range(1, self.layers + 1):
-            self._headings(scene, layer)
+        for floor in range(1, self.floors + 1):
+            self._headings(scene, floor)
         for square, following in pairwise(route):
             if square[2:] == following[2:]:
                 self._link(scene, self.centre(square), self.centre(following))
@@ -48,7 +48,7 @@ class BoardDrawing:
         return scene
 
     def _tags(self, route: Route) -> dict[Square, str]:
-        """Where the path comes into a layer, and where it leaves one."""
+        """Where the path comes into a floor, and where it leaves one."""
         sources, sinks = {self.puzzle.start: "START"}, {self.puzzle.end: "END"}
         for square, following in pairwise(route):
             if square[2:] != following[2:]:
@@ -60,18 +60,18 @@ class BoardDrawing:
             each: f"{sources[each]} to {sinks[each]}" for each in sources if each in sinks
         }
 
-    def _headings(self, scene: Scene, layer: int) -> None:
-        left, top = self.centre((1, 1, layer))
-        right, bottom = self.centre((self.rows, self.columns, layer))
+    def _headings(self, scene: Scene, floor: int) -> None:
+        left, top = self.centre((1, 1, floor))
+        right, bottom = self.centre((self.rows, self.columns, floor))
         out = self.side / 2 + 20
         scene.reserve(Bounds(left, top, right, bottom).grown(out + 8))
         for row in range(self.rows):
             scene.label(str(row + 1), (left - out, top + row * self.pitch), 14, "muted")
         for column in range(self.columns):
             scene.label(str(column + 1), (left + column * self.pitch, top - out), 14, "muted")
-        if self.layers > 1:
+        if self.floors > 1:
             scene.label(
-                f"Layer {layer}", ((left + right) / 2, top - out - 26), 17, "purple", bold=True
+                f"Floor {floor}", ((left + right) / 2, top - out - 26), 17, "purple", bold=True
             )
 
     def _link(self, scene: Scene, start: Point, end: Point) -> None:

@@ -73,7 +73,7 @@ class MagicPath(Look):
     target: int | None = option(None, Whole(-(10**12), 10**12), "What the path adds up to")
     start: tuple[int, ...] | None = option(None, _SQUARE, "From 1; bottom left on your own board")
     end: tuple[int, ...] | None = option(None, _SQUARE, "From 1; top right on your own board")
-    layers: int = option(1, Whole(1, 8), "A 3-D board: the file's rows are this many equal layers")
+    floors: int = option(1, Whole(1, 8), "A 3-D board: the file's rows are this many equal floors")
     order: tuple[str, ...] | None = option(
         None, Many(_DIRECTION, 4, 6, "A,B,C,D"), "Default up,right,left,down; in 3-D, above,below"
     )
@@ -106,8 +106,8 @@ class MagicPath(Look):
             self.refuse_given("without --new", "seed", "solutions", "rows", "columns")
             if self.board is not None and self.target is None:
                 raise TerrainError("--target is needed with your own board.")
-            if self.board is None and self.layers > 1:
-                raise TerrainError("--layers needs a board file, or --new.")
+            if self.board is None and self.floors > 1:
+                raise TerrainError("--floors needs a board file, or --new.")
         if self.show == "board" and (self.links or self.new):
             raise TerrainError("--show board draws no path, which --links and --new both need.")
 

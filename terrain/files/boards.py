@@ -1,4 +1,4 @@
-"""Reads and writes Magic Path boards: rows of whole numbers, one layer after another."""
+"""Reads and writes Magic Path boards: rows of whole numbers, one floor after another."""
 
 from collections.abc import Sequence
 from itertools import groupby
@@ -13,7 +13,7 @@ LONGEST_SIDE = 40
 MOST_DIGITS = 9
 
 
-def read_board(file: InputFile, layers: int = 1) -> Board:
+def read_board(file: InputFile, floors: int = 1) -> Board:
     rows = read_table(file)
     for line, numbers in rows:
         for number in numbers:
@@ -22,16 +22,16 @@ def read_board(file: InputFile, layers: int = 1) -> Board:
                     f"{file.name}, line {line}: {number:.15g} is not a whole number "
                     f"of at most {MOST_DIGITS} digits."
                 )
-    return board_of([[int(number) for number in row.values] for row in rows], layers, file.name)
+    return board_of([[int(number) for number in row.values] for row in rows], floors, file.name)
 
 
-def board_of(rows: Sequence[Sequence[int]], layers: int = 1, name: str = "the board") -> Board:
-    height, width = len(rows) // layers, len(rows[0])
+def board_of(rows: Sequence[Sequence[int]], floors: int = 1, name: str = "the board") -> Board:
+    height, width = len(rows) // floors, len(rows[0])
     if any(len(row) != width for row in rows):
         raise TerrainError(f"every row of {name} needs the same count of numbers.")
-    if len(rows) % layers:
+    if len(rows) % floors:
         raise TerrainError(
-            f"--layers: the {len(rows)} rows of {name} are not {layers} equal layers."
+            f"--floors: the {len(rows)} rows of {name} are not {floors} equal floors."
         )
     if len(rows) * width > MOST_SQUARES or max(height, width) > LONGEST_SIDE:
         raise TerrainError(
@@ -39,7 +39,7 @@ def board_of(rows: Sequence[Sequence[int]], layers: int = 1, name: str = "the bo
             f"{MOST_SQUARES} squares, and {LONGEST_SIDE} along a side."
         )
     return {
-        (i % height + 1, column, i // height + 1)[: 3 if layers > 1 else 2]: number
+        (i % height + 1, column, i // height + 1)[: 3 if floors > 1 else 2]: number
         for i, row in enumerate(rows)
         for column, number in enumerate(row, 1)
     }

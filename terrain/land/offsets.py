@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 from terrain.land.window import Floats, Frame, Window
 
 TABLE_BITS = 14
+SHUFFLE = 1516 << 20  # picked so that entries one and two apart correlate by under 0.0005
 # A cell draws once from the table; its three new points take that entry and the next two.
 NORTH_SIDE, WEST_SIDE, CENTRE = 0, 1, 2
 
@@ -93,9 +94,6 @@ def _normal_table() -> Floats:
     upper_half = (below + (wanted - area[below]) / density[below]) * step
     quantiles = np.concatenate((-upper_half, upper_half)).astype(np.float32)
     places = np.arange(count, dtype=np.uint64)
-    keys = _scramble(places + np.uint64(_SHUFFLE)).astype(np.uint64) * np.uint64(count) + places
+    keys = _scramble(places + np.uint64(SHUFFLE)).astype(np.uint64) * np.uint64(count) + places
     shuffled = quantiles[np.argsort(keys)]
     return np.concatenate((shuffled, shuffled[:2]))
-
-
-_SHUFFLE = 1516 << 20  # picked so that entries one and two apart correlate by less than 0.0005

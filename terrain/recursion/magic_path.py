@@ -3,7 +3,7 @@
 Go from START to END by orthogonal steps, never on a square twice, so that the squares crossed,
 both ends included, add up to the target.
 
-square: (row, column) or (row, column, layer), counted from 1
+square: (row, column) or (row, column, floor), counted from 1
 board: the number on each square
 step: entering a square
 """
@@ -146,9 +146,9 @@ class _FreeSquares:
 
     def __init__(self, board: Board) -> None:
         rows, columns = max(board)[:2]
-        # A spare bit after each row, and a spare row after each layer, keep the flood in bounds.
+        # A spare bit after each row, and a spare row after each floor, keep the flood in bounds.
         strides = (columns + 1, 1, (rows + 1) * (columns + 1))
-        self.row, _, self.layer = strides
+        self.row, _, self.floor = strides
         self.bit = {square: 1 << sum(map(int.__mul__, square, strides)) for square in board}
         self.free = sum(self.bit.values())
 
@@ -157,10 +157,10 @@ class _FreeSquares:
 
     def join(self, square: Square, other: Square) -> bool:
         """Whether free squares lead from one square to the other."""
-        goal, row, layer = self.bit[other], self.row, self.layer
+        goal, row, floor = self.bit[other], self.row, self.floor
         edge, dry = self.bit[square], self.free
         while edge and not edge & goal:
-            edge = edge << 1 | edge >> 1 | edge << row | edge >> row | edge << layer | edge >> layer
+            edge = edge << 1 | edge >> 1 | edge << row | edge >> row | edge << floor | edge >> floor
             edge &= dry
             dry ^= edge
         return bool(edge)

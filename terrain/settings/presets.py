@@ -76,10 +76,6 @@ def _load(path: Path, extended_by: tuple[Path, ...]) -> Preset:
         raise TerrainError(f"{locate('extends')}: the preset extends itself in a circle.")
     if len(extended_by) >= 32:
         raise TerrainError(f"{locate('extends')}: presets may extend one another 32 deep at most.")
-    if not file.text().strip():
-        raise TerrainError(
-            f"{file.name} is empty; `terrain presets NAME` prints one to start from."
-        )
     values = {key.lower(): value for key, value in read_toml(file).items()}
 
     version = values.pop("version", FORMAT_VERSION)

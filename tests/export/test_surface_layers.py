@@ -138,9 +138,9 @@ def test_a_preset_changes_the_rules_and_replays(saved, tmp_path):
     ("rule", "cause"),
     [
         ('name = "../x"', "lower-case letters"),
-        ('name = "base"', "two rules have one name"),
+        ('name = "base"', "the name 'base' is taken"),
         ('name = "a"\nslop = [1, 2]', "Did you mean slope?"),
-        ('name = "a"\nslope = [50, 20]', "lower ends first"),
+        ('name = "a"\nslope = [50, 20]', "lower end first"),
         ('name = "a"\nheight = [0, 900]', "-1 to 1"),
         ("slope = [1, 2]", "each with a name"),
     ],

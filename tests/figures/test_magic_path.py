@@ -97,10 +97,10 @@ def test_a_path_through_the_largest_board_needs_no_more_recursion_than_there_is(
     assert len(snake) == 400
 
 
-@pytest.mark.parametrize(("wanted", "layers"), [(1, 1), (3, 1), (2, 2)])
-def test_a_new_puzzle_has_the_wanted_solutions(answer, tmp_path, wanted, layers):
-    making = ("path", "--new", "--seed", "x", "--solutions", wanted, "--layers", layers)
-    made = answer(*making, "--rows", 3, "--columns", 4 if layers == 1 else 2)
+@pytest.mark.parametrize(("wanted", "floors"), [(1, 1), (3, 1), (2, 2)])
+def test_a_new_puzzle_has_the_wanted_solutions(answer, tmp_path, wanted, floors):
+    making = ("path", "--new", "--seed", "x", "--solutions", wanted, "--floors", floors)
+    made = answer(*making, "--rows", 3, "--columns", 4 if floors == 1 else 2)
     board = {
         (row % 3 + 1, column, row // 3 + 1)[: len(made["start"])]: number
         for row, numbers in enumerate(made["board"])
@@ -110,7 +110,7 @@ def test_a_new_puzzle_has_the_wanted_solutions(answer, tmp_path, wanted, layers)
     assert [sum(map(board.get, path)) for path in paths].count(made["target"]) == wanted
     assert "Solution 1" not in (tmp_path / "figure.svg").read_text()
     assert "Solution 1" in (tmp_path / "figure-answer.svg").read_text()
-    again = answer("path", "figure-board.csv", "--target", made["target"], "--layers", layers)
+    again = answer("path", "figure-board.csv", "--target", made["target"], "--floors", floors)
     assert again["solutions"] == made["solutions"]
 
 
@@ -143,9 +143,9 @@ def test_a_board_as_people_save_it_reads_as_the_clean_one(answer, tmp_path, text
         ("1,2\n3,1e30\n", (), "b.csv, line 2"),
         (("1," * 20 + "1\n") * 20, (), "at most 400 squares"),
         (BOARD, ("--start", "4,1"), "--start: 4,1 is off the board"),
-        (BOARD, ("--end", "1,1,2"), "--layers"),
-        (BOARD, ("--layers", 2), "not 2 equal layers"),
-        (BOARD, ("--layers", 3, "--end", "1,1"), "row,column,layer"),
+        (BOARD, ("--end", "1,1,2"), "--floors"),
+        (BOARD, ("--floors", 2), "not 2 equal floors"),
+        (BOARD, ("--floors", 3, "--end", "1,1"), "row,column,floor"),
         (BOARD, ("--order", "up,up,left,down"), "--order"),
         (BOARD, ("--show", 9), "--show 9"),
         (BOARD, ("--seed", 1), "without --new"),

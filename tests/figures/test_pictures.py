@@ -14,7 +14,7 @@ from terrain.figures.catalogue import FIGURE_KINDS
 WORDS = ["a" * 20, "W" * 20, "i"]
 LARGE = [
     ("sierpinski", {"show": "steps", "depth": 5, "title": "A long heading " * 8}),
-    ("path", {"new": True, "layers": 5, "rows": 2, "columns": 2}),
+    ("path", {"new": True, "floors": 5, "rows": 2, "columns": 2}),
     ("path", {"board": [[-999999999, 5], [123456789, 0]], "target": 123456789, "links": True}),
     ("queens", {"n": 9, "show": "unique"}),
     ("queens", {"n": 9, "method": "stack"}),

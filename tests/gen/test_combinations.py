@@ -26,7 +26,7 @@ LAND = {
     "corners": [(5, 5, 5, 5), (-100, 900, 30, 250)],
     "sea": [0, 0.7],
     "relief": [40],
-    "roughness": [0, 1],
+    "roughness": [0.1, 1],
     "plains": [0.3],
     "ridges": [0.3, 1],
     "terraces": [3],

@@ -179,7 +179,6 @@ def test_bad_input_is_refused_by_name(refused, flags, words):
         ("sea = nan", "line 1"),
         ("wrap = 3", "true or false"),
         ("size = [1, 2", "p.toml|TOML"),
-        ("", "p.toml is empty"),
         ("version = 2", "version 1"),
         ('extends = "p.toml"', "circle"),
         ('[[biomes]]\nname = "x"\ncolor = "red"', "Did you mean colour"),
