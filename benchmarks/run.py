@@ -1,6 +1,6 @@
-"""Measures terrain and its peers in one run, and prints the tables of docs/speed.md.
+"""Measures terrain and its peers in one run, and prints two tables of docs/speed.md.
 
-    pip install ".[view]" pyfastnoisesimd pyfastnoiselite fastscapelib worldengine
+    pip install ".[view,cluster]" pyfastnoisesimd pyfastnoiselite fastscapelib worldengine
     python benchmarks/run.py
 
 It needs Linux, to hold work to one core, and an otherwise idle machine.
@@ -78,7 +78,7 @@ def row(
     work: str, measured: str, figure: float, limit: float, unit: str = "", least: bool = False
 ) -> None:
     holds = figure >= limit if least else figure <= limit
-    shown = f"{figure:.0f}" if figure >= 100 else f"{figure:.2f}"
+    shown = f"{figure:.0f}" if figure >= 10 else f"{figure:.2f}"
     target = f"{'at least' if least else 'at most'} {limit:g}{unit}"
     print(
         f"| {work} | {measured} | {shown}{unit} | {target} | {'yes' if holds else '**no**'} |",

@@ -63,7 +63,7 @@ def peak_of(process: psutil.Process) -> int:
 
 
 def row(work: str, figure: str, target: str, holds: bool) -> bool:
-    print(f"| {work} | {figure} | {target} | {'yes' if holds else 'NO'} |", flush=True)
+    print(f"| {work} | {figure} | {target} | {'yes' if holds else '**no**'} |", flush=True)
     return holds
 
 
