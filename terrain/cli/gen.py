@@ -2,16 +2,16 @@
 
 from pathlib import Path
 from typing import Annotated
-from zlib import crc32
 
 import typer
 
 from terrain.cli.flags import from_flags, with_flags
+from terrain.cli.idle import note_idle_flags
 from terrain.cli.terminal import showing_progress
 from terrain.cli.unconverted import UnconvertedCommand
 from terrain.errors import TerrainError
 from terrain.export.save import is_picture, save
-from terrain.files.atomic import safe_name
+from terrain.files.atomic import safe_name, seed_folder
 from terrain.recipe import Recipe
 from terrain.recipe.outputs import Outputs
 from terrain.request import Request, make_request
@@ -62,13 +62,11 @@ def gen(
     print(f"Wrote {path}" if is_picture(path) else f"Wrote {path}: {', '.join(saved.files)}")
     for note in saved.notes:
         print(f"Note: {note}")
+    note_idle_flags(given, [request.recipe])
 
 
 def folder_name(request: Request) -> str:
     recipe = request.recipe
-    seed = safe_name(str(recipe.seed))
-    if seed != str(recipe.seed):  # two seeds must not share a folder
-        seed += f"_{crc32(str(recipe.seed).encode()):08x}"
     size = declared(Recipe)["size"].kind.dump(recipe.size)
     tile = "" if recipe.tile is None else "-" + "_".join(map(str, recipe.tile))
-    return f"{safe_name(request.name)}-{seed}-{size}{tile}"
+    return f"{safe_name(request.name)}-{seed_folder(recipe.seed)}-{size}{tile}"

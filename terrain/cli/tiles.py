@@ -51,11 +51,11 @@ def tiles(
     **flags: object,
 ) -> None:
     """Bake a pyramid of tiles, or any range of the endless plane."""
-    from terrain.files.atomic import safe_name
+    from terrain.cli.idle import note_idle_flags
+    from terrain.files.atomic import safe_name, seed_folder
     from terrain.jobs import web_map
     from terrain.jobs.bake import Order, bake, with_last_seed
     from terrain.jobs.ledger import MANIFEST
-    from terrain.jobs.lineup import seed_folder
     from terrain.jobs.pyramid import pyramid
     from terrain.request import make_request
     from terrain.settings.presets import load_preset
@@ -81,4 +81,5 @@ def tiles(
     if request.seed_was_picked:
         print(f"Picked seed {request.recipe.seed}")
     where = f"Serve the folder at {order.url}" if web else f"See {path / MANIFEST}"
+    note_idle_flags(flags, [request.recipe])
     sum_up(tally, "tile", path, where)

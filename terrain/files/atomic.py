@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import BinaryIO
+from zlib import crc32
 
 from terrain.errors import TerrainError
 
@@ -55,3 +56,11 @@ def safe_name(text: str) -> str:
     """A user's text as one file name that every system takes and that stays in its folder."""
     name = re.sub(r"[^\w-]+", "_", text)[:48].strip("_") or "_"
     return name + "_" if _WINDOWS_DEVICES.match(name) else name
+
+
+def seed_folder(seed: int | str) -> str:
+    """Seeds that differ only in case, or in what a file name cannot hold, still get one each."""
+    text = str(seed)
+    name = safe_name(text)
+    is_plain = name == text == text.lower() and text.isascii()
+    return name if is_plain else f"{name}_{crc32(text.encode()):08x}"

@@ -6,11 +6,10 @@ from dataclasses import replace
 from itertools import count
 from types import SimpleNamespace
 from typing import Any, NamedTuple
-from zlib import crc32
 
 from terrain.errors import TerrainError
 from terrain.figures.catalogue import figure_settings
-from terrain.files.atomic import safe_name
+from terrain.files.atomic import safe_name, seed_folder
 from terrain.jobs.pictures import THUMBNAILS, Drawing, Picture
 from terrain.jobs.presets import Found, description
 from terrain.recipe import Recipe
@@ -95,14 +94,6 @@ def _picture(series: Series, subject: Any, seed: Any, given: _Given) -> Picture:
     command = command_line(("gen", series.reference), replace(given.recipe, seed=seed), given.base)
     folder = series.folder if seed is None else f"{series.folder}/{seed_folder(seed)}"
     return Picture(subject, folder, seed, command)
-
-
-def seed_folder(seed: int | str) -> str:
-    """Seeds that differ only in case, or in what a file name cannot hold, still get one each."""
-    text = str(seed)
-    name = safe_name(text)
-    is_plain = name == text == text.lower() and text.isascii()
-    return name if is_plain else f"{name}_{crc32(text.encode()):08x}"
 
 
 def _folders(found: list[Found]) -> Iterator[str]:

@@ -4,6 +4,7 @@ import errno
 import io
 import json
 import os
+import re
 import subprocess
 import sys
 import tomllib
@@ -121,6 +122,14 @@ def test_flags_override_a_preset_and_drop_what_they_make_meaningless(run):
     assert run("gen", "mine.toml", "--size", 17, "--no-erode", "--relief", 50).status == 0
     recipe = tomllib.loads(Path("outputs/mine-5-17/recipe.toml").read_text())
     assert (recipe["relief"], recipe["palette"], recipe["erode"]) == (50, "canyon", False)
+
+
+@pytest.mark.parametrize("command", ["gen --seed 1", "tiles --seed 1 --zoom 0", "batch classic"])
+def test_a_flag_that_nothing_reads_gets_a_note(run, command):
+    flags = f"{command} --size 9 --palette classic --sun 90 --rain 0.9 --latitude 0 -o out"
+    printed = run(*flags.split(), "--layers", "temperature").out
+    assert re.findall(r"--(\w+) had no effect", printed) == ["rain", "sun"]
+    assert "no effect" not in run(*flags.split(), "--shade", "--layers", "biome").out
 
 
 def test_text_seeds_stay_inside_outputs_and_apart(run):
@@ -248,3 +257,8 @@ def test_progress_shows_on_a_terminal_only(monkeypatch, capsys, on_terminal):
     with showing_progress():
         report("Eroding", 0.5)
     assert ("50% Eroding" in capsys.readouterr().err) == on_terminal
+
+
+def test_without_the_noise_package_its_methods_say_what_to_install(refused, monkeypatch):
+    monkeypatch.setitem(sys.modules, "noise", None)
+    assert "pip install noise" in refused("gen", "--method", "simplex")

@@ -5,7 +5,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from terrain import TerrainError
-from terrain.jobs.lineup import line_up, seed_folder
+from terrain.files.atomic import seed_folder
+from terrain.jobs.lineup import line_up
 from terrain.jobs.presets import find_presets
 from terrain.jobs.ranges import Seeds, Span
 from terrain.settings.options import Source
