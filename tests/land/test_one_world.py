@@ -176,7 +176,7 @@ GOLDEN = {
     "seed=1, size=257, shape='volcano', terraces=3": "5b2e6351d3e299bb",
     "seed=1, size=100, corners=(0, 300, -100, 50)": "a394344b155a780c",
     "seed=5, size=257, rivers=True, lattice=257": "4207066aa08f4cfe",
-    "seed=42, size=513, erode=True": "b9d49abda17bfcf5",
+    "seed=42, size=513, erode=True": "9d2d8a83a116c34f",
 }
 
 

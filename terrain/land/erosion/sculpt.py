@@ -86,7 +86,7 @@ def slump(heights: Floats, talus: Floats, wrap: bool) -> None:
 
 @kernel
 def deposit(
-    order: Points, receiver: Points, heights: Floats, depth: Floats, least: float, most: float
+    order: Points, receiver: Points, heights: Floats, depth: Floats, least: Floats, most: float
 ) -> Floats:
     """The surface after rivers have raised their beds by up to `depth` and buried what lies lower.
 
@@ -99,7 +99,7 @@ def deposit(
             surface[point] = heights[point] + depth[point]
             continue
         filled = min(depth[point], surface[below] - max(heights[below], 0.0) + most)
-        surface[point] = max(heights[point] + filled, surface[below] + least)
+        surface[point] = max(heights[point] + filled, surface[below] + least[point])
     return surface
 
 

@@ -11,7 +11,7 @@ from terrain.land.water.lakes import lake_levels
 from terrain.land.window import Floats
 
 DEEPEST_FILL = 0.1  # of the peak's height, with the most sediment
-FLOODPLAIN_SLOPE = 0.1  # heights of the peak across the home square
+FLOODPLAIN_SLOPE = 0.17  # heights of the peak across the home square
 POND_SHARE = 0.0008
 RIM_HEIGHT, RIM_SLOPE = 0.1, 7.0
 SCOURED_LAKES = 4
@@ -25,9 +25,9 @@ def sediment(canvas: Canvas, heights: Floats, drainage: Drainage, amount: float)
     depth = np.minimum(depth, valley_depth(canvas, heights) * np.float32(0.55 + 0.45 * amount))
     depth *= smoothstep(share * np.float32(6000))
     slope = FLOODPLAIN_SLOPE / canvas.across * min(1, 4 * amount)
-    surface = deposit(
-        drainage.order, drainage.receiver, heights.ravel(), depth.ravel(), slope, 5 * slope
-    )
+    # Floors tilt towards their rivers, which barely fall: long ones would bury the lowlands.
+    least = np.float32(slope) / (1 + share * np.float32(10_000))
+    surface = deposit(*drainage[:2], heights.ravel(), depth.ravel(), least.ravel(), 3 * slope)
     return np.maximum(surface.reshape(canvas.shape) - heights, 0) * (heights > 0)
 
 
