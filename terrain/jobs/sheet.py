@@ -3,6 +3,8 @@
 import io
 import math
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -16,6 +18,7 @@ from terrain.draw.theme import colour_of
 from terrain.errors import TerrainError
 from terrain.files.png import write_png_array
 from terrain.progress import report
+from terrain.strips import usable_cores
 
 CELL = 257  # half a thumbnail, which JPEG decodes with no resampling
 GAP, CAPTION, TEXT_SIZE = 14, 26, 15
@@ -60,13 +63,12 @@ def _sheet(cells: list[_Cell], columns: int, folder: Path) -> bytes:
     across, down = CELL + GAP, CELL + CAPTION + GAP // 2
     size = (columns * across + GAP, math.ceil(len(cells) / columns) * down + GAP)
     sheet = Image.new("RGB", size, colour_of("paper", THEME))
-    for index, cell in enumerate(cells):
+    with ThreadPoolExecutor(usable_cores()) as pool:
+        images = list(pool.map(partial(_reduced, folder), cells))
+    for index, (cell, image) in enumerate(zip(cells, images, strict=True)):
         left, top = GAP + index % columns * across, GAP + index // columns * down
         sheet.paste(colour_of("panel", THEME), (left, top, left + CELL, top + CELL))
-        if cell.thumbnail is not None:
-            with Image.open(folder / cell.thumbnail) as thumbnail:
-                thumbnail.draft("RGB", (CELL - 1, CELL - 1))  # it rounds up
-                image = ImageOps.contain(thumbnail, (CELL, CELL), Image.Resampling.BICUBIC)
+        if image is not None:
             sheet.paste(image, (left + (CELL - image.width) // 2, top + (CELL - image.height) // 2))
         try:
             caption = _caption(cell.name, cell.seed, failed=cell.thumbnail is None)
@@ -77,6 +79,14 @@ def _sheet(cells: list[_Cell], columns: int, folder: Path) -> bytes:
     stream = io.BytesIO()
     write_png_array(stream, np.asarray(sheet))
     return stream.getvalue()
+
+
+def _reduced(folder: Path, cell: _Cell) -> Image.Image | None:
+    if cell.thumbnail is None:
+        return None
+    with Image.open(folder / cell.thumbnail) as thumbnail:
+        thumbnail.draft("RGB", (CELL - 1, CELL - 1))  # it rounds up
+        return ImageOps.contain(thumbnail, (CELL, CELL), Image.Resampling.BICUBIC)
 
 
 def _caption(name: str, seed: str, *, failed: bool) -> Image.Image:
