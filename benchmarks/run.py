@@ -1,9 +1,7 @@
 """Measures terrain and its peers in one run, and prints two tables of docs/speed.md.
 
-    pip install ".[view,cluster]" pyfastnoisesimd pyfastnoiselite fastscapelib worldengine
-    python benchmarks/run.py
-
-It needs Linux, to hold work to one core, and an otherwise idle machine.
+That page says how to install the peers. This needs Linux, to hold work to one core, and an
+otherwise idle machine.
 """
 
 import io
