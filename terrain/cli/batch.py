@@ -75,10 +75,7 @@ def batch(
 
 
 def parsed(flag: str, kind: Kind[T], text: str | None) -> T | None:
-    try:
-        return None if text is None else kind.parse(text)
-    except TerrainError as error:
-        raise TerrainError(f"{flag}: {error}") from None
+    return None if text is None else kind.parse_at(flag, text)
 
 
 def recipe_flags(flags: dict[str, object]) -> Source:

@@ -32,10 +32,7 @@ def view(
     ] = False,
 ) -> None:
     """Find a map by eye in the browser, then export it."""
-    try:
-        ports = (USUAL_PORT, 0) if port is None else (Whole(0, 65535).parse(port),)
-    except TerrainError as error:
-        raise TerrainError(f"--port: {error}") from None
+    ports = (USUAL_PORT, 0) if port is None else (Whole(0, 65535).parse_at("--port", port),)
     if not all(map(find_spec, EXTRA)):
         raise TerrainError(
             f'the preview needs the extra "view". Add it with: pip install {" ".join(EXTRA)}'

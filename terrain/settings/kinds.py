@@ -21,6 +21,13 @@ class Kind(Generic[T]):
         """The checked value, or a TerrainError that says what is allowed."""
         raise NotImplementedError
 
+    def parse_at(self, place: str, value: object) -> T:
+        """As `parse`, with a message that begins with the flag or key that gave the value."""
+        try:
+            return self.parse(value)
+        except TerrainError as error:
+            raise TerrainError(f"{place}: {error}") from None
+
     def dump(self, value: T) -> Any:
         """The value as a preset holds it; `parse` takes it back."""
         return value

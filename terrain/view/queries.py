@@ -50,10 +50,7 @@ class Query:
     def take(self, key: str, kind: Kind[T], default: T) -> T:
         if key not in self.remaining:
             return default
-        try:
-            return kind.parse(self.remaining.pop(key))
-        except TerrainError as error:
-            raise TerrainError(f"{key}: {error}") from None
+        return kind.parse_at(key, self.remaining.pop(key))
 
 
 class Chosen(NamedTuple):
@@ -124,10 +121,7 @@ def _source(key: str, text: str) -> Source:
         raise TerrainError(f"{key} must come from a preset: run terrain view FILE.toml.")
     if key not in kinds:
         raise TerrainError(f"no option is named {quoted(key)}. {suggest(key, kinds)}")
-    try:
-        kinds[key].parse(text)
-    except TerrainError as error:
-        raise TerrainError(f"--{key}: {error}") from None
+    kinds[key].parse_at(_as_flag(key), text)
     return Source({key: text}, _as_flag)
 
 
