@@ -59,6 +59,16 @@ class Palette:
         return self.river or (red, green, blue)
 
 
+def levels_between(
+    lowest: float, highest: float, heights: NDArray[np.floating]
+) -> NDArray[np.floating]:
+    """Metres as `Palette.at` counts them: -1 in a world's deepest sea, 1 on its highest peak."""
+    # Ground that lies wholly above the sea uses all the land's colours but the beach.
+    floor = max(0, lowest - 0.03 * (highest - lowest))
+    land = np.maximum((heights - floor) / max(highest - floor, 1e-3), 1e-9)
+    return np.where(heights > 0, land, heights / max(-lowest, 1e-3))
+
+
 def nearest(colours: NDArray[np.floating], paints: Sequence[Colour]) -> NDArray[np.intp]:
     """For each colour, the index of the paint that looks most like it."""
     difference = colours[..., None, :] - np.array(paints, dtype=np.float32)

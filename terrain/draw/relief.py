@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from terrain.draw.palette import Colour, Palette, nearest
+from terrain.draw.palette import Colour, Palette, levels_between, nearest
 
 Floats = NDArray[np.floating[Any]]
 Pixels = NDArray[np.uint8]
@@ -62,13 +62,10 @@ class Tints:
         return per_metre, math.floor(self.lowest * per_metre) - 1
 
     @cached_property
-    def _levels(self) -> NDArray[np.float64]:
+    def _levels(self) -> Floats:
         per_metre, first = self._spacing
         metres = (np.arange(HEIGHT_STEPS) + first - 0.5) / per_metre
-        # Ground that lies wholly above the sea uses all the land's colours but the beach.
-        floor = max(0, self.lowest - 0.03 * (self.highest - self.lowest))
-        land = np.maximum((metres - floor) / max(self.highest - floor, 1e-3), 1e-9)
-        return np.where(metres > 0, land, metres / max(-self.lowest, 1e-3)).clip(-1, 1)
+        return levels_between(self.lowest, self.highest, metres).clip(-1, 1)
 
     @cached_property
     def _with_rock(self) -> NDArray[np.uint32]:

@@ -4,6 +4,7 @@ from functools import partial
 
 import numpy as np
 
+from terrain.draw.palette import levels_between
 from terrain.draw.relief import Pixels, gradients
 from terrain.land.window import Floats
 from terrain.layers.layer import Layer, measurement
@@ -43,10 +44,7 @@ def slope_degrees(region: Region) -> Floats:
 
 def height_shares(region: Region, heights: Floats) -> Floats:
     """From -1 in the world's deepest sea to 1 on its highest peak, as a palette counts them."""
-    lowest, highest = region.world.surface.lowest, region.world.surface.highest
-    floor = max(0, lowest - 0.03 * (highest - lowest))
-    land = np.maximum((heights - floor) / max(highest - floor, 1e-3), 1e-9)
-    return np.where(heights > 0, land, heights / max(-lowest, 1e-3))
+    return levels_between(region.world.surface.lowest, region.world.surface.highest, heights)
 
 
 NORMAL = Layer(normals, lambda region: normal_pixels(normals(region)), lambda _: {"green": "north"})
