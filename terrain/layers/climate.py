@@ -40,11 +40,15 @@ def temperature(region: Region) -> Floats:
 
 def moisture(region: Region) -> Floats:
     """From 0, desert, to 1, drenched."""
+    return _moisture(region, _patches(region))
+
+
+def _moisture(region: Region, patches: Floats) -> Floats:
     recipe, world = region.recipe, region.world
     whole = _on_weather_lattice(world, (region.whole or region).grid).window(0)
     lattice = Lattice(0, lambda window: whole.cut(_wetness(world, recipe.wind, whole), window))
     wet = interpolate(lattice, _on_weather_lattice(world, region.grid))
-    wet = wet * (1 + _patches(region) * np.float32(0.055)) * np.float32(recipe.rain)
+    wet = wet * (1 + patches * np.float32(0.055)) * np.float32(recipe.rain)
     if world.waters is not None:
         wet += np.maximum(1 - wet, 0) * interpolate(
             _banks(world), region.grid, linear_weights
@@ -52,11 +56,17 @@ def moisture(region: Region) -> Floats:
     return wet.clip(0, 1)
 
 
-def felt_temperature(region: Region) -> Floats:
+def biome_measures(region: Region) -> tuple[Floats, Floats, Floats]:
+    """The temperature, moisture and slope that pick a biome."""
+    patches = _patches(region)
+    return _felt_temperature(region, patches), _moisture(region, patches), slope_degrees(region)
+
+
+def _felt_temperature(region: Region, patches: Floats) -> Floats:
     """A slope that faces the pole is colder, so snow and forest reach lower on it."""
     _, south = gradients(region.heights(1), region.spacing)
     towards_pole = south.clip(-1, 1) * np.float32(math.copysign(1.3, region.recipe.latitude))
-    felt: Floats = temperature(region) - towards_pole + _patches(region) * np.float32(0.12)
+    felt: Floats = temperature(region) - towards_pole + patches * np.float32(0.12)
     return felt
 
 
@@ -66,12 +76,7 @@ def biome_table(recipe: Recipe) -> tuple[Biome, ...]:
 
 def biome_indices(region: Region) -> NDArray[np.uint8]:
     """Each sample's row of `biome_table`."""
-    land = classify(
-        region.recipe.biomes or DEFAULT_BIOMES,
-        felt_temperature(region),
-        moisture(region),
-        slope_degrees(region),
-    )
+    land = classify(region.recipe.biomes or DEFAULT_BIOMES, *biome_measures(region))
     kinds = water_kinds(region)
     return np.where(kinds == DRY, land + np.uint8(len(WATER_BIOMES)), kinds - np.uint8(1))
 

@@ -6,8 +6,7 @@ import numpy as np
 
 from terrain.draw.relief import Pixels, Tints, painted
 from terrain.land.window import Floats
-from terrain.layers.climate import classify, felt_temperature, moisture
-from terrain.layers.surface import slope_degrees
+from terrain.layers.climate import biome_measures, classify
 from terrain.recipe.biomes import DEFAULT_BIOMES, Biome
 from terrain.region import Region
 
@@ -18,7 +17,7 @@ BEACH = 0.005  # of the peak's height
 
 def satellite_colours(region: Region, tints: Tints, steepness: Floats) -> Pixels:
     heights = region.heights()
-    measures = felt_temperature(region), moisture(region), slope_degrees(region)
+    measures = biome_measures(region)
     places = tuple(
         ((values - first) * np.float32((entries - 1) / (last - first)) + 0.5)
         .clip(0, entries - 1)
