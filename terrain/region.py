@@ -59,8 +59,7 @@ class Region:
     @property
     def spacing(self) -> float:
         """Metres from one sample to the next."""
-        zoom = (self.recipe.tile or HOME_TILE)[0]
-        return self.recipe.extent / 2.0**zoom / (max(self.recipe.size) - 1)
+        return self.recipe.extent / 2.0**self.recipe.zoom / (max(self.recipe.size) - 1)
 
     @property
     def origin(self) -> tuple[float, float]:

@@ -1,6 +1,5 @@
 """From a preset and overrides to a complete recipe, refusing what cannot work before any work."""
 
-import os
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -10,7 +9,8 @@ from terrain.land.shapes import SHAPES
 from terrain.pipeline import control_of
 from terrain.recipe import Recipe
 from terrain.recipe.conflicts import Conflict, conflicts, reconciled
-from terrain.settings.options import Source, input_files, settle, spelling
+from terrain.settings.kinds import random_seed
+from terrain.settings.options import Source, input_paths, settle, spelling
 from terrain.settings.presets import TERRAIN_KIND, Preset
 
 USUAL_CELLS = 512
@@ -28,11 +28,7 @@ class Request:
     @property
     def inputs(self) -> list[Path]:
         """Every file that was read, and so must not be overwritten."""
-        files = input_files(self.recipe).values()
-        return [
-            *self.preset_paths,
-            *(each.path for file in files for each in (file, *file.companions)),
-        ]
+        return [*self.preset_paths, *input_paths(self.recipe)]
 
 
 def make_request(preset: Preset | None, *overrides: Source) -> Request:
@@ -44,7 +40,7 @@ def make_request(preset: Preset | None, *overrides: Source) -> Request:
     }
     recipe = settle(Recipe, *sources)
     if "seed" not in given:
-        recipe = replace(recipe, seed=int.from_bytes(os.urandom(4)) % 1_000_000)
+        recipe = replace(recipe, seed=random_seed())
 
     control = control_of(recipe) if recipe.from_ else None
     recipe = reconciled(recipe, sources, conflicts_of(recipe))

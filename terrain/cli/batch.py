@@ -9,6 +9,7 @@ import typer
 from terrain.cli.flags import from_flags, with_flags
 from terrain.cli.terminal import showing_progress
 from terrain.errors import TerrainError
+from terrain.figures.wording import counted
 from terrain.jobs.ranges import Seeds
 from terrain.recipe import Recipe
 from terrain.settings.kinds import Kind, Whole
@@ -99,7 +100,7 @@ def hire(jobs: str | None, scheduler: str | None) -> "AbstractContextManager[Wor
 def sum_up(tally: "Tally", noun: str, path: Path, last_word: str) -> None:
     if tally.made or tally.skipped:
         skipped = f"; {tally.skipped:,} already up to date" if tally.skipped else ""
-        print(f"Wrote {tally.made:,} {noun}{'s' * (tally.made != 1)} to {path}{skipped}")
+        print(f"Wrote {counted(tally.made, noun)} to {path}{skipped}")
         for note in tally.notes:
             print(f"Note: {note}")
         print(last_word)

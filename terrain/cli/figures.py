@@ -1,7 +1,6 @@
 """The figure commands. Each is the same command, given another figure's options."""
 
 import json
-import os
 import sys
 from dataclasses import replace
 from pathlib import Path
@@ -15,7 +14,8 @@ from terrain.cli.terminal import showing_progress
 from terrain.errors import TerrainError, quoted
 from terrain.figures.catalogue import FIGURE_KINDS, figure_settings, make_figure
 from terrain.files.atomic import refuse_overwriting, safe_name, write_whole
-from terrain.settings.options import Source, input_files, settle
+from terrain.settings.kinds import random_seed
+from terrain.settings.options import Source, input_paths, settle
 from terrain.settings.presets import Preset, load_preset
 
 _GENERATORS = ("sierpinski", "path")
@@ -82,7 +82,7 @@ def draw_preset(
     """Draw a figure and report it. An `output` with no suffix is a folder to draw it in."""
     settings: Any = settle(figure_settings(preset.kind), *preset.sources, overrides)
     if settings.takes_seed and settings.seed is None:
-        settings = replace(settings, seed=int.from_bytes(os.urandom(4)) % 1_000_000)
+        settings = replace(settings, seed=random_seed())
     path = output or Path("outputs")
     if not path.suffix or path.is_dir():
         path /= f"{safe_name(preset.name)}.png"
@@ -94,8 +94,7 @@ def draw_preset(
         files = {path: figure.encode(suffix)}
     for ending, data in figure.companions(suffix).items():
         files[path.with_name(path.stem + ending)] = data
-    inputs = [*preset.paths, *(file.path for file in input_files(settings).values())]
-    refuse_overwriting(files, inputs)
+    refuse_overwriting(files, [*preset.paths, *input_paths(settings)])
     for target, data in files.items():
         write_whole(target, data)
 

@@ -12,6 +12,7 @@ from terrain.files.folder import new_files
 from terrain.layers.catalogue import find_layer
 from terrain.region import Region
 from terrain.request import Request
+from terrain.settings.kinds import Seed
 from terrain.settings.presets import FORMAT_VERSION
 
 OTHER_PICTURES = (".jpg", ".jpeg", ".gif", ".svg", ".bmp", ".tif", ".tiff", ".webp", ".pdf")
@@ -85,9 +86,7 @@ def describe(region: Region) -> dict[str, Any]:
     (rows, columns), (low, high) = region.shape, region.height_range
     return {
         "version": FORMAT_VERSION,
-        "seed": str(seed)
-        if isinstance(seed := region.recipe.seed, int) and abs(seed) >> 53
-        else seed,
+        "seed": Seed().dump(region.recipe.seed),
         "width": columns,
         "height": rows,
         "metres_per_sample": region.spacing,

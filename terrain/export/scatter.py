@@ -28,7 +28,7 @@ from terrain.layers.water import DRY, water_kinds
 from terrain.progress import report
 from terrain.recipe import Recipe
 from terrain.recipe.splat import BEACH
-from terrain.region import HOME_TILE, Region
+from terrain.region import Region
 
 USUAL_ACROSS, MOST_ACROSS, FEWEST_ACROSS = 256, 2048, 2  # spacings along the longer side
 APART = 4  # samples of the survey between two points, at least
@@ -61,7 +61,7 @@ def scattered(region: Region) -> Iterator[Point]:
     coarse = survey(region, cells >> zoom, zoom)
     fine = coarse.resized((CELL * coarse.shape[1] - CELL + 1, CELL * coarse.shape[0] - CELL + 1))
     spacing = Fraction(region.recipe.extent) / (max(region.recipe.size) - 1)
-    spacing /= 2 ** (region.recipe.tile or HOME_TILE)[0]
+    spacing /= 2**region.recipe.zoom
     blocks, metres = [], []
     for own, other in zip(region.grid, fine.grid, strict=True):
         ratio = pitch(own) / pitch(other)
@@ -152,7 +152,7 @@ def _inner(values: NDArray[Any], cells: Window) -> NDArray[Any]:
 
 
 def _check(recipe: Recipe) -> None:
-    spacing, side = spacing_of(recipe), recipe.extent / 2 ** (recipe.tile or HOME_TILE)[0]
+    spacing, side = spacing_of(recipe), recipe.extent / 2**recipe.zoom
     least, most = side / MOST_ACROSS, recipe.extent / FEWEST_ACROSS
     if not least <= spacing <= most:
         raise TerrainError(

@@ -6,6 +6,7 @@ from string import Template
 from typing import Any
 from urllib.parse import quote
 
+from terrain.figures.wording import counted
 from terrain.jobs.ledger import MANIFEST
 
 GALLERY = "index.html"
@@ -17,7 +18,7 @@ def gallery_page(manifest: dict[str, Any]) -> bytes:
     pictures = [picture for preset in presets for picture in preset["pictures"]]
     made = sum("error" not in picture for picture in pictures)
     failed = sum("error" in each for each in (*presets, *pictures))
-    summary = f"{_counted(made, 'picture')} from {_counted(len(presets), 'preset')}"
+    summary = f"{counted(made, 'picture')} from {counted(len(presets), 'preset')}"
     sheets = manifest["contact_sheets"]
     links = [_link(sheets[0], "Contact sheet")]
     links += [_link(sheet, str(number)) for number, sheet in enumerate(sheets[1:], 2)]
@@ -83,7 +84,3 @@ def _failure(what: str, reason: str) -> str:
 
 def _link(path: str, text: str) -> str:
     return f'<a href="{quote(path)}">{escape(text)}</a>'
-
-
-def _counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"

@@ -16,7 +16,7 @@ from terrain.jobs.run import Made, scratch_folder
 from terrain.layers.catalogue import find_layer
 from terrain.region import Region, proportioned
 from terrain.request import Request
-from terrain.settings.options import input_files
+from terrain.settings.options import input_paths
 
 THUMBNAILS = "thumbnails"
 THUMBNAIL_SIDE = 513
@@ -33,7 +33,7 @@ class Drawing(NamedTuple):
 
     @property
     def inputs(self) -> list[Path]:
-        return [*self.preset_paths, *(file.path for file in input_files(self.settings).values())]
+        return [*self.preset_paths, *input_paths(self.settings)]
 
 
 class Picture(NamedTuple):

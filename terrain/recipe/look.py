@@ -97,3 +97,7 @@ class Look:
     biomes: tuple[Biome, ...] | None = option(
         None, BiomeTable(), "A table of biomes to use in place of ours", CLIMATE, place="preset"
     )
+
+    @property
+    def zoom(self) -> int:
+        return self.tile[0] if self.tile else 0

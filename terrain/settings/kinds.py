@@ -157,6 +157,11 @@ class Seed(Kind[int | str]):
         return value if isinstance(value, int) and abs(value) < 2**53 else str(value)
 
 
+def random_seed() -> int:
+    """Short enough to read out and type again."""
+    return int.from_bytes(os.urandom(4)) % 1_000_000
+
+
 class Size(Kind[tuple[int, int]]):
     """Width and height, or one number for a square."""
 

@@ -81,17 +81,19 @@ def settle(settings: type[T], *sources: Source) -> T:
     return settings(**values)
 
 
-def dumped(settings: object, *, defaults: bool = True) -> dict[str, Any]:
-    """Settings as a preset holds them, with or without the values that are the default."""
+def dumped(settings: object) -> dict[str, Any]:
+    """Settings as a preset holds them."""
     pairs = ((each, getattr(settings, each.field)) for each in declared(type(settings)).values())
-    return {
-        each.key: each.kind.dump(value)
-        for each, value in pairs
-        if value is not None and (defaults or value != each.default)
-    }
+    return {each.key: each.kind.dump(value) for each, value in pairs if value is not None}
 
 
 def input_files(settings: object) -> dict[str, InputFile]:
     """The files that the settings name, by key."""
     pairs = ((key, getattr(settings, each.field)) for key, each in declared(type(settings)).items())
     return {key: value for key, value in pairs if isinstance(value, InputFile)}
+
+
+def input_paths(settings: object) -> list[Path]:
+    """Every file that was read for the settings, and so must not be overwritten."""
+    files = input_files(settings).values()
+    return [each.path for file in files for each in (file, *file.companions)]

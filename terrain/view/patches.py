@@ -12,7 +12,7 @@ from terrain.layers.catalogue import find_layer
 from terrain.pipeline import World, outline_of, world_of
 from terrain.recipe import Recipe
 from terrain.recipe.ground import Ground, LatticeSide
-from terrain.region import HOME_TILE, Region, proportioned
+from terrain.region import Region, proportioned
 from terrain.request import check_reach
 
 SAMPLES = (65, 129, 257, 513, 1025)  # along a patch's longer side
@@ -47,7 +47,7 @@ class Worlds:
             return world
         if not (recipe.erode or recipe.has_rivers):
             return world_of(recipe)
-        visible = ((samples - 1) << (recipe.tile or HOME_TILE)[0]) + 1
+        visible = ((samples - 1) << recipe.zoom) + 1
         lattice = min(recipe.lattice, max(visible, LatticeSide().low))
         return world_of(replace(recipe, lattice=lattice))
 

@@ -74,7 +74,7 @@ def _write(region: Region, folder: Folder) -> dict[str, Any]:
 
 def _variants(fitted: Region) -> NDArray[np.uint32]:
     (top, rows, *_), (left, columns, *_) = fitted.grid
-    zoom = fitted.recipe.tile[0] if fitted.recipe.tile else 0
+    zoom = fitted.recipe.zoom
     period = Frame(0, (rows - 1) << zoom, (columns - 1) << zoom) if fitted.recipe.wrap else None
     chance = Offsets(fitted.recipe.seed, "tiles", period)
     return (chance.bits(Window(0, top, left, rows - 1, columns - 1)) >> 16) % VARIANTS
