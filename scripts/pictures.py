@@ -19,8 +19,8 @@ from PIL import Image, ImageDraw, ImageFont
 
 import terrain
 from terrain.cli.app import main
+from terrain.options.presets import TERRAIN_KIND, built_in_presets, load_preset
 from terrain.recipe.ground import METHODS, SHAPES
-from terrain.settings.presets import TERRAIN_KIND, built_in_presets, load_preset
 
 ROOT = Path(__file__).resolve().parent.parent
 GAP = 6

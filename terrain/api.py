@@ -15,11 +15,11 @@ from numpy.typing import NDArray
 from terrain.errors import TerrainError
 from terrain.export.save import is_picture, save
 from terrain.layers.catalogue import find_layer
+from terrain.options.declare import Source, settle
+from terrain.options.presets import load_preset
 from terrain.recipe.outputs import Outputs
 from terrain.region import Region, proportioned
 from terrain.request import Request, make_request
-from terrain.settings.options import Source, settle
-from terrain.settings.presets import load_preset
 
 if TYPE_CHECKING:
     from PIL.Image import Image

@@ -7,16 +7,17 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from terrain.land.grid import Grid, sample
-from terrain.land.natural import natural_surface
+from terrain.arrays import Floats
+from terrain.land.quadtree.grid import Grid, sample
+from terrain.land.quadtree.window import Outline
+from terrain.land.shaping.natural import natural_surface
 from terrain.land.surface import Surface
-from terrain.land.window import Floats, Frame
 from terrain.recipe import Recipe
 from terrain.recipe.ground import Ground
 
 if TYPE_CHECKING:
-    from terrain.land.erosion.stages import Eroded
-    from terrain.land.steered import Control
+    from terrain.land.erosion.lattice.stages import Eroded
+    from terrain.land.shaping.steered import Control
     from terrain.land.water.waters import Waters
 
 OUTLINE_LEVEL = 5  # an oblong's proportions are rounded to 32nds, so near sizes share a world
@@ -28,7 +29,7 @@ class World:
     """The fixed work that all sizes and tiles of one recipe share."""
 
     ground: Ground
-    outline: Frame | None
+    outline: Outline | None
     surface: Surface
     eroded: "Eroded | None" = None
     waters: "Waters | None" = None
@@ -48,26 +49,26 @@ class World:
 
 def build_world(
     ground: Ground,
-    outline: Frame | None,
+    outline: Outline | None,
     eroded: "Eroded | None" = None,
     waters: "Waters | None" = None,
 ) -> World:
     # A stage is imported when it runs: most maps need few, and water brings in Numba.
     if control := control_of(ground):
-        from terrain.land.steered import steered_surface
+        from terrain.land.shaping.steered import steered_surface
 
-        surface = steered_surface(ground, control, outline or Frame())
+        surface = steered_surface(ground, control, outline or Outline())
     else:
         surface = natural_surface(ground, outline)
 
     if ground.erode:
-        from terrain.land.erosion.stages import erode, eroded_surface
+        from terrain.land.erosion.lattice.stages import erode, eroded_surface
 
         eroded = eroded or erode(ground, surface)
         surface = eroded_surface(ground, surface, eroded)
 
     if ground.terraces:
-        from terrain.land.terraces import terraced
+        from terrain.land.shaping.terraces import terraced
 
         surface = terraced(surface, ground.terraces)
 
@@ -87,26 +88,26 @@ def world_of(recipe: Recipe) -> World:
         return _recent_world(recipe.ground, outline_of(recipe))
 
 
-def outline_of(recipe: Recipe) -> Frame | None:
+def outline_of(recipe: Recipe) -> Outline | None:
     """The map's proportions, if the land is fitted to them rather than cut to them."""
     if not (recipe.wrap or recipe.is_steered or recipe.shape != "none"):
         return None
     width, height = (side - 1 for side in recipe.size)
     longest = max(width, height)
     rows, columns = (max(1, round(side * 2**OUTLINE_LEVEL / longest)) for side in (height, width))
-    frame = Frame(OUTLINE_LEVEL, rows, columns)
+    frame = Outline(OUTLINE_LEVEL, rows, columns)
     while frame.rows % 2 == 0 and frame.columns % 2 == 0:
-        frame = Frame(frame.level - 1, frame.rows // 2, frame.columns // 2)
+        frame = Outline(frame.level - 1, frame.rows // 2, frame.columns // 2)
     return frame
 
 
 def control_of(ground: Ground) -> "Control | None":
     if ground.from_ is not None:
-        from terrain.files.grids import read_control
+        from terrain.land.imported.grids import read_control
 
         return read_control(ground.from_)
     if ground.corners is not None:
-        from terrain.land.steered import Control
+        from terrain.land.shaping.steered import Control
 
         return Control(np.array(ground.corners, np.float32).reshape(2, 2), True, "--corners")
     return None

@@ -8,9 +8,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from terrain.arrays import Floats
 from terrain.errors import TerrainError
-from terrain.land.grid import Grid
-from terrain.land.window import Floats
+from terrain.land.quadtree.grid import Grid
 from terrain.pipeline import World, world_of
 from terrain.recipe import Recipe
 from terrain.strips import fill_in_strips

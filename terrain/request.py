@@ -5,13 +5,13 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from terrain.errors import TerrainError
-from terrain.land.shapes import SHAPES
+from terrain.land.shaping.shapes import SHAPES
+from terrain.options.declare import Source, input_paths, settle, spelling
+from terrain.options.kinds import random_seed
+from terrain.options.presets import TERRAIN_KIND, Preset
 from terrain.pipeline import control_of
 from terrain.recipe import Recipe
 from terrain.recipe.conflicts import Conflict, conflicts, reconciled
-from terrain.settings.kinds import random_seed
-from terrain.settings.options import Source, input_paths, settle, spelling
-from terrain.settings.presets import TERRAIN_KIND, Preset
 
 USUAL_CELLS = 512
 

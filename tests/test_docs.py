@@ -7,8 +7,8 @@ from pathlib import Path
 
 import pytest
 
+from terrain.options.declare import declared
 from terrain.recipe import Recipe
-from terrain.settings.options import declared
 
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]

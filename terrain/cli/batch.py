@@ -9,11 +9,11 @@ import typer
 from terrain.cli.flags import from_flags, with_flags
 from terrain.cli.terminal import showing_progress
 from terrain.errors import TerrainError
-from terrain.figures.wording import counted
 from terrain.jobs.ranges import Seeds
+from terrain.options.declare import Source
+from terrain.options.kinds import Kind, Whole
 from terrain.recipe import Recipe
-from terrain.settings.kinds import Kind, Whole
-from terrain.settings.options import Source
+from terrain.wording import counted
 
 if TYPE_CHECKING:
     from contextlib import AbstractContextManager

@@ -13,10 +13,10 @@ from terrain.cli.flags import from_flags, with_flags
 from terrain.cli.terminal import showing_progress
 from terrain.errors import TerrainError, quoted
 from terrain.figures.catalogue import FIGURE_KINDS, figure_settings, make_figure
-from terrain.files.atomic import refuse_overwriting, safe_name, write_whole
-from terrain.settings.kinds import random_seed
-from terrain.settings.options import Source, input_paths, settle
-from terrain.settings.presets import Preset, load_preset
+from terrain.formats.atomic import refuse_overwriting, safe_name, write_whole
+from terrain.options.declare import Source, input_paths, settle
+from terrain.options.kinds import random_seed
+from terrain.options.presets import Preset, load_preset
 
 _GENERATORS = ("sierpinski", "path")
 

@@ -6,9 +6,9 @@ from typing import Any
 
 import typer
 
-from terrain.settings.command import flag_text
-from terrain.settings.kinds import Choice, Number, Switch, Whole
-from terrain.settings.options import Option, Source, declared, spelling
+from terrain.options.command import flag_text
+from terrain.options.declare import Option, Source, declared, spelling
+from terrain.options.kinds import Choice, Number, Switch, Whole
 
 Command = Callable[..., None]
 

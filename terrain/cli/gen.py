@@ -11,12 +11,12 @@ from terrain.cli.terminal import showing_progress
 from terrain.cli.unconverted import UnconvertedCommand
 from terrain.errors import TerrainError
 from terrain.export.save import is_picture, save
-from terrain.files.atomic import safe_name, seed_folder
+from terrain.formats.atomic import safe_name, seed_folder
+from terrain.options.declare import declared
+from terrain.options.presets import TERRAIN_KIND, load_preset
 from terrain.recipe import Recipe
 from terrain.recipe.outputs import Outputs
 from terrain.request import Request, make_request
-from terrain.settings.options import declared
-from terrain.settings.presets import TERRAIN_KIND, load_preset
 
 
 def register(app: typer.Typer) -> None:

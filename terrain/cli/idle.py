@@ -5,7 +5,7 @@ A preset may set these for a layer that is asked for later, so only flags get a 
 
 from collections.abc import Iterable, Iterator, Mapping
 
-from terrain.files.palettes import load_palette
+from terrain.formats.palettes import load_palette
 from terrain.recipe import Recipe
 
 _CLIMATE_READERS = {"temperature", "moisture", "biome", "scatter"}

@@ -6,8 +6,8 @@ from typing import Annotated
 import typer
 
 from terrain.errors import TerrainError
-from terrain.files.atomic import refuse_overwriting, whole_file
-from terrain.settings.palette_option import PALETTE, PALETTE_NAMES
+from terrain.formats.atomic import refuse_overwriting, whole_file
+from terrain.options.palette_option import PALETTE, PALETTE_NAMES
 
 
 def register(app: typer.Typer) -> None:
@@ -25,7 +25,7 @@ def palettes(
 ) -> None:
     """List the palettes and draw a swatch sheet."""
     from terrain.export.swatches import swatch_sheet
-    from terrain.files.palettes import load_palette
+    from terrain.formats.palettes import load_palette
 
     if output.suffix.lower() != ".png":
         raise TerrainError(f"-o {output}: the swatch sheet's name must end in .png.")

@@ -6,9 +6,9 @@ from typing import Annotated
 import typer
 
 from terrain.errors import TerrainError
-from terrain.files.atomic import write_whole
-from terrain.settings.kinds import Choice
-from terrain.settings.presets import TERRAIN_KIND, built_in_presets, load_preset
+from terrain.formats.atomic import write_whole
+from terrain.options.kinds import Choice
+from terrain.options.presets import TERRAIN_KIND, built_in_presets, load_preset
 
 
 def register(app: typer.Typer) -> None:

@@ -10,12 +10,12 @@ from terrain.cli.batch import JobsFlag, SchedulerFlag, hire, parsed, recipe_flag
 from terrain.cli.flags import with_flags
 from terrain.cli.terminal import showing_progress
 from terrain.errors import TerrainError
-from terrain.jobs.ranges import Span
+from terrain.jobs.ranges import WholeRange
+from terrain.options.declare import Source
 from terrain.recipe import Recipe
 from terrain.recipe.look import DEEPEST_ZOOM, FARTHEST_TILE
-from terrain.settings.options import Source
 
-ZOOMS, PLACES = Span(0, DEEPEST_ZOOM), Span(-FARTHEST_TILE, FARTHEST_TILE)
+ZOOMS, PLACES = WholeRange(0, DEEPEST_ZOOM), WholeRange(-FARTHEST_TILE, FARTHEST_TILE)
 USUAL_ZOOMS = range(4)
 _ACROSS = "at the first zoom; those of the home square if not given"
 
@@ -32,10 +32,14 @@ def tiles(
     ] = None,
     zoom: Annotated[
         str | None,
-        typer.Option(metavar=Span.metavar, help="Zoom levels, 0 to 30", show_default="0-3"),
+        typer.Option(metavar=WholeRange.metavar, help="Zoom levels, 0 to 30", show_default="0-3"),
     ] = None,
-    x: Annotated[str | None, typer.Option(metavar=Span.metavar, help=f"Columns {_ACROSS}")] = None,
-    y: Annotated[str | None, typer.Option(metavar=Span.metavar, help=f"Rows {_ACROSS}")] = None,
+    x: Annotated[
+        str | None, typer.Option(metavar=WholeRange.metavar, help=f"Columns {_ACROSS}")
+    ] = None,
+    y: Annotated[
+        str | None, typer.Option(metavar=WholeRange.metavar, help=f"Rows {_ACROSS}")
+    ] = None,
     web: Annotated[
         bool, typer.Option("--web", help="256-pixel colour and Terrain-RGB tiles, with TileJSON")
     ] = False,
@@ -52,13 +56,13 @@ def tiles(
 ) -> None:
     """Bake a pyramid of tiles, or any range of the endless plane."""
     from terrain.cli.idle import note_idle_flags
-    from terrain.files.atomic import safe_name, seed_folder
+    from terrain.formats.atomic import safe_name, seed_folder
     from terrain.jobs import web_map
     from terrain.jobs.bake import Order, bake, with_last_seed
     from terrain.jobs.ledger import MANIFEST
     from terrain.jobs.pyramid import pyramid
+    from terrain.options.presets import load_preset
     from terrain.request import make_request
-    from terrain.settings.presets import load_preset
 
     hiring = hire(jobs, scheduler)
     if url is not None and not web:

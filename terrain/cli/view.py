@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from terrain.errors import TerrainError
-from terrain.settings.kinds import Whole
+from terrain.options.kinds import Whole
 
 USUAL_PORT = 8642
 EXTRA = ("starlette", "uvicorn")

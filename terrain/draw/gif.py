@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import GifImagePlugin, Image
 
-from terrain.draw.raster import Window, reach, render
+from terrain.draw.raster import PixelBox, reach, render
 from terrain.draw.scene import Bounds, Mark, Scene, View
 
 _SAMPLES = 3
@@ -45,7 +45,7 @@ def gif(frames: Iterable[tuple[Scene, float]], view: View) -> bytes:
     return b"".join([*chunks, b";"])
 
 
-def _bands(marks: Iterable[Mark], view: View) -> Iterator[Window]:
+def _bands(marks: Iterable[Mark], view: View) -> Iterator[PixelBox]:
     """Windows that cover the marks, one for each run of rows."""
     bands: list[Bounds] = []
     for box in sorted((view.pixels(reach(mark)).grown(2) for mark in marks), key=lambda b: b.top):

@@ -26,7 +26,7 @@ _FONTS = (
 _ENLARGED = {" ": (1.3, 0), "*": (1.3, -0.1), **dict.fromkeys("+=<>", (1.25, 0.07))}
 
 
-class Run(NamedTuple):
+class TextRun(NamedTuple):
     text: str
     x: float
     y: float
@@ -49,18 +49,18 @@ def _has_letter(name: str, letter: str) -> bool:
     return letter == " " or bytes(font.getmask(letter)) != bytes(font.getmask("\uffff"))
 
 
-def typeset(text: str, size: float, spacing: float) -> tuple[list[Run], float]:
+def typeset(text: str, size: float, spacing: float) -> tuple[list[TextRun], float]:
     """The text as pieces to draw, with `spacing` more after each letter, and its width."""
     name = next((each for each in _FONTS if all(_has_letter(each, c) for c in text)), None)
     if name is None:
         raise TerrainError(f"no font here can draw {quoted(text)}; write an SVG, which keeps text.")
     if name:  # in one piece, for scripts that join their letters or run right to left
-        return [Run(text, 0, 0, _font(name, size))], _font(name, size).getlength(text)
+        return [TextRun(text, 0, 0, _font(name, size))], _font(name, size).getlength(text)
     runs, x = [], 0.0
     for piece in text if spacing else filter(None, re.split(r"([ *+=<>])", text)):
         larger, drop = _ENLARGED.get(piece, (1, 0))
         font = _font(name, size * larger)
-        runs.append(Run(piece, x + spacing / 2, drop * size, font))
+        runs.append(TextRun(piece, x + spacing / 2, drop * size, font))
         x += font.getlength(piece) + spacing
     return runs, x
 

@@ -12,18 +12,18 @@ from terrain.draw.lettering import typeset
 from terrain.draw.scene import (
     BASELINE,
     SHARE_LEFT_OF_X,
+    Bitmap,
     Bounds,
     Box,
     Label,
     Mark,
     Path,
-    Picture,
     Scene,
     View,
 )
 from terrain.draw.theme import Paint, Rgb, colour_of
 
-Window = tuple[int, int, int, int]  # left, top, right and bottom, in pixels
+PixelBox = tuple[int, int, int, int]  # left, top, right and bottom, in pixels
 _STRIP_SAMPLES = 16_000_000
 
 
@@ -35,7 +35,7 @@ def png(scene: Scene, view: View) -> bytes:
     return stream.getvalue()
 
 
-def render(marks: Sequence[Mark], view: View, window: Window, samples: int) -> Image.Image:
+def render(marks: Sequence[Mark], view: View, window: PixelBox, samples: int) -> Image.Image:
     """One window of the picture, exactly as it is in the whole."""
     left, top, right, bottom = window
     image = Image.new("RGBA" if view.transparent else "RGB", (right - left, bottom - top))
@@ -53,7 +53,7 @@ def reach(mark: Mark) -> Bounds:
 
 
 class _Canvas:
-    def __init__(self, view: View, window: Window, samples: int) -> None:
+    def __init__(self, view: View, window: PixelBox, samples: int) -> None:
         self.view, self.samples, self.scale = view, samples, view.scale * samples
         self.left, self.top, right, bottom = (edge * samples for edge in window)
         near = Bounds(*window).grown(2).moved(-view.x, -view.y)
@@ -77,7 +77,7 @@ class _Canvas:
                     self._path(path, mark)
                 case Box() as box:
                     self._box(box, mark)
-                case Picture() as picture:
+                case Bitmap() as picture:
                     self._picture(picture, mark)
                 case Label() as label:
                     self._label(label, mark)
@@ -125,7 +125,7 @@ class _Canvas:
         for joint in points:
             self.pen.circle(joint, round(radius), colour)
 
-    def _picture(self, picture: Picture, mark: Mark) -> None:
+    def _picture(self, picture: Bitmap, mark: Mark) -> None:
         (left, top), (right, bottom) = self._at(mark, (picture.edges[:2], picture.edges[2:]))
         x, y = max(0, left), max(0, top)
         size = (min(right, self.image.width) - x, min(bottom, self.image.height) - y)

@@ -75,7 +75,7 @@ class Label(NamedTuple):
     bold: bool
 
 
-class Picture(NamedTuple):
+class Bitmap(NamedTuple):
     edges: Bounds
     size: tuple[int, int]
     rgb: bytes
@@ -84,13 +84,13 @@ class Picture(NamedTuple):
         return Image.frombytes("RGB", self.size, self.rgb)
 
 
-Shape = Box | Path | Label | Picture
+Element = Box | Path | Label | Bitmap
 
 
 class Mark(NamedTuple):
     """A shape, how far it is moved, and the room it then takes."""
 
-    shape: Shape
+    shape: Element
     x: float
     y: float
     bounds: Bounds
@@ -98,7 +98,7 @@ class Mark(NamedTuple):
 
 class Scene:
     def __init__(self) -> None:
-        self._parts: list[tuple[Shape | Scene, float, float, Bounds]] = []
+        self._parts: list[tuple[Element | Scene, float, float, Bounds]] = []
 
     @property
     def bounds(self) -> Bounds:
@@ -184,7 +184,7 @@ class Scene:
             self._parts.append((Label(text, x, y, size, paint, align, bold), 0, 0, bounds))
 
     def picture(self, edges: Bounds, image: Image.Image) -> None:
-        self._parts.append((Picture(edges, image.size, image.tobytes()), 0, 0, edges))
+        self._parts.append((Bitmap(edges, image.size, image.tobytes()), 0, 0, edges))
 
     def _add_path(self, path: Path) -> None:
         xs, ys = zip(*path.points, strict=True)

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from html import escape
 from itertools import groupby
 
-from terrain.draw.scene import BASELINE, Bounds, Box, Label, Mark, Path, Picture, Scene, View
+from terrain.draw.scene import BASELINE, Bitmap, Bounds, Box, Label, Mark, Path, Scene, View
 from terrain.draw.theme import Paint, colour_of
 
 _FONTS = "Helvetica, Arial, sans-serif"
@@ -43,7 +43,7 @@ def _elements(marks: Sequence[Mark], theme: str) -> Iterator[str]:
         if isinstance(shape, Box):
             place = _place(shape.edges.moved(x, y))
             yield f'<rect {place} rx="{_number(shape.radius)}" {_paints(shape, theme)}/>'
-        elif isinstance(shape, Picture):
+        elif isinstance(shape, Bitmap):
             shape.image().save(stream := io.BytesIO(), "PNG")
             yield (
                 f"<image {_place(shape.edges.moved(x, y))} "

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from importlib import import_module
 from typing import Any
 
-from terrain.files.folder import Folder
+from terrain.formats.folder import Folder
 from terrain.recipe import Recipe
 from terrain.region import Region
 

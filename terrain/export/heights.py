@@ -5,9 +5,9 @@ from typing import Any
 import numpy as np
 
 from terrain.export.catalogue import Export
-from terrain.files import terrain_rgb
-from terrain.files.folder import Folder
-from terrain.files.png import write_png
+from terrain.formats import terrain_rgb
+from terrain.formats.folder import Folder
+from terrain.formats.png import write_png
 from terrain.region import Region
 from terrain.strips import map_strips
 
@@ -33,7 +33,7 @@ def _write_raw(region: Region, folder: Folder) -> dict[str, Any]:
 
 
 def _write_exr(region: Region, folder: Folder) -> dict[str, Any]:
-    from terrain.files.exr import write_exr
+    from terrain.formats.exr import write_exr
 
     with folder.open(name := "height.exr") as stream:
         write_exr(stream, region.heights())

@@ -4,10 +4,10 @@ from pathlib import Path
 
 import tomli_w
 
-from terrain.files.atomic import safe_name
+from terrain.formats.atomic import safe_name
+from terrain.options.declare import dumped, input_files
+from terrain.options.presets import FORMAT_VERSION
 from terrain.request import Request
-from terrain.settings.options import dumped, input_files
-from terrain.settings.presets import FORMAT_VERSION
 
 
 def recipe_files(request: Request) -> dict[str, bytes]:

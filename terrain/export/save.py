@@ -7,13 +7,13 @@ from typing import Any, NamedTuple
 from terrain.errors import TerrainError
 from terrain.export.catalogue import find_export
 from terrain.export.recipe_file import recipe_files
-from terrain.files.atomic import refuse_overwriting, whole_file
-from terrain.files.folder import new_files
+from terrain.formats.atomic import refuse_overwriting, whole_file
+from terrain.formats.folder import new_files
 from terrain.layers.catalogue import find_layer
+from terrain.options.kinds import Seed
+from terrain.options.presets import FORMAT_VERSION
 from terrain.region import Region
 from terrain.request import Request
-from terrain.settings.kinds import Seed
-from terrain.settings.presets import FORMAT_VERSION
 
 OTHER_PICTURES = (".jpg", ".jpeg", ".gif", ".svg", ".bmp", ".tif", ".tiff", ".webp", ".pdf")
 

@@ -17,10 +17,10 @@ from numpy.typing import NDArray
 
 from terrain.errors import TerrainError
 from terrain.export.catalogue import Export
-from terrain.files.folder import Folder
+from terrain.formats.folder import Folder
 from terrain.land.curves import smoothstep
-from terrain.land.offsets import Offsets
-from terrain.land.window import Frame, Window
+from terrain.land.quadtree.offsets import Offsets
+from terrain.land.quadtree.window import Outline, Window
 from terrain.layers.climate import biome_indices, biome_table
 from terrain.layers.surface import slope_degrees
 from terrain.layers.survey import part_of, pitch, survey
@@ -69,7 +69,7 @@ def scattered(region: Region) -> Iterator[Point]:
         blocks.append([range(at, min(at + BLOCK, stop)) for at in range(first, stop, BLOCK)])
         metres.append(float(spacing / ratio))
     period = (
-        Frame(0, *((side - 1) << zoom for side in coarse.shape)) if region.recipe.wrap else None
+        Outline(0, *((side - 1) << zoom for side in coarse.shape)) if region.recipe.wrap else None
     )
     for done, (rows, columns) in enumerate(product(*blocks)):
         report("Scattering", done / len(blocks[0]) / len(blocks[1]))
@@ -77,7 +77,7 @@ def scattered(region: Region) -> Iterator[Point]:
 
 
 def _points_in(
-    fine: Region, rows: range, columns: range, period: Frame | None, metres: list[float]
+    fine: Region, rows: range, columns: range, period: Outline | None, metres: list[float]
 ) -> Iterator[Point]:
     def chance(use: str, cells: Window) -> NDArray[np.uint32]:
         return Offsets(fine.recipe.seed, f"scatter {use}", period).bits(cells)

@@ -5,11 +5,11 @@ from collections.abc import Mapping
 import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 
-from terrain.files.palettes import load_palette
+from terrain.formats.palettes import load_palette
 from terrain.layers.picture import MAP
+from terrain.options.kinds import InputFile
 from terrain.recipe import Recipe
 from terrain.region import Region
-from terrain.settings.kinds import InputFile
 
 SIDE, BAR, LABEL, GAP = 257, 16, 26, 12
 MOST_COLUMNS = 6

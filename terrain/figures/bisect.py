@@ -8,9 +8,9 @@ from terrain.draw.lettering import text_width
 from terrain.draw.scene import Point, Scene
 from terrain.figures.figure import Figure, Frame
 from terrain.figures.settings import Bisect
-from terrain.figures.wording import counted, shortened
 from terrain.recursion.bisection import Halving, find_root
 from terrain.recursion.formula import Function, read_formula
+from terrain.wording import counted, shortened
 
 DEFAULT_FUNCTION, DEFAULT_ENDS = "x^3 - 2x - 5", (2.0, 3.0)
 WIDTH, HEIGHT, PITCH = 720, 340, 28

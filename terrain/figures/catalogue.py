@@ -5,12 +5,12 @@ from typing import TYPE_CHECKING
 
 from terrain.errors import TerrainError, quoted, suggest
 from terrain.figures import settings as declared
-from terrain.figures.options import Look
+from terrain.figures.options import FigureOptions
 
 if TYPE_CHECKING:
     from terrain.figures.figure import Figure
 
-_SETTINGS: dict[str, type[Look]] = {
+_SETTINGS: dict[str, type[FigureOptions]] = {
     "sierpinski": declared.Sierpinski,
     "path": declared.MagicPath,
     "queens": declared.Queens,
@@ -29,13 +29,13 @@ _SETTINGS: dict[str, type[Look]] = {
 FIGURE_KINDS = tuple(_SETTINGS)
 
 
-def figure_settings(kind: str) -> type[Look]:
+def figure_settings(kind: str) -> type[FigureOptions]:
     if kind not in _SETTINGS:
         raise TerrainError(f"{quoted(kind)} is not a kind of figure. {suggest(kind, FIGURE_KINDS)}")
     return _SETTINGS[kind]
 
 
-def make_figure(kind: str, settings: Look) -> "Figure":
+def make_figure(kind: str, settings: FigureOptions) -> "Figure":
     """Run the algorithm. The same settings give the same figure, even with no seed in them."""
     if not isinstance(settings, figure_settings(kind)):
         raise TypeError(f"{type(settings).__name__} is not the settings of {kind}")

@@ -9,8 +9,8 @@ from terrain.figures.figure import Figure, Frame
 from terrain.figures.pace import is_hurried, is_shown
 from terrain.figures.parts import Entry, cell_width, legend, put_under, stack
 from terrain.figures.settings import LARGEST_FACTORIAL, Factorial
-from terrain.figures.wording import counted, in_full, shortened
 from terrain.recursion.factorial import METHODS, Step
+from terrain.wording import counted, in_full, shortened
 
 MOST_MOMENTS, TALLEST_STACK = 14, 8
 _RULES = {

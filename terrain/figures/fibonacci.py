@@ -13,8 +13,8 @@ from terrain.figures import golden
 from terrain.figures.figure import Figure, Frame
 from terrain.figures.parts import cell_width, legend, put_under
 from terrain.figures.settings import LARGEST_FIBONACCI, Fibonacci
-from terrain.figures.wording import counted, in_full, shortened
 from terrain.recursion.fibonacci import METHODS, Answer, Call, call_tree, iterative
+from terrain.wording import counted, in_full, shortened
 
 LARGEST_WHOLE_TREE, ABRIDGED_LEVELS = 8, 4
 _STEPS = {"recursive": "call", "stack": "pop", "iterative": "addition", "closed": "multiplication"}

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from terrain.draw.layout import paragraph
 from terrain.draw.scene import Bounds, Scene, View
 from terrain.errors import TerrainError
-from terrain.figures.options import Look
+from terrain.figures.options import FigureOptions
 from terrain.progress import report
 
 MARGIN = 32
@@ -24,7 +24,7 @@ class Frame(NamedTuple):
 
 @dataclass(frozen=True)
 class Figure:
-    look: Look
+    look: FigureOptions
     result: dict[str, Any]
     summary: str
     title: str

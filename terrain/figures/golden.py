@@ -7,8 +7,8 @@ from terrain.draw.lettering import fitted
 from terrain.draw.scene import Bounds, Scene
 from terrain.draw.theme import ACCENTS, PALE
 from terrain.figures.figure import Frame
-from terrain.figures.wording import counted
 from terrain.recursion.fibonacci import iterative
+from terrain.wording import counted
 
 GOLDEN_RATIO = (1 + math.sqrt(5)) / 2
 MOST_SQUARES, MOST_RATIOS = 16, 14

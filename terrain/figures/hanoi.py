@@ -9,8 +9,8 @@ from terrain.draw.trees import Branch, laid_out
 from terrain.figures.figure import Figure, Frame
 from terrain.figures.pace import is_hurried, is_shown
 from terrain.figures.settings import Hanoi
-from terrain.figures.wording import counted, listed
 from terrain.recursion.hanoi import Call, Move, call_tree, hanoi
+from terrain.wording import counted, listed
 
 PEGS = "ABC"
 PANEL_WIDTH, FILM_WIDTH = 270, 840

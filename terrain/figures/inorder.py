@@ -6,8 +6,8 @@ from terrain.draw.scene import Scene
 from terrain.figures.figure import Figure, Frame
 from terrain.figures.parts import Entry, cell, cell_width, stack
 from terrain.figures.settings import Inorder
-from terrain.figures.wording import counted, listed
 from terrain.recursion.search_tree import WALKS, Visit, build, by_recursion
+from terrain.wording import counted, listed
 
 MOST_NODES, TALLEST_STACK, HEIGHT = 24, 6, 42
 _STACKS = {

@@ -9,8 +9,8 @@ from terrain.figures.figure import Figure, Frame
 from terrain.figures.options import Key
 from terrain.figures.parts import cell, cell_width, legend, put_under
 from terrain.figures.settings import LinkedList
-from terrain.figures.wording import counted, listed
 from terrain.recursion.lists import HEAD, KINDS, NOWHERE, Cells, Field, Place, Write
+from terrain.wording import counted, listed
 
 DEFAULT_INSERT = "C"
 ROW = 36

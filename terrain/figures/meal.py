@@ -7,8 +7,8 @@ from terrain.draw.scene import Point, Scene
 from terrain.draw.theme import PALE, Accent
 from terrain.figures.figure import Figure, Frame
 from terrain.figures.settings import Meal
-from terrain.figures.wording import counted, ends
 from terrain.recursion.meal import Step, eat
+from terrain.wording import counted, ends
 
 MOST_ROWS = 9
 WIDTH, HEIGHT, PITCH, INDENT = 330, 62, 80, 34

@@ -9,8 +9,8 @@ from typing import Any
 
 from terrain.draw.theme import THEMES
 from terrain.errors import TerrainError, quoted
-from terrain.settings.kinds import Choice, File, InputFile, Kind, Many, Size, Switch, Text, Whole
-from terrain.settings.options import option, spelling
+from terrain.options.declare import option, spelling
+from terrain.options.kinds import Choice, File, InputFile, Kind, Many, Size, Switch, Text, Whole
 
 FORMATS = (".png", ".svg", ".gif")
 LARGEST_GIF = 2048
@@ -18,7 +18,7 @@ LARGEST_SQUARE = 10**9 - 1
 DEFAULT_SEED = 42  # for a caller that gives none; the command picks one instead
 PICTURE = "Picture"
 Key = int | float | str
-Rows = tuple[tuple[int, ...], ...]
+BoardRows = tuple[tuple[int, ...], ...]
 
 
 class Line(Text):
@@ -84,16 +84,16 @@ class NameOrNumber(Kind[str | int]):
         return self.names.parse(value) if is_name else self.numbers.parse(value)
 
 
-class BoardSource(Kind[InputFile | Rows]):
+class BoardSource(Kind[InputFile | BoardRows]):
     """A board's file or, in a preset, its rows."""
 
     file = File(".csv", ".tsv", ".txt")
     rows = Many(Many(Whole(-LARGEST_SQUARE, LARGEST_SQUARE), 1, 400), 1, 400)
 
-    def parse(self, value: object) -> InputFile | Rows:
+    def parse(self, value: object) -> InputFile | BoardRows:
         return (self.rows if isinstance(value, list | tuple) else self.file).parse(value)
 
-    def dump(self, value: InputFile | Rows) -> Any:
+    def dump(self, value: InputFile | BoardRows) -> Any:
         return self.file.dump(value) if isinstance(value, InputFile) else self.rows.dump(value)
 
     def anchor(self, value: object, folder: Path) -> object:
@@ -101,7 +101,7 @@ class BoardSource(Kind[InputFile | Rows]):
 
 
 @dataclass(frozen=True)
-class Look:
+class FigureOptions:
     theme: str = option("light", Choice(*THEMES), "Colours", PICTURE)
     size: tuple[int, int] | None = option(
         None, Size(16, 8192), "Exact size in pixels, 16 to 8192; the figure is fitted in", PICTURE

@@ -8,9 +8,9 @@ from terrain.figures.figure import Figure, Frame
 from terrain.figures.options import DEFAULT_SEED
 from terrain.figures.parts import cell
 from terrain.figures.settings import Palindrome
-from terrain.figures.wording import counted, ends, shortened
 from terrain.recursion.chance import Chance
 from terrain.recursion.palindrome import palindrome
+from terrain.wording import counted, ends, shortened
 
 MOST_CALLS = 11
 SIDE, PITCH, RISE = 58, 66, 44

@@ -10,8 +10,8 @@ from terrain.errors import quoted
 from terrain.figures.figure import Figure, Frame
 from terrain.figures.parts import cell, cell_width, put_under
 from terrain.figures.settings import Parse
-from terrain.figures.wording import ends, listed, shortened
 from terrain.recursion.grammar import Failure, Node, parse
+from terrain.wording import ends, listed, shortened
 
 MOST_LEVELS, MOST_LEAVES, MOST_CHILDREN = 13, 36, 13
 SIDE, PITCH, LETTERS_ACROSS = 38, 62, 26

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from terrain.draw.lettering import fitted, text_width
 from terrain.draw.scene import Bounds, Point, Scene
 from terrain.draw.theme import PALE, Accent
-from terrain.figures.wording import ends
+from terrain.wording import ends
 
 Entry = tuple[str, Accent | None]
 

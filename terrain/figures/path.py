@@ -9,17 +9,17 @@ from terrain.draw.layout import paragraph, sheet
 from terrain.draw.scene import Scene
 from terrain.draw.theme import Accent
 from terrain.errors import TerrainError
+from terrain.figures.boards import board_csv, board_of, read_board
 from terrain.figures.figure import Figure, Frame
 from terrain.figures.options import DEFAULT_SEED
 from terrain.figures.pace import is_hurried, is_shown
 from terrain.figures.parts import legend, put_under
 from terrain.figures.path_board import BoardDrawing
 from terrain.figures.settings import MagicPath
-from terrain.figures.wording import counted, ends, listed
-from terrain.files.boards import board_csv, board_of, read_board
+from terrain.options.kinds import InputFile
 from terrain.recursion.magic_path import MOST_SOLUTIONS, Puzzle, Route, Search, Square, Verdict
 from terrain.recursion.puzzle_maker import new_puzzle
-from terrain.settings.kinds import InputFile
+from terrain.wording import counted, ends, listed
 
 # Our own numbers. Like the article's board, it has four solutions.
 DEFAULT_ROWS = (

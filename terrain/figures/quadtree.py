@@ -6,6 +6,7 @@ from itertools import product
 import numpy as np
 from PIL import Image
 
+from terrain.arrays import Floats
 from terrain.draw import relief
 from terrain.draw.layout import sheet
 from terrain.draw.lettering import text_width
@@ -15,12 +16,12 @@ from terrain.figures.figure import Figure, Frame
 from terrain.figures.options import DEFAULT_SEED
 from terrain.figures.parts import cell, legend, put_under
 from terrain.figures.settings import Quadtree
-from terrain.figures.wording import counted, shortened
-from terrain.files.palettes import load_palette
-from terrain.land.natural import natural_surface
-from terrain.land.quadtree import refine
-from terrain.land.window import Floats, Window
+from terrain.formats.palettes import load_palette
+from terrain.land.quadtree.refine import refine
+from terrain.land.quadtree.window import Window
+from terrain.land.shaping.natural import natural_surface
 from terrain.recipe.ground import Ground
+from terrain.wording import counted, shortened
 
 FINEST_LEVEL = 9
 PANEL_SIDE, FILM_SIDE = 270, 600

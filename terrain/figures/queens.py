@@ -12,9 +12,9 @@ from terrain.figures.figure import Figure, Frame
 from terrain.figures.pace import is_hurried, is_shown
 from terrain.figures.parts import Entry, stack
 from terrain.figures.settings import Queens
-from terrain.figures.wording import counted
 from terrain.recursion import queens as search
 from terrain.recursion.queens import Placing, Work
+from terrain.wording import counted
 
 LARGEST_BY_FLAGS = 11  # past this, starting the compiled counter is quicker
 MOST_BOARDS, MOST_SQUARES_DRAWN = 96, 6200

@@ -9,8 +9,8 @@ from terrain.figures.figure import Figure, Frame
 from terrain.figures.options import Key
 from terrain.figures.parts import cell, cell_width
 from terrain.figures.settings import Search
-from terrain.figures.wording import listed
 from terrain.recursion.binary_search import ABSENT, Call, search
+from terrain.wording import listed
 
 MOST_COLUMNS = 24
 HEIGHT, PITCH, GAP = 44, 88, 26

@@ -10,20 +10,20 @@ from string import ascii_uppercase
 
 from terrain.errors import TerrainError, quoted
 from terrain.figures.options import (
+    BoardRows,
     BoardSource,
+    FigureOptions,
     Item,
     Items,
     Key,
     Line,
-    Look,
     NameOrNumber,
-    Rows,
     check_comparable,
     check_limit,
 )
-from terrain.settings.kinds import Choice, InputFile, Many, Number, Seed, Switch, Whole
-from terrain.settings.options import option
-from terrain.settings.palette_option import PALETTE
+from terrain.options.declare import option
+from terrain.options.kinds import Choice, InputFile, Many, Number, Seed, Switch, Whole
+from terrain.options.palette_option import PALETTE
 
 DEEPEST = {"triangle": 11, "carpet": 6, "arrowhead": 10}
 MOST_QUEENS = {"naive": 9, "board": 10, "flags": 12, "stack": 12, "bitmask": 16}
@@ -45,7 +45,7 @@ def _check_method(n: int, method: str | None, limits: dict[str, int]) -> None:
 
 
 @dataclass(frozen=True)
-class Sierpinski(Look):
+class Sierpinski(FigureOptions):
     """Sierpinski's triangle, carpet or arrowhead curve."""
 
     depth: int | None = option(
@@ -64,10 +64,10 @@ class Sierpinski(Look):
 
 
 @dataclass(frozen=True)
-class MagicPath(Look):
+class MagicPath(FigureOptions):
     """Magic Path: cross a board of numbers so that the squares add up to a target."""
 
-    board: InputFile | Rows | None = option(
+    board: InputFile | BoardRows | None = option(
         None, BoardSource(), "A CSV file of up to 400 whole numbers", place="argument"
     )
     target: int | None = option(None, Whole(-(10**12), 10**12), "What the path adds up to")
@@ -113,7 +113,7 @@ class MagicPath(Look):
 
 
 @dataclass(frozen=True)
-class Queens(Look):
+class Queens(FigureOptions):
     """Place N queens so that none attacks another."""
 
     n: int = option(8, Whole(1, 16), "Queens, and the side of the board", place="argument")
@@ -131,7 +131,7 @@ class Queens(Look):
 
 
 @dataclass(frozen=True)
-class Hanoi(Look):
+class Hanoi(FigureOptions):
     """The Towers of Hanoi: move N disks from peg A to C by way of B."""
 
     n: int = option(3, Whole(0, 20), "Disks", place="argument")
@@ -143,7 +143,7 @@ class Hanoi(Look):
 
 
 @dataclass(frozen=True)
-class Fibonacci(Look):
+class Fibonacci(FigureOptions):
     """Fibonacci numbers four ways, their call tree and the golden spiral."""
 
     n: int = option(6, Whole(0, 10_000), "Which number; f(0) is 0", place="argument")
@@ -160,7 +160,7 @@ class Fibonacci(Look):
 
 
 @dataclass(frozen=True)
-class Factorial(Look):
+class Factorial(FigureOptions):
     """N factorial, with the call stack growing and unwinding."""
 
     n: int = option(4, Whole(0, 1500), "The number", place="argument")
@@ -175,14 +175,14 @@ class Factorial(Look):
 
 
 @dataclass(frozen=True)
-class Meal(Look):
+class Meal(FigureOptions):
     """Eat a meal of N bites: calls down to the base case, and the way back."""
 
     n: int = option(4, Whole(0, 500), "Bites", place="argument")
 
 
 @dataclass(frozen=True)
-class Search(Look):
+class Search(FigureOptions):
     """Binary search of a sorted list."""
 
     x: Key = option(17.5, Item(), "The number or word to look for", place="argument")
@@ -201,7 +201,7 @@ class Search(Look):
 
 
 @dataclass(frozen=True)
-class Bisect(Look):
+class Bisect(FigureOptions):
     """Find where a function of x is zero by halving a bracket."""
 
     expr: str | None = option(
@@ -219,7 +219,7 @@ class Bisect(Look):
 
 
 @dataclass(frozen=True)
-class Palindrome(Look):
+class Palindrome(FigureOptions):
     """Build a random palindrome of N letters, from the outside in."""
 
     n: int = option(9, Whole(0, 1000), "Length", place="argument")
@@ -239,7 +239,7 @@ class Palindrome(Look):
 
 
 @dataclass(frozen=True)
-class Parse(Look):
+class Parse(FigureOptions):
     """Check an expression by mutual recursion, and draw its parse tree."""
 
     text: str = option(
@@ -249,7 +249,7 @@ class Parse(Look):
 
 
 @dataclass(frozen=True)
-class Inorder(Look):
+class Inorder(FigureOptions):
     """Build a binary search tree and walk it in order."""
 
     list: tuple[Key, ...] = option(
@@ -265,7 +265,7 @@ class Inorder(Look):
 
 
 @dataclass(frozen=True)
-class LinkedList(Look):
+class LinkedList(FigureOptions):
     """Insert into or delete from sequential, singly and doubly linked lists."""
 
     list: tuple[Key, ...] = option(
@@ -290,7 +290,7 @@ class LinkedList(Look):
 
 
 @dataclass(frozen=True)
-class Quadtree(Look):
+class Quadtree(FigureOptions):
     """The terrain algorithm itself, level by level."""
 
     depth: int = option(7, Whole(0, 9), "Levels of subdivision")

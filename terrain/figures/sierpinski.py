@@ -10,9 +10,9 @@ from terrain.draw.scene import Bounds, Point, Scene
 from terrain.draw.theme import Rgb, colour_of
 from terrain.figures.figure import Figure, Frame
 from terrain.figures.settings import Sierpinski
-from terrain.figures.wording import counted
-from terrain.files.palettes import load_palette
+from terrain.formats.palettes import load_palette
 from terrain.recursion.sierpinski import Piece, arrowhead, carpet, square, triangle
+from terrain.wording import counted
 
 SIDE, STEP_SIDE = 760.0, 300.0
 HEIGHT = math.sqrt(3) / 2  # of a triangle with sides of 1

@@ -11,7 +11,7 @@ from typing import Any
 from terrain.export.catalogue import find_export
 from terrain.export.recipe_file import recipe_files
 from terrain.export.save import describe
-from terrain.files.atomic import refuse_overwriting
+from terrain.formats.atomic import refuse_overwriting
 from terrain.jobs import web_map
 from terrain.jobs.ledger import MANIFEST, Ledger, Receipt, as_json, fingerprint
 from terrain.jobs.pyramid import Block, check_blocks, joined
@@ -19,11 +19,11 @@ from terrain.jobs.run import Job, Notes, Run, Tally
 from terrain.jobs.tile import TileSet, make_tile
 from terrain.jobs.workers import Workers
 from terrain.layers.catalogue import find_layer
+from terrain.options.declare import Source, settle
 from terrain.pipeline import world_of
 from terrain.recipe.ground import Ground
 from terrain.region import HOME_TILE
 from terrain.request import Request
-from terrain.settings.options import Source, settle
 
 SAMPLES_PER_JOB = 2**19  # enough to make up for the trip to a worker and back
 MOST_TILES_PER_JOB = 32

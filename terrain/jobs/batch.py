@@ -7,12 +7,12 @@ from typing import Any
 from terrain.jobs.gallery import GALLERY, gallery_page
 from terrain.jobs.ledger import MANIFEST, Ledger, Receipt, as_json
 from terrain.jobs.lineup import Series
-from terrain.jobs.pictures import THUMBNAILS, Picture, make_picture
+from terrain.jobs.pictures import THUMBNAILS, BatchItem, make_picture
 from terrain.jobs.run import Job, Notes, Run, Tally
 from terrain.jobs.sheet import contact_sheets, sheet_name
 from terrain.jobs.workers import Workers
-from terrain.settings.kinds import Seed
-from terrain.settings.presets import FORMAT_VERSION
+from terrain.options.kinds import Seed
+from terrain.options.presets import FORMAT_VERSION
 
 
 def render_batch(
@@ -56,7 +56,7 @@ def render_batch(
 def _described(series: Series, receipts: dict[str, Receipt], tally: Tally) -> dict[str, Any]:
     """A preset's entry in the manifest."""
 
-    def entry(picture: Picture) -> dict[str, Any]:
+    def entry(picture: BatchItem) -> dict[str, Any]:
         head = {
             "seed": None if picture.seed is None else Seed().dump(picture.seed),
             "folder": picture.folder,

@@ -6,8 +6,8 @@ from string import Template
 from typing import Any
 from urllib.parse import quote
 
-from terrain.figures.wording import counted
 from terrain.jobs.ledger import MANIFEST
+from terrain.wording import counted
 
 GALLERY = "index.html"
 _PARTS = Path(__file__).parent / "page"

@@ -14,9 +14,9 @@ from typing import Any, NamedTuple
 
 from terrain import __version__
 from terrain.errors import TerrainError
-from terrain.files.atomic import PARTIAL_SUFFIX, reporting_write_errors
-from terrain.files.folder import new_files
-from terrain.settings.options import dumped, input_files
+from terrain.formats.atomic import PARTIAL_SUFFIX, reporting_write_errors
+from terrain.formats.folder import new_files
+from terrain.options.declare import dumped, input_files
 
 MANIFEST = "manifest.json"
 

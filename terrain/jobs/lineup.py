@@ -9,14 +9,14 @@ from typing import Any, NamedTuple
 
 from terrain.errors import TerrainError
 from terrain.figures.catalogue import figure_settings
-from terrain.files.atomic import safe_name, seed_folder
-from terrain.jobs.pictures import THUMBNAILS, Drawing, Picture
+from terrain.formats.atomic import safe_name, seed_folder
+from terrain.jobs.pictures import THUMBNAILS, BatchItem, Drawing
 from terrain.jobs.presets import Found, description
+from terrain.options.command import command_line
+from terrain.options.declare import Source, declared, settle, spelling
+from terrain.options.presets import TERRAIN_KIND, Preset
 from terrain.recipe import Recipe
 from terrain.request import make_request
-from terrain.settings.command import command_line
-from terrain.settings.options import Source, declared, settle, spelling
-from terrain.settings.presets import TERRAIN_KIND, Preset
 
 MOST_PICTURES = 10_000
 USUAL_SEED = 42  # not one picked at random, or no run could carry on from the last
@@ -30,7 +30,7 @@ class Series(NamedTuple):
     reference: str
     folder: str
     description: str = ""
-    pictures: tuple[Picture, ...] = ()
+    pictures: tuple[BatchItem, ...] = ()
     fault: str = ""
 
 
@@ -57,7 +57,7 @@ def line_up(found: list[Found], seeds: Seeds, flags: Source) -> list[Series]:
     return lineup
 
 
-def _pictures(preset: Preset, series: Series, seeds: Seeds, flags: Source) -> Iterator[Picture]:
+def _pictures(preset: Preset, series: Series, seeds: Seeds, flags: Source) -> Iterator[BatchItem]:
     if preset.kind == TERRAIN_KIND:
         request = make_request(preset, flags)
         shown = _given(flags)
@@ -90,10 +90,10 @@ def _given(flags: Source) -> _Given:
     return _Given(recipe, SimpleNamespace(**vars(recipe) | dict.fromkeys(fields)))
 
 
-def _picture(series: Series, subject: Any, seed: Any, given: _Given) -> Picture:
+def _picture(series: Series, subject: Any, seed: Any, given: _Given) -> BatchItem:
     command = command_line(("gen", series.reference), replace(given.recipe, seed=seed), given.base)
     folder = series.folder if seed is None else f"{series.folder}/{seed_folder(seed)}"
-    return Picture(subject, folder, seed, command)
+    return BatchItem(subject, folder, seed, command)
 
 
 def _folders(found: list[Found]) -> Iterator[str]:
@@ -110,7 +110,7 @@ def _as_windows_sees(name: str) -> str:
     return unicodedata.normalize("NFKC", name).upper().casefold()
 
 
-def _refuse_idle_options(pictures: list[Picture], seeds: Seeds, flags: Source) -> None:
+def _refuse_idle_options(pictures: list[BatchItem], seeds: Seeds, flags: Source) -> None:
     if seeds and all(picture.seed is None for picture in pictures):
         raise TerrainError("--seeds does nothing here: no seed changes these figures.")
     if all(isinstance(picture.subject, Drawing) for picture in pictures):

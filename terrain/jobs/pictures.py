@@ -9,14 +9,14 @@ from PIL import Image
 from terrain.draw.theme import colour_of
 from terrain.export.save import save
 from terrain.figures.catalogue import make_figure
-from terrain.figures.options import Look
-from terrain.files.atomic import safe_name
+from terrain.figures.options import FigureOptions
+from terrain.formats.atomic import safe_name
 from terrain.jobs.ledger import fingerprint
 from terrain.jobs.run import Made, scratch_folder
 from terrain.layers.catalogue import find_layer
+from terrain.options.declare import input_paths
 from terrain.region import Region, proportioned
 from terrain.request import Request
-from terrain.settings.options import input_paths
 
 THUMBNAILS = "thumbnails"
 THUMBNAIL_SIDE = 513
@@ -27,7 +27,7 @@ class Drawing(NamedTuple):
     """For a figure, what a Request is for a terrain."""
 
     kind: str
-    settings: Look
+    settings: FigureOptions
     name: str
     preset_paths: tuple[Path, ...]
 
@@ -36,7 +36,7 @@ class Drawing(NamedTuple):
         return [*self.preset_paths, *input_paths(self.settings)]
 
 
-class Picture(NamedTuple):
+class BatchItem(NamedTuple):
     subject: Request | Drawing
     folder: str
     seed: int | str | None  # None for a figure that takes none
@@ -59,7 +59,7 @@ class Picture(NamedTuple):
         return fingerprint(subject.settings, subject.name, subject.kind)
 
 
-def make_picture(_shared: None, picture: Picture) -> Made:
+def make_picture(_shared: None, picture: BatchItem) -> Made:
     subject = picture.subject
     made, image = _map(subject) if isinstance(subject, Request) else _figure(subject)
     placed = {f"{picture.folder}/{name}": data for name, data in made.files.items()}

@@ -6,8 +6,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from terrain.errors import TerrainError, quoted, suggest
-from terrain.settings.kinds import File
-from terrain.settings.presets import TERRAIN_KIND, Preset, built_in_presets, load_preset
+from terrain.options.kinds import File
+from terrain.options.presets import TERRAIN_KIND, Preset, built_in_presets, load_preset
 
 
 class Found(NamedTuple):

@@ -3,12 +3,12 @@
 import re
 
 from terrain.errors import TerrainError, quoted
-from terrain.settings.kinds import Kind, Seed
+from terrain.options.kinds import Kind, Seed
 
 _RANGE = re.compile(r"\s*([-+]?[0-9]{1,100})\s*(?:(?:-|\.\.)\s*([-+]?[0-9]{1,100})\s*)?")
 
 
-class Span(Kind[range]):
+class WholeRange(Kind[range]):
     """One whole number, or the first and last of several."""
 
     metavar = "N|FIRST-LAST"

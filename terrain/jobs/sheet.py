@@ -16,7 +16,7 @@ from terrain.draw.raster import render
 from terrain.draw.scene import Scene, View
 from terrain.draw.theme import colour_of
 from terrain.errors import TerrainError
-from terrain.files.png import write_png_array
+from terrain.formats.png import write_png_array
 from terrain.progress import report
 from terrain.strips import usable_cores
 

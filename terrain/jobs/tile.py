@@ -7,7 +7,7 @@ from pathlib import PurePosixPath
 from typing import NamedTuple
 
 from terrain.export.catalogue import find_export
-from terrain.files.folder import new_files
+from terrain.formats.folder import new_files
 from terrain.jobs import web_map
 from terrain.jobs.pyramid import Tile
 from terrain.jobs.run import Made, scratch_folder

@@ -7,10 +7,10 @@ from urllib.parse import urlsplit
 
 from terrain.errors import TerrainError, quoted
 from terrain.jobs.pyramid import Block
-from terrain.land.grid import Grid
+from terrain.land.quadtree.grid import Grid
+from terrain.options.declare import Source
 from terrain.region import Region
 from terrain.request import Request
-from terrain.settings.options import Source
 
 PIXELS = 256
 HEIGHTS = "terrain-rgb"

@@ -5,10 +5,11 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
+from terrain.arrays import Floats
 from terrain.land.curves import blurred
-from terrain.land.grid import Weights, cubic_weights, stretched
-from terrain.land.offsets import Offsets
-from terrain.land.window import Floats, Window
+from terrain.land.quadtree.grid import Weights, cubic_weights, stretched
+from terrain.land.quadtree.offsets import Offsets
+from terrain.land.quadtree.window import Window
 
 
 @dataclass(frozen=True)
@@ -54,14 +55,14 @@ class Canvas:
             values = blurred(self.padded(values))
         return values
 
-    def spread(self, values: Floats) -> Floats:
+    def dilate(self, values: Floats) -> Floats:
         """The greatest value among each point and its eight neighbours."""
         around = self.padded(values)
         around = np.maximum(np.maximum(around[:-2], around[2:]), around[1:-1])
         greatest: Floats = np.maximum(np.maximum(around[:, :-2], around[:, 2:]), around[:, 1:-1])
         return greatest
 
-    def falls(self, heights: Floats) -> Floats:
+    def slope(self, heights: Floats) -> Floats:
         """The slope at each point, in height per cell."""
         around = self.padded(heights)
         east, south = around[1:-1, 2:] - around[1:-1, :-2], around[2:, 1:-1] - around[:-2, 1:-1]

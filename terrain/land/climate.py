@@ -4,8 +4,8 @@ import math
 
 import numpy as np
 
+from terrain.arrays import Floats
 from terrain.land.curves import blurred, smoothstep
-from terrain.land.window import Floats
 
 LAPSE_RATE = 0.0065  # degrees Celsius for each metre of height
 METRES_PER_DEGREE = 111_195

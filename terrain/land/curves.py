@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from terrain.land.window import Floats
+from terrain.arrays import Floats
 
 
 def smoothstep(x: Floats) -> Floats:
@@ -11,7 +11,7 @@ def smoothstep(x: Floats) -> Floats:
     return x * x * (3 - 2 * x)
 
 
-def squashed(x: Floats, limit: float) -> Floats:
+def soft_clip(x: Floats, limit: float) -> Floats:
     """Near x while it is small, and never past the limit on either side."""
     share = x / np.float32(limit)
     bounded: Floats = x / np.sqrt(1 + share * share)

@@ -2,10 +2,11 @@
 
 from dataclasses import dataclass, replace
 
+from terrain.arrays import Floats
 from terrain.errors import TerrainError
-from terrain.land.grid import Axis, Grid, finite, sample
-from terrain.land.quadtree import Lattice, Rule
-from terrain.land.window import Floats, Frame, Window
+from terrain.land.quadtree.grid import Axis, Grid, from_array, sample
+from terrain.land.quadtree.refine import Lattice, Rule
+from terrain.land.quadtree.window import Outline, Window
 from terrain.recipe.ground import LARGEST_LATTICE
 
 
@@ -13,14 +14,14 @@ from terrain.recipe.ground import LARGEST_LATTICE
 class Surface:
     lattice: Lattice
     rule: Rule
-    frame: Frame | None  # None if no option depends on the map's outline
+    frame: Outline | None  # None if no option depends on the map's outline
     lowest: float  # of the home square, near enough for colouring
     highest: float
     bounds: tuple[float, float]  # hold the heights of any tile
 
     @property
-    def home(self) -> Frame:
-        return self.frame or Frame()
+    def home(self) -> Outline:
+        return self.frame or Outline()
 
     def heights(self, window: Window) -> Floats:
         level, top, left, rows, columns = window
@@ -41,7 +42,7 @@ class Surface:
         lowest, highest = float(heights.min()), float(heights.max())
         return replace(
             self,
-            lattice=finite(heights, level, wrap=wrap),
+            lattice=from_array(heights, level, wrap=wrap),
             lowest=lowest,
             highest=highest,
             bounds=with_headroom(lowest, highest),

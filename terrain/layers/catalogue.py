@@ -3,7 +3,7 @@
 from importlib import import_module
 
 from terrain.layers.layer import Layer
-from terrain.settings.kinds import Choice
+from terrain.options.kinds import Choice
 
 # The layer `a-b` is the constant `A_B` of its module.
 MODULES = {

@@ -7,13 +7,14 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from terrain.arrays import Floats
 from terrain.draw.relief import gradients
 from terrain.land import climate
-from terrain.land.grid import Axis, Grid, finite, interpolate, linear_weights, sample
-from terrain.land.methods import Spectrum, displaced
-from terrain.land.offsets import Offsets
-from terrain.land.quadtree import Lattice, Rule, cubic
-from terrain.land.window import Floats, Window
+from terrain.land.quadtree.grid import Axis, Grid, from_array, interpolate, linear_weights, sample
+from terrain.land.quadtree.offsets import Offsets
+from terrain.land.quadtree.refine import Lattice, Rule, cubic
+from terrain.land.quadtree.window import Window
+from terrain.land.shaping.methods import Spectrum, displaced
 from terrain.layers.layer import Layer, measurement
 from terrain.layers.surface import slope_degrees
 from terrain.layers.water import DRY, water_kinds
@@ -135,11 +136,11 @@ def _banks(world: World) -> Lattice:
     waters = world.waters
     assert waters is not None
     share = np.where(waters.lakes > 0, np.float32(0.01), waters.area)
-    wet = waters.canvas.spread(np.sqrt(share / (share + np.float32(0.004))))
+    wet = waters.canvas.dilate(np.sqrt(share / (share + np.float32(0.004))))
     wet = waters.canvas.softened(wet, 2 + int(waters.canvas.across) // 256) * np.float32(
         1.5 * BANK_MOISTURE
     )
-    return finite(waters.canvas.closed(wet), waters.level, wrap=world.ground.wrap)
+    return from_array(waters.canvas.closed(wet), waters.level, wrap=world.ground.wrap)
 
 
 def _patches(region: Region) -> Floats:

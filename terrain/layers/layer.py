@@ -7,8 +7,8 @@ from typing import Any, BinaryIO
 import numpy as np
 from numpy.typing import NDArray
 
-from terrain.files.png import write_png
-from terrain.land.window import Floats
+from terrain.arrays import Floats
+from terrain.formats.png import write_png
 from terrain.region import TOP_LEVEL, Region
 
 

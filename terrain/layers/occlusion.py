@@ -11,9 +11,9 @@ from itertools import count, takewhile
 
 import numpy as np
 
-from terrain.land.grid import Axis, Grid, interpolate, linear_weights
-from terrain.land.quadtree import Lattice
-from terrain.land.window import Floats
+from terrain.arrays import Floats
+from terrain.land.quadtree.grid import Axis, Grid, interpolate, linear_weights
+from terrain.land.quadtree.refine import Lattice
 from terrain.layers.layer import Layer
 from terrain.layers.survey import part_of, pitch, survey
 from terrain.region import Region

@@ -7,7 +7,7 @@ import numpy as np
 
 from terrain.draw import relief
 from terrain.draw.relief import Pixels, Tints
-from terrain.files.palettes import load_palette
+from terrain.formats.palettes import load_palette
 from terrain.layers.layer import Layer
 from terrain.region import Region
 

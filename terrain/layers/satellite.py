@@ -4,8 +4,8 @@ from functools import lru_cache
 
 import numpy as np
 
+from terrain.arrays import Floats
 from terrain.draw.relief import Pixels, Tints, painted
-from terrain.land.window import Floats
 from terrain.layers.climate import biome_measures, classify
 from terrain.recipe.biomes import DEFAULT_BIOMES, Biome
 from terrain.region import Region

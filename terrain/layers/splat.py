@@ -4,9 +4,9 @@ from typing import Any
 
 import numpy as np
 
+from terrain.arrays import Floats
 from terrain.draw.relief import Pixels
 from terrain.land.curves import smoothstep
-from terrain.land.window import Floats
 from terrain.layers.layer import Layer
 from terrain.layers.surface import height_shares, slope_degrees
 from terrain.layers.water import DRY, water_kinds

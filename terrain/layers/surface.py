@@ -4,9 +4,9 @@ from functools import partial
 
 import numpy as np
 
+from terrain.arrays import Floats
 from terrain.draw.palette import levels_between
 from terrain.draw.relief import Pixels, gradients
-from terrain.land.window import Floats
 from terrain.layers.layer import Layer, measurement
 from terrain.layers.picture import map_pixels
 from terrain.region import Region

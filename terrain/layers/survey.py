@@ -3,8 +3,8 @@
 from dataclasses import replace
 from fractions import Fraction
 
-from terrain.land.grid import Axis, Grid
-from terrain.land.window import Frame
+from terrain.land.quadtree.grid import Axis, Grid
+from terrain.land.quadtree.window import Outline
 from terrain.region import Region
 
 
@@ -18,7 +18,7 @@ def survey(region: Region, cells: int, zoom: int) -> Region:
 
     It depends on the world alone, and repeats with it if that wraps. `part_of` reaches the rest.
     """
-    _, rows, columns = region.world.outline or Frame()
+    _, rows, columns = region.world.outline or Outline()
     width, height = (max(1, cells * side // max(rows, columns)) + 1 for side in (columns, rows))
     recipe = replace(region.recipe, size=(width, height), tile=(zoom, 0, 0), scale=1)
     return Region.of(recipe, region.world)

@@ -6,10 +6,10 @@ from typing import TYPE_CHECKING
 import numpy as np
 from numpy.typing import NDArray
 
+from terrain.arrays import Floats
 from terrain.draw.palette import Palette
 from terrain.draw.relief import Pixels, painted
-from terrain.land.grid import finite, interpolate, linear_weights
-from terrain.land.window import Floats
+from terrain.land.quadtree.grid import from_array, interpolate, linear_weights
 from terrain.layers.layer import Layer, measurement
 from terrain.pipeline import World
 from terrain.region import TOP_LEVEL, Region
@@ -90,7 +90,7 @@ def sediment(region: Region) -> Floats:
     if world.eroded is None:
         return np.zeros(region.shape, np.float32)
     level = world.surface.water_level(world.ground.lattice)
-    lattice = finite(world.eroded.sediment, level, wrap=world.ground.wrap)
+    lattice = from_array(world.eroded.sediment, level, wrap=world.ground.wrap)
     return np.maximum(interpolate(lattice, region.grid, linear_weights), 0)
 
 
@@ -99,7 +99,7 @@ def _widened(waters: "Waters", cells: int) -> Floats:
     """So that a river which passes between two samples is not missed."""
     area = waters.area
     for _ in range(min(cells, 16)):
-        area = waters.canvas.spread(area)
+        area = waters.canvas.dilate(area)
     return area
 
 

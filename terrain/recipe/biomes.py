@@ -2,8 +2,8 @@
 
 from typing import Any, NamedTuple
 
-from terrain.settings.kinds import Kind, Number, Text, Tint
-from terrain.settings.rows import Rows, Span
+from terrain.options.kinds import Kind, Number, Text, Tint
+from terrain.options.tables import Interval, Tables
 
 MOST_BIOMES = 64
 
@@ -42,15 +42,15 @@ DEFAULT_BIOMES = (
 _COLUMNS: dict[str, Kind[Any]] = {
     "name": Text(40),
     "colour": Tint(),
-    "temperature": Span(-100, 100),
-    "moisture": Span(0, 1),
-    "slope": Span(0, 90),
+    "temperature": Interval(-100, 100),
+    "moisture": Interval(0, 1),
+    "slope": Interval(0, 90),
     "trees": Number(0, 1),
     "rocks": Number(0, 1),
 }
 
 
-class BiomeTable(Rows[Biome]):
+class BiomeTable(Tables[Biome]):
     make, columns, most = Biome, _COLUMNS, MOST_BIOMES
     required, taken = ("name", "colour"), tuple(biome.name for biome in WATER_BIOMES)
     allowed = f"1 to {MOST_BIOMES} [[biomes]] tables, each with a name and a colour"

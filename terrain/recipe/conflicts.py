@@ -5,9 +5,9 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from terrain.errors import TerrainError
+from terrain.options.declare import Source, declared, spelling
 from terrain.recipe import Recipe
 from terrain.recipe.ground import NOISE_METHODS
-from terrain.settings.options import Source, declared, spelling
 
 
 class Conflict(NamedTuple):

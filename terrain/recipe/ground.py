@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
-from terrain.settings.kinds import Choice, File, InputFile, Many, Number, Seed, Switch, Whole
-from terrain.settings.options import option
+from terrain.options.declare import option
+from terrain.options.kinds import Choice, File, InputFile, Many, Number, Seed, Switch, Whole
 
 NOISE_METHODS = ("perlin", "simplex")
 METHODS = ("midpoint", "classic", "diamond-square", *NOISE_METHODS)

@@ -4,10 +4,10 @@ import re
 from dataclasses import dataclass
 
 from terrain.errors import TerrainError
+from terrain.options.declare import option
+from terrain.options.kinds import InputFile, Kind, Many, Number, Size, Switch, Whole
+from terrain.options.palette_option import DEFAULT_PALETTE, PALETTE
 from terrain.recipe.biomes import Biome, BiomeTable
-from terrain.settings.kinds import InputFile, Kind, Many, Number, Size, Switch, Whole
-from terrain.settings.options import option
-from terrain.settings.palette_option import DEFAULT_PALETTE, PALETTE
 
 LARGEST_SIZE = 16385
 DEEPEST_ZOOM = 30

@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass
 
+from terrain.options.declare import declared, option
+from terrain.options.kinds import Choice, Many, Number, Whole
 from terrain.recipe.splat import SplatRule, SplatRules
-from terrain.settings.kinds import Choice, Many, Number, Whole
-from terrain.settings.options import declared, option
 
 LAYERS = (
     *("normal", "normal-dx", "slope", "ao", "albedo", "splat"),

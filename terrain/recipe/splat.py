@@ -4,8 +4,8 @@ import re
 from typing import Any, NamedTuple
 
 from terrain.errors import TerrainError
-from terrain.settings.kinds import Choice, Kind, Number
-from terrain.settings.rows import Rows, Span
+from terrain.options.kinds import Choice, Kind, Number
+from terrain.options.tables import Interval, Tables
 
 CHANNELS = 4
 BEACH = 0.004  # where sand ends, as a share of the highest peak
@@ -42,14 +42,14 @@ class MaterialName(Kind[str]):
 
 _KEYS: dict[str, Kind[Any]] = {
     "name": MaterialName(),
-    "height": Span(-1, 1),
-    "slope": Span(0, 90),
+    "height": Interval(-1, 1),
+    "slope": Interval(0, 90),
     "water": Choice("any", "always", "never", "only"),
     "blend": Number(0, 1),
 }
 
 
-class SplatRules(Rows[SplatRule]):
+class SplatRules(Tables[SplatRule]):
     make, columns, most = SplatRule, _KEYS, CHANNELS
     allowed = f"1 to {CHANNELS} [[splat]] tables, each with a name"
 

@@ -13,16 +13,16 @@ from starlette.responses import JSONResponse, PlainTextResponse, Response
 from starlette.routing import Route
 
 from terrain.errors import TerrainError
+from terrain.options.kinds import Choice, Switch
 from terrain.pipeline import World
 from terrain.recipe import Recipe
 from terrain.recipe.look import TileAddress
 from terrain.region import HOME_TILE
-from terrain.settings.kinds import Choice, Switch
 from terrain.view import downloads, patches
 from terrain.view.controls import describe_controls
 from terrain.view.queries import Presets, Query
+from terrain.view.queue import Busy, Dropped, RequestQueue
 from terrain.view.summary import summarise
-from terrain.view.workers import Busy, Dropped, Workers
 
 PAGE_FOLDER = Path(__file__).parent / "page"
 # Not from `mimetypes`: the Windows registry often calls .js plain text, which browsers won't run.
@@ -84,8 +84,8 @@ class Answers:
 def create_app(presets: Presets, stopping: Callable[[], bool] = lambda: False) -> Starlette:
     answers = Answers(presets)
     # Three queues, so that the command never waits for a picture, nor a picture for a zip.
-    quick, drawing = Workers(1, MOST_JOBS, stopping), Workers(2, MOST_JOBS, stopping)
-    zipping = Workers(1, MOST_ZIPS, stopping)
+    quick, drawing = RequestQueue(1, MOST_JOBS, stopping), RequestQueue(2, MOST_JOBS, stopping)
+    zipping = RequestQueue(1, MOST_ZIPS, stopping)
     routes = [
         Route("/api/controls", _queued(answers.controls, quick)),
         Route("/api/summary", _queued(answers.summary, quick)),
@@ -111,7 +111,7 @@ def _page_file(path: Path) -> Endpoint:
     return endpoint
 
 
-def _queued(answer: Answer, workers: Workers) -> Endpoint:
+def _queued(answer: Answer, workers: RequestQueue) -> Endpoint:
     async def endpoint(request: Request) -> Response:
         response = await respond(request)
         response.headers.update(HEADERS)

@@ -6,13 +6,13 @@ from typing import Any
 import numpy as np
 
 from terrain.errors import TerrainError
-from terrain.files.palettes import load_palette
+from terrain.formats.palettes import load_palette
+from terrain.options.declare import declared
+from terrain.options.kinds import Choice, Kind, Many, Number, Switch, Tint, Whole
+from terrain.options.palette_option import PALETTE
 from terrain.recipe import Recipe
 from terrain.recipe.conflicts import conflicts
 from terrain.recipe.look import Direction
-from terrain.settings.kinds import Choice, Kind, Many, Number, Switch, Tint, Whole
-from terrain.settings.options import declared
-from terrain.settings.palette_option import PALETTE
 from terrain.view.queries import Presets, open_kinds, shown_layers
 
 SWATCH_LEVELS = np.array([-0.6, -0.2, -0.01, 0.02, 0.1, 0.25, 0.4, 0.55, 0.7, 0.9])

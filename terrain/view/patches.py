@@ -7,7 +7,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from terrain.land.window import Floats, Frame
+from terrain.arrays import Floats
+from terrain.land.quadtree.window import Outline
 from terrain.layers.catalogue import find_layer
 from terrain.pipeline import World, outline_of, world_of
 from terrain.recipe import Recipe
@@ -28,7 +29,7 @@ class Worlds:
     """Keeps the worlds on screen, which the seed strip would push out of the pipeline's cache."""
 
     def __init__(self) -> None:
-        self._kept: dict[tuple[Ground, Frame | None], World] = {}
+        self._kept: dict[tuple[Ground, Outline | None], World] = {}
         self._lock = threading.Lock()
 
     def finished(self, recipe: Recipe) -> World:
@@ -60,7 +61,7 @@ def at_tile(recipe: Recipe, tile: tuple[int, int, int]) -> Recipe:
 
 def map_tile(recipe: Recipe, world: World, layer: str, samples: int) -> Patch:
     """A square, unless the land is fitted to an oblong: then it has that oblong's proportions."""
-    frame = outline_of(recipe) or Frame()
+    frame = outline_of(recipe) or Outline()
     size = proportioned((frame.columns + 1, frame.rows + 1), samples - 1)
     return _patch(Region.of(replace(recipe, size=size, scale=1), world), layer)
 

@@ -8,12 +8,12 @@ from typing import Any, NamedTuple, TypeVar
 from terrain.errors import TerrainError, quoted, suggest
 from terrain.export.catalogue import find_export
 from terrain.layers.catalogue import MODULES, find_layer
+from terrain.options.declare import Source, declared, input_files, settle, spelling
+from terrain.options.kinds import Choice, Kind, NameOrFile
+from terrain.options.presets import TERRAIN_KIND, Preset, built_in_presets, load_preset
 from terrain.recipe import Recipe
 from terrain.recipe.outputs import LAYERS
 from terrain.request import Request, make_request
-from terrain.settings.kinds import Choice, Kind, NameOrFile
-from terrain.settings.options import Source, declared, input_files, settle, spelling
-from terrain.settings.presets import TERRAIN_KIND, Preset, built_in_presets, load_preset
 
 T = TypeVar("T")
 FIRST_SEED = 42

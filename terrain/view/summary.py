@@ -2,17 +2,17 @@
 
 from typing import Any
 
-from terrain.files.atomic import safe_name
-from terrain.files.palettes import load_palette
-from terrain.land.natural import USUAL_PLAINS, ridges_of
-from terrain.land.shapes import SHAPES
+from terrain.formats.atomic import safe_name
+from terrain.formats.palettes import load_palette
+from terrain.land.shaping.natural import USUAL_PLAINS, ridges_of
+from terrain.land.shaping.shapes import SHAPES
+from terrain.options.command import command_line, flag_text
+from terrain.options.declare import dumped, input_files
 from terrain.pipeline import outline_of
 from terrain.recipe import Recipe
 from terrain.recipe.ground import DEFAULT_RELIEF
 from terrain.region import HOME_TILE
 from terrain.request import conflicts_of, home_only
-from terrain.settings.command import command_line, flag_text
-from terrain.settings.options import dumped, input_files
 from terrain.view.queries import Chosen, open_kinds
 
 

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from PIL import Image
 
 import terrain
-from terrain.files import terrain_rgb
+from terrain.formats import terrain_rgb
 
 FORMATS = "npy,raw,exr,tiff,terrain-rgb"
 FILES = ("height.npy", "height.raw", "height.exr", "height.tiff", "height-rgb.png")

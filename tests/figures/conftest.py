@@ -3,7 +3,7 @@ import json
 import pytest
 
 from terrain.figures.catalogue import figure_settings, make_figure
-from terrain.settings.options import Source, settle
+from terrain.options.declare import Source, settle
 
 
 @pytest.fixture

@@ -9,8 +9,8 @@ import pytest
 from PIL import Image
 
 from terrain.figures.catalogue import FIGURE_KINDS, figure_settings
-from terrain.settings.options import Source, declared, dumped, settle
-from terrain.settings.presets import built_in_presets, load_preset
+from terrain.options.declare import Source, declared, dumped, settle
+from terrain.options.presets import built_in_presets, load_preset
 
 DOCS = Path(__file__).parents[2] / "docs"
 FIGURE_PRESETS = [name for name in built_in_presets() if load_preset(name).kind in FIGURE_KINDS]

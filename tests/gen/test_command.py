@@ -17,11 +17,11 @@ from PIL import Image
 
 import terrain
 from terrain.cli.terminal import showing_progress
-from terrain.files import png
+from terrain.formats import png
+from terrain.options.declare import declared
 from terrain.progress import report
 from terrain.recipe import Recipe
 from terrain.region import Region
-from terrain.settings.options import declared
 
 STANDARD = ["height.png", "map.png", "recipe.toml", "terrain.json"]
 

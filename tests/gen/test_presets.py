@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 
 import terrain
+from terrain.options.presets import TERRAIN_KIND, built_in_presets, load_preset
 from terrain.request import make_request
-from terrain.settings.presets import TERRAIN_KIND, built_in_presets, load_preset
 
 TERRAINS = [name for name in built_in_presets() if load_preset(name).kind == TERRAIN_KIND]
 

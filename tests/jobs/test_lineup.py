@@ -5,12 +5,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from terrain import TerrainError
-from terrain.files.atomic import seed_folder
+from terrain.formats.atomic import seed_folder
 from terrain.jobs.lineup import line_up
 from terrain.jobs.presets import find_presets
-from terrain.jobs.ranges import Seeds, Span
-from terrain.settings.options import Source
-from terrain.settings.presets import built_in_presets
+from terrain.jobs.ranges import Seeds, WholeRange
+from terrain.options.declare import Source
+from terrain.options.presets import built_in_presets
 
 
 @pytest.mark.parametrize(
@@ -35,7 +35,7 @@ def test_mistyped_seed_lists_are_not_taken_for_words(text):
 
 @given(st.integers(-99, 99), st.integers(0, 99))
 def test_a_span_holds_both_ends_whatever_their_signs(first, more):
-    assert Span(-999, 999).parse(f"{first}-{first + more}") == range(first, first + more + 1)
+    assert WholeRange(-999, 999).parse(f"{first}-{first + more}") == range(first, first + more + 1)
 
 
 @given(st.sets(st.text("aA/\\. _\u00e9\u00c9", min_size=1, max_size=4), min_size=20))

@@ -5,9 +5,9 @@ from pathlib import Path
 import pytest
 
 from terrain.figures.catalogue import figure_settings
+from terrain.options.declare import settle
+from terrain.options.presets import BUILT_IN_FOLDER, built_in_presets, load_preset
 from terrain.recipe import Recipe
-from terrain.settings.options import settle
-from terrain.settings.presets import BUILT_IN_FOLDER, built_in_presets, load_preset
 
 
 def settings_of(name):

@@ -6,15 +6,15 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from terrain.land.canvas import Canvas
-from terrain.land.erosion.sculpt import incise, slump
-from terrain.land.water.flow import drain
+from terrain.land.erosion.lattice.sculpt import incise, slump
+from terrain.land.water.flow import route_flow
 from terrain.land.water.lakes import lake_levels
 
 
 def drained(heights, wrap=False):
     canvas = Canvas(1, heights.shape, len(heights), wrap)
     heights = heights.astype(np.float32)
-    return drain(heights, canvas.exits(heights), canvas.chance("flow"), wrap=wrap)
+    return route_flow(heights, canvas.exits(heights), canvas.chance("flow"), wrap=wrap)
 
 
 def from_centre(side):
@@ -72,7 +72,7 @@ def test_flow_leaves_a_cone_evenly_in_all_directions():
 
 
 def steady_state(heights, give, talus=1e6):
-    order, receiver, beside, slanted, area = drained(heights)
+    order, receiver, beside, is_diagonal, area = drained(heights)
     everywhere = np.ones(heights.size, np.float32)
     # Rock far above the ground rises evenly: the classic case, with uplift over erodibility 1.
     rock, gives = everywhere * 1e7, (give(np.maximum(area, 1)) / 1e7).astype(np.float32)
@@ -80,7 +80,7 @@ def steady_state(heights, give, talus=1e6):
         order,
         receiver,
         beside,
-        slanted,
+        is_diagonal,
         rock,
         gives,
         everywhere * talus,
@@ -88,17 +88,17 @@ def steady_state(heights, give, talus=1e6):
         1e-6 * everywhere,
         0.0,
     )
-    return steady.reshape(heights.shape), order, receiver, slanted, area
+    return steady.reshape(heights.shape), order, receiver, is_diagonal, area
 
 
 def test_steady_slope_follows_the_stream_power_law():
     distance, _ = from_centre(129)
     heights = (60 - distance) * np.random.default_rng(1).uniform(0.9, 1.1, distance.shape)
     for _ in range(30):
-        heights, order, receiver, slanted, area = steady_state(heights, lambda area: area**-0.5)
+        heights, order, receiver, is_diagonal, area = steady_state(heights, lambda area: area**-0.5)
     streams = order[area[order] >= 8]
     flat = heights.ravel()
-    slope = (flat[streams] - flat[receiver[streams]]) / np.where(slanted[streams], 2**0.5, 1)
+    slope = (flat[streams] - flat[receiver[streams]]) / np.where(is_diagonal[streams], 2**0.5, 1)
     exponent, steepness = np.polyfit(np.log(area[streams]), np.log(slope), 1)
     assert exponent == pytest.approx(-0.5, abs=0.03)
     assert np.exp(steepness) == pytest.approx(1, rel=0.12)

@@ -16,7 +16,7 @@ from PIL import Image
 
 import terrain
 from terrain import strips
-from terrain.land import quadtree
+from terrain.land.quadtree import refine as quadtree
 from terrain.recipe import Recipe
 from terrain.region import Region
 

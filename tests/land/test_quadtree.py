@@ -6,11 +6,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import terrain
-from terrain.land.grid import finite
-from terrain.land.offsets import Offsets
-from terrain.land.quadtree import Lattice, Rule, cubic, diamond_square, linear, refine
-from terrain.land.textbook import displace
-from terrain.land.window import Window
+from terrain.land.quadtree.grid import from_array
+from terrain.land.quadtree.offsets import Offsets
+from terrain.land.quadtree.refine import Lattice, Rule, cubic, diamond_square, linear, refine
+from terrain.land.quadtree.textbook import displace
+from terrain.land.quadtree.window import Window
 
 metres = st.floats(-5000, 5000, width=32)
 
@@ -26,7 +26,7 @@ def no_offsets(level):
 @given(st.integers(), st.tuples(metres, metres, metres, metres), st.integers(0, 4))
 def test_fast_classic_is_the_textbook_recursion_bit_for_bit(seed, corners, depth):
     offsets = Offsets(seed, "land")
-    root = finite(np.array(corners, np.float32).reshape(2, 2), 0, wrap=False)
+    root = from_array(np.array(corners, np.float32).reshape(2, 2), 0, wrap=False)
     side = 2**depth + 1
     fast = refine(root, Rule(linear, offsets, by_side), Window(depth, 0, 0, side, side))
     assert np.array_equal(fast, displace(corners, depth, offsets, by_side))

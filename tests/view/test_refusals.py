@@ -2,7 +2,7 @@
 
 import pytest
 
-from terrain.settings.kinds import File
+from terrain.options.kinds import File
 
 ROUTES = ["summary", "scene", "tile", "recipe", "zip"]
 

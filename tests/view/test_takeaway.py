@@ -9,9 +9,9 @@ from zipfile import ZipFile
 
 import pytest
 
+from terrain.options.declare import declared
+from terrain.options.presets import built_in_presets, load_preset
 from terrain.recipe import Recipe
-from terrain.settings.options import declared
-from terrain.settings.presets import built_in_presets, load_preset
 from terrain.view.server import Preview
 
 

@@ -9,9 +9,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from terrain.draw.relief import Pixels
-from terrain.files.folder import Folder
-from terrain.files.png import write_png_array
-from terrain.land.grid import linear_weights, stretched
+from terrain.formats.folder import Folder
+from terrain.formats.png import write_png_array
+from terrain.land.quadtree.grid import linear_weights, stretched
 from terrain.layers.layer import Layer
 from terrain.layers.splat import SPLAT, weights_from
 from terrain.region import Region

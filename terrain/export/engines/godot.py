@@ -6,14 +6,14 @@ from typing import Any
 
 import numpy as np
 
+from terrain.arrays import Floats
 from terrain.draw.relief import Pixels
 from terrain.export.catalogue import Export
 from terrain.export.engines import bundle
 from terrain.export.mesh.exports import write_glbs
 from terrain.export.mesh.levels import check_mesh
-from terrain.files.exr import write_exr
-from terrain.files.folder import Folder
-from terrain.land.window import Floats
+from terrain.formats.exr import write_exr
+from terrain.formats.folder import Folder
 from terrain.layers.splat import SPLAT, materials, splat_weights
 from terrain.layers.surface import ALBEDO, NORMAL
 from terrain.recipe import Recipe

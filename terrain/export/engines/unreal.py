@@ -4,7 +4,7 @@ from typing import Any
 
 from terrain.export.catalogue import Export
 from terrain.export.engines import bundle
-from terrain.files.folder import Folder
+from terrain.formats.folder import Folder
 from terrain.layers.splat import SPLAT, materials
 from terrain.layers.surface import ALBEDO, NORMAL_DX
 from terrain.region import TOP_LEVEL, Region, proportioned

@@ -3,6 +3,7 @@
 from typing import Any, NamedTuple
 from weakref import WeakKeyDictionary
 
+from terrain.arrays import Floats
 from terrain.errors import TerrainError
 from terrain.export.mesh.tin import (
     Tin,
@@ -11,8 +12,7 @@ from terrain.export.mesh.tin import (
     triangulate,
     triangulate_to_join,
 )
-from terrain.land.curves import squashed
-from terrain.land.window import Floats
+from terrain.land.curves import soft_clip
 from terrain.progress import report
 from terrain.recipe import Recipe
 from terrain.recipe.outputs import MOST_TRIANGLES
@@ -86,7 +86,7 @@ def describe(region: Region, names: list[str]) -> dict[str, Any]:
 
 def _shore_steepened(heights: Floats, error: float) -> Floats:
     """On a flat coast a small error moves the waterline far, so the mesher is shown a steep one."""
-    return heights + squashed(heights * SHORE_WEIGHT, 8 * error + 1e-6)
+    return heights + soft_clip(heights * SHORE_WEIGHT, 8 * error + 1e-6)
 
 
 def _limits(region: Region) -> tuple[float, int]:

@@ -2,10 +2,10 @@
 
 import numpy as np
 
+from terrain.arrays import Floats
 from terrain.draw.relief import Pixels
 from terrain.export.mesh.tin import Indices, Tin, spread
-from terrain.files.models import Material, Part, unit
-from terrain.land.window import Floats
+from terrain.formats.models import Material, Part, unit
 from terrain.layers.picture import tints_of
 from terrain.layers.surface import normal_pixels, normals
 from terrain.layers.water import LAKE, water_depth, water_kinds

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 from pydelatin import Delatin
 
-from terrain.land.window import Floats
+from terrain.arrays import Floats
 from terrain.strips import map_strips
 
 Indices = NDArray[np.int64]

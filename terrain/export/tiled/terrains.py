@@ -6,9 +6,9 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
+from terrain.arrays import Floats
 from terrain.draw.relief import gradients
 from terrain.land.curves import blurred
-from terrain.land.window import Floats
 from terrain.layers.surface import height_shares
 from terrain.layers.water import LAKE, SEA, water_kinds
 from terrain.recipe.splat import BEACH

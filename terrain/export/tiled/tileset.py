@@ -8,13 +8,13 @@ from itertools import product
 import numpy as np
 from numpy.typing import NDArray
 
+from terrain.arrays import Floats
 from terrain.draw.palette import Palette
 from terrain.draw.relief import Pixels
 from terrain.export.tiled import marks
 from terrain.export.tiled.marks import DARK, DARKEST, LIGHT, LIGHTEST, PLAIN, SPRITES, VARIANTS
 from terrain.export.tiled.terrains import HILLS, ROCK, SAND, TERRAINS, WATER
 from terrain.land.curves import smoothstep
-from terrain.land.window import Floats
 
 COLUMNS = 49
 NORTH, EAST, SOUTH, WEST = 1, 2, 4, 8  # the sides that a river tile joins, added up

@@ -11,10 +11,10 @@ from terrain.export.tiled import tileset
 from terrain.export.tiled.marks import SPRITES, VARIANTS
 from terrain.export.tiled.terrains import SAND, TERRAINS, corner_terrains, is_walkable
 from terrain.export.tiled.tsx import add_properties, as_xml, child, document, tileset_xml
-from terrain.files.folder import Folder
-from terrain.files.png import write_png_array
-from terrain.land.offsets import Offsets
-from terrain.land.window import Frame, Window
+from terrain.formats.folder import Folder
+from terrain.formats.png import write_png_array
+from terrain.land.quadtree.offsets import Offsets
+from terrain.land.quadtree.window import Outline, Window
 from terrain.layers.picture import tints_of
 from terrain.region import Region, proportioned
 
@@ -75,7 +75,7 @@ def _write(region: Region, folder: Folder) -> dict[str, Any]:
 def _variants(fitted: Region) -> NDArray[np.uint32]:
     (top, rows, *_), (left, columns, *_) = fitted.grid
     zoom = fitted.recipe.zoom
-    period = Frame(0, (rows - 1) << zoom, (columns - 1) << zoom) if fitted.recipe.wrap else None
+    period = Outline(0, (rows - 1) << zoom, (columns - 1) << zoom) if fitted.recipe.wrap else None
     chance = Offsets(fitted.recipe.seed, "tiles", period)
     return (chance.bits(Window(0, top, left, rows - 1, columns - 1)) >> 16) % VARIANTS
 

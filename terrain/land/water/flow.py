@@ -7,8 +7,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from terrain.arrays import Floats
 from terrain.compiled import inlined, kernel
-from terrain.land.window import Floats
 
 Points = NDArray[np.int32]
 Mask = NDArray[np.bool_]
@@ -22,11 +22,11 @@ class Drainage(NamedTuple):
     order: Points  # the land alone, downstream first
     receiver: Points  # a point of the sea, or one where water leaves the map, is its own
     beside: Points  # with the receiver, it spans the facet that the point slopes down
-    slanted: Mask  # whether the receiver is a diagonal neighbour
+    is_diagonal: Mask  # whether the receiver is a diagonal neighbour
     area: Floats  # in cells, the point's own included
 
 
-def drain(heights: Floats, exits: Mask, chance: Floats, *, wrap: bool) -> Drainage:
+def route_flow(heights: Floats, exits: Mask, chance: Floats, *, wrap: bool) -> Drainage:
     """Route all land to the sea, at or below 0, or to an exit; through hollows, along the floor.
 
     `chance`, from 0 to 1, picks between the two neighbours that the true slope lies between, so
@@ -115,7 +115,7 @@ def _route(
     wrap: bool,
     receiver: Points,
     beside: Points,
-    slanted: Mask,
+    is_diagonal: Mask,
 ) -> None:
     """A priority flood. Most points drain to a neighbour that is lower and so already routed; the
     rest lie in hollows, which wait until the rising water reaches their rim."""
@@ -126,7 +126,7 @@ def _route(
             state[point] = OPEN if heights[point] > 0 else ROUTED
             if heights[point] > 0:
                 neighbours = ring(point, point - start, columns, size, wrap)
-                receiver[point], beside[point], slanted[point] = _downhill(
+                receiver[point], beside[point], is_diagonal[point] = _downhill(
                     point, neighbours, heights, chance[point]
                 )
 
@@ -158,7 +158,7 @@ def _route(
                     state[point] = IN_HOLLOW
                     continue
                 receiver[point] = beside[point] = point if way < 0 else neighbours[way]
-                slanted[point] = way & 1 == 1
+                is_diagonal[point] = way & 1 == 1
             state[point] = ROUTED
             for other in neighbours:
                 if state[other] & ROUTED == IN_HOLLOW:

@@ -2,9 +2,9 @@
 
 import numpy as np
 
+from terrain.arrays import Floats
 from terrain.compiled import kernel
 from terrain.land.water.flow import Drainage, Points
-from terrain.land.window import Floats
 
 
 @kernel

@@ -5,10 +5,10 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from terrain.arrays import Floats
 from terrain.land.canvas import Canvas
 from terrain.land.curves import smoothstep
 from terrain.land.water.flow import Drainage
-from terrain.land.window import Floats
 
 SMOOTHING_PASSES = 5
 MEANDER = 1.1  # cells
@@ -53,7 +53,7 @@ def trace_rivers(
 
     place = np.stack(np.divmod(points, heights.shape[1]), axis=1).astype(np.float64)
     flat = 1 - smoothstep(
-        canvas.softened(canvas.falls(heights), 2).ravel()[points] / np.float32(cell * MEANDER_SLOPE)
+        canvas.softened(canvas.slope(heights), 2).ravel()[points] / np.float32(cell * MEANDER_SLOPE)
     )
     wander = [canvas.noise(way, canvas.across / 4).ravel()[points] for way in ("bends", "loops")]
     place += np.stack(wander, axis=1) * (flat * (mouth == FLOWING) * np.float32(MEANDER))[:, None]

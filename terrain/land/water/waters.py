@@ -6,15 +6,15 @@ from itertools import product
 import numpy as np
 from numpy.typing import NDArray
 
+from terrain.arrays import Floats
 from terrain.compiled import kernel
 from terrain.land.canvas import Canvas
 from terrain.land.curves import smoothstep
-from terrain.land.grid import Axis, Grid
+from terrain.land.quadtree.grid import Axis, Grid
 from terrain.land.surface import Surface
-from terrain.land.water.flow import drain
+from terrain.land.water.flow import route_flow
 from terrain.land.water.lakes import lake_levels
 from terrain.land.water.rivers import FLOWING, Rivers, trace_rivers
-from terrain.land.window import Floats
 from terrain.progress import report
 from terrain.recipe.ground import Ground
 from terrain.strips import for_strips
@@ -49,7 +49,9 @@ class Waters:
         )
         heights = np.ascontiguousarray(heights[:-1, :-1] if ground.wrap else heights)
         canvas = Canvas(ground.seed, (len(heights), heights.shape[1]), across, ground.wrap)
-        drainage = drain(heights, canvas.exits(heights), canvas.chance("flow"), wrap=ground.wrap)
+        drainage = route_flow(
+            heights, canvas.exits(heights), canvas.chance("flow"), wrap=ground.wrap
+        )
         lakes = lake_levels(heights, drainage, max(4, SMALLEST_LAKE[ground.erode] * across**2))
         least_share = max(float(np.float32(1e-3 * 12 ** (1 - 2 * ground.streams))), 8 / across**2)
         rivers = trace_rivers(canvas, heights, drainage, lakes, least_share, ground.extent / across)
@@ -58,7 +60,7 @@ class Waters:
         if ground.corners is not None:
             from_corner = np.minimum(rivers.place, np.array(canvas.shape) - 1 - rivers.place).max(1)
             half_beds *= from_corner > half_beds + BANK + np.abs(rivers.run).max(1) + 1
-        lakes = np.where(lakes > 0, lakes, canvas.spread(lakes))
+        lakes = np.where(lakes > 0, lakes, canvas.dilate(lakes))
         return cls(level, canvas, area, lakes, rivers, half_beds)
 
     def cut_channels(self, heights: Floats, grid: Grid) -> None:

@@ -1,0 +1,1 @@
+"""The user's grids and pictures, read into heights."""

@@ -1,0 +1,1 @@
+"""Lattices of heights, and the midpoint displacement that refines them."""

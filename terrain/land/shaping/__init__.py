@@ -1,0 +1,1 @@
+"""The uneroded land: outlines, ranges, control grids and terraces."""

@@ -1,0 +1,192 @@
+"""Land from a seed alone: a raw field, given a shape, a sea level, plains and ranges.
+
+Every number that scales it is measured once, on a coarse lattice of the home square, so the
+result is the same in any window.
+"""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from terrain.arrays import Floats
+from terrain.errors import TerrainError
+from terrain.land.curves import quantile, smoothstep, soft_clip
+from terrain.land.quadtree.offsets import Offsets
+from terrain.land.quadtree.refine import Lattice, Rule, cached
+from terrain.land.quadtree.window import Outline, Window
+from terrain.land.shaping import creases
+from terrain.land.shaping.methods import (
+    MIDPOINTS,
+    Spectrum,
+    decay_of,
+    detail_rule,
+    raw_field,
+    scaled,
+    smooth_field,
+)
+from terrain.land.shaping.shapes import SHAPES, across, shaped
+from terrain.land.surface import Surface, with_headroom
+from terrain.recipe.ground import DEFAULT_RELIEF, NOISE_METHODS, Ground
+
+PLAIN_LEVEL = 9  # where land without ranges is shaped
+MEASURING_LEVEL = 7
+CACHED_MARGINS = {6: 40, 7: 12}  # by level: the points round the home square that its maps read
+USUAL_PLAINS = {"midpoint": 0.8, "perlin": 0.5, "simplex": 0.5}
+USUAL_RIDGES = 0.7
+# Ranges are the crests of a wave, which a smooth field bends. These are the crests that it has
+# down and across the home square: whole numbers, so that it can wrap.
+TRENDS = ((1, 2), (2, 1), (2, -1), (-1, 2), (2, 0), (0, 2))
+BENDS = Spectrum(2, 1.35, 0.115)
+RAREST = 4.5  # deviations; the bounds hold all but about one place in 100,000
+
+
+def ridges_of(ground: Ground) -> float:
+    if ground.ridges is None:
+        return USUAL_RIDGES if ground.method == "midpoint" else 0
+    return ground.ridges
+
+
+def natural_surface(ground: Ground, frame: Outline | None) -> Surface:
+    fields = _Fields(ground, frame or Outline())
+    level = fields.base.level
+    base, crests = fields.at(fields.home)
+    profile = _Profile.measured(fields, base, crests)
+
+    def heights(window: Window) -> Floats:
+        return profile.heights(*fields.at(window), window)
+
+    lattice = Lattice(level, heights)
+    measured = profile.heights(base, crests, fields.home)
+    if fields.ridges:
+        rule, strength = detail_rule(ground, fields.period, 1), min(1, fields.ridges / USUAL_RIDGES)
+        home = fields.frame.window(MEASURING_LEVEL)
+        rough = creases.creased(lattice, rule, strength, range(level, MEASURING_LEVEL + 1))
+        rough = cached(rough, home.grown(CACHED_MARGINS[MEASURING_LEVEL]))
+        measured = rough.heights(home)
+        lattice = creases.creased(rough, rule, strength, [creases.LAST_LEVEL])
+
+    relief = ground.relief or DEFAULT_RELIEF
+    metres = relief / float(measured.max())
+    rule = detail_rule(ground, fields.period, relief)
+    if ground.method in MIDPOINTS and not fields.ridges:
+        scale = metres * profile.shore_slope() * fields.shape.freedom
+        spectrum = replace(fields.spectrum, scale=scale)
+        rule = Rule(MIDPOINTS[ground.method], Offsets(ground.seed, "land", fields.period), spectrum)
+    lowest = float(measured.min()) * metres
+    low, high = lowest, relief
+    if not (ground.wrap or fields.shape.has_open_sea):
+        low, high = (extreme * metres for extreme in profile.extremes())
+    bounds = with_headroom(min(low, lowest), max(high, relief))
+    return Surface(scaled(lattice, metres), rule, frame, lowest, relief, bounds)
+
+
+class _Fields:
+    """The random fields: the base, and a wave whose crests become the ranges."""
+
+    def __init__(self, ground: Ground, frame: Outline) -> None:
+        self.ground, self.frame, self.shape = ground, frame, SHAPES[ground.shape]
+        self.period = frame if ground.wrap else None
+        self.ridges = ridges_of(ground)
+        level = creases.FIRST_LEVEL if self.ridges else PLAIN_LEVEL
+        # Wrapped noise is blended once, at its own level, and cannot be read at a coarser one.
+        is_blended = ground.wrap and ground.method in NOISE_METHODS
+        self.home = frame.window(level if is_blended else min(level, MEASURING_LEVEL))
+        grain = self.shape.grain
+        if ground.method in MIDPOINTS and ground.shape == "none":
+            grain = 0  # the textbook's offsets shrink from the very first level
+        self.spectrum = Spectrum(grain, decay_of(ground))
+        self.base = raw_field(ground, self.period, self.spectrum, level)
+        self.bends = smooth_field(ground, self.period, "bends", BENDS, level)
+        if self.ridges:
+            home = self.home.grown(CACHED_MARGINS[level])
+            self.base, self.bends = cached(self.base, home), cached(self.bends, home)
+        pick = Offsets(ground.seed, "trend").uniform(Window(0, 0, 0, 1, 1)).item()
+        self.trend = TRENDS[int(pick * len(TRENDS))]
+
+    def at(self, window: Window) -> tuple[Floats, Floats | None]:
+        x, y = across(window, self.frame, wrap=self.ground.wrap)
+        base = shaped(
+            self.shape,
+            self.base.heights(window),
+            x,
+            y,
+            0 if self.period else min(1, 2 * self.ridges),
+        )
+        if not self.ridges:
+            return base, None
+        _, rows, columns = (self.period or Outline()).at(window.level)
+        south = (window.row_numbers() * self.trend[0] % rows / rows).astype(np.float32)
+        east = (window.column_numbers() * self.trend[1] % columns / columns).astype(np.float32)
+        return base, south[:, None] + east + self.bends.heights(window)
+
+
+@dataclass(frozen=True)
+class _Profile:
+    """Turns the fields at a point into a height, with the sea at 0 and peaks near 1."""
+
+    fields: _Fields
+    plains: float
+    shore: np.float32
+    foot: np.float32  # where the ground begins to rise from the plains
+    top: np.float32
+    crest: np.float32
+    peak: np.float32 = np.float32(1)
+
+    @classmethod
+    def measured(cls, fields: _Fields, base: Floats, crests: Floats | None) -> "_Profile":
+        ground, shape = fields.ground, fields.shape
+        sea = shape.sea if ground.sea is None else ground.sea
+        if sea < shape.least_sea:
+            raise TerrainError(
+                f"--sea {sea:g} leaves too little water around --shape {ground.shape}; "
+                f"give at least {shape.least_sea:g}."
+            )
+        top = base.max()
+        # With no sea, leave room for the dips that finer levels add.
+        shore = quantile(base, sea) if sea else base.min() - (top - base.min()) * np.float32(0.15)
+        # A crest runs through the highest ground, so every map has a range.
+        crest = np.float32(0) if crests is None else crests.flat[base.argmax()]
+        plains = USUAL_PLAINS.get(ground.method, 0) if ground.plains is None else ground.plains
+        foot = max(shore, quantile(base, 0.45 * plains))
+        profile = cls(fields, plains, shore, foot, top, crest)
+        return replace(profile, peak=profile.heights(base, crests, fields.home).max())
+
+    def heights(self, base: Floats, crests: Floats | None, window: Window | None) -> Floats:
+        rise = (base - self.shore) / (self.top - self.shore)
+        land, depth = np.maximum(rise, 0), np.maximum(-rise, 0)
+        upland = np.maximum(base - self.foot, 0) / (self.top - self.foot)
+        if self.plains:
+            land, upland = soft_clip(land, 1.6), soft_clip(upland, 1.6)
+            flat = np.float32(self._flatness)
+            land = land * flat + (1 - flat) * upland * upland
+            depth = soft_clip(depth * (flat + (1 - flat) * 0.5 * np.minimum(depth, 1)), 0.45)
+        summit, inland = self.fields.shape.summit, smoothstep(upland * np.float32(1.75))
+        share = np.float32(min(0.95, self.fields.ridges * 0.9))
+        if summit is not None and window is not None:
+            x, y = across(window, self.fields.frame, wrap=self.fields.ground.wrap)
+            share = np.float32(0.85)
+            land = land * (1 - share) + share * summit(
+                np.sqrt(x * x + y * y) * (1.45 - 0.6 * np.minimum(np.abs(rise), 1))
+            ) * smoothstep(rise * 4)
+        elif crests is not None:
+            phase = crests - self.crest
+            near = np.float32(1) - np.abs(phase - np.rint(phase)) * np.float32(1.9)
+            land = land * (1 - share) + share * near * near * inland * (0.55 + 0.45 * land)
+        heights: Floats = (land - depth * (1 - share * np.float32(0.75))) / self.peak
+        return heights
+
+    def shore_slope(self) -> float:
+        """The height that one unit of the base field adds at the coast."""
+        return self._flatness / float((self.top - self.shore) * self.peak)
+
+    def extremes(self) -> tuple[float, float]:
+        """The lowest and highest heights that the endless plane is likely ever to reach."""
+        reach = RAREST * self.fields.spectrum.deviation()
+        base = np.array([-reach, reach], np.float32)
+        crests = np.full(2, self.crest) if self.fields.ridges else None
+        low, high = self.heights(base, crests, None).tolist()
+        return low, high * (1 + 0.3 * self.fields.ridges)
+
+    @property
+    def _flatness(self) -> float:
+        return 1 - 0.9 * self.plains

@@ -1,0 +1,225 @@
+"""Land that follows the user's corners, grid of heights or sketch, and is refined from there."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from terrain.arrays import Floats
+from terrain.errors import TerrainError
+from terrain.land.curves import blurred, quantile, smoothstep, soft_clip
+from terrain.land.quadtree.grid import cubic_weights, from_array, linear_weights, stretched
+from terrain.land.quadtree.offsets import Offsets
+from terrain.land.quadtree.refine import Lattice, Rule, refine
+from terrain.land.quadtree.window import Outline
+from terrain.land.shaping import creases
+from terrain.land.shaping.methods import (
+    MIDPOINTS,
+    Spectrum,
+    decay_of,
+    detail_rule,
+    raw_field,
+    scaled,
+)
+from terrain.land.shaping.natural import ridges_of
+from terrain.land.surface import Surface, with_headroom
+from terrain.recipe.ground import DEFAULT_RELIEF, Ground
+
+SPARSE_CELLS = 2**creases.FIRST_LEVEL  # a grid with no more than this across lacks ranges
+SKETCH_SHORE = 0.1  # the share of a picture's range of greys that lies under water
+PAINTED_BUMPS = 0.01  # real ground is bumpier than this, as a share of its range
+
+
+@dataclass(frozen=True)
+class Control:
+    """Heights that the map must follow. They span it from corner to corner."""
+
+    values: Floats
+    in_metres: bool
+    name: str
+    extent: float | None = None  # where the file says how wide it is
+
+    def is_sketch(self, wanted: bool | None) -> bool:
+        if self.in_metres or wanted is not None:
+            return not self.in_metres and bool(wanted)
+        step = max(1, max(self.values.shape) // SPARSE_CELLS)
+        coarse = self.values[::step, ::step]
+        if min(coarse.shape) < 8:
+            return False
+        inner = coarse[1:-1, 1:-1]
+        bumps = np.abs(inner - blurred(coarse))[inner > coarse.min()]
+        return not bumps.size or bool(quantile(bumps, 0.5) < PAINTED_BUMPS / 2 * np.ptp(coarse))
+
+    def is_detailed(self, sketch: bool | None) -> bool:
+        return max(self.values.shape) > SPARSE_CELLS + 1 and not self.is_sketch(sketch)
+
+
+def steered_surface(ground: Ground, control: Control, outline: Outline) -> Surface:
+    values = control.values if control.in_metres else _picture_in_metres(ground, control)
+    if ground.wrap:
+        values = _tiling(values, control)
+    if control.is_sketch(ground.sketch):
+        return _from_sketch(ground, values, outline)
+
+    frame = _frame_for(values.shape, outline)
+    weights = linear_weights if ground.method == "classic" else cubic_weights
+    shape = (frame.rows + 1, frame.columns + 1)
+    root = from_array(
+        stretched(values, shape, wrap=ground.wrap, weights=weights), frame.level, wrap=ground.wrap
+    )
+    height = max(float(np.ptp(values)), 0.25 * float(np.abs(values).max())) or DEFAULT_RELIEF
+    if ground.corners is not None and ground.relief is not None:
+        height = ground.relief
+    surface = _refining(ground, root, frame, height, values)
+    if max(values.shape) > SPARSE_CELLS + 1:
+        return surface
+    return _with_body(ground, surface, values, height)
+
+
+def kept(heights: Floats, values: Floats, *, wrap: bool) -> Floats:
+    """The heights, bent smoothly so that they pass through the evenly spaced values."""
+    down, across = (
+        (new - 1) // (old - 1) for new, old in zip(heights.shape, values.shape, strict=True)
+    )
+    rows, columns = heights.shape
+    heights = heights + stretched(values - heights[::down, ::across], (rows, columns), wrap=wrap)
+    heights[::down, ::across] = values
+    return heights
+
+
+def _frame_for(shape: tuple[int, ...], outline: Outline) -> Outline:
+    """The grid's own cells, split along one axis if the map would stretch them."""
+    rows, columns = shape[0] - 1, shape[1] - 1
+    while 2 * (rows * outline.columns) ** 2 < (columns * outline.rows) ** 2:
+        rows *= 2
+    while 2 * (columns * outline.rows) ** 2 < (rows * outline.columns) ** 2:
+        columns *= 2
+    return Outline((max(rows, columns) - 1).bit_length(), rows, columns)
+
+
+def _refining(
+    ground: Ground, root: Lattice, frame: Outline, height: float, values: Floats
+) -> Surface:
+    period = frame if ground.wrap else None
+    rule = detail_rule(ground, period, height)
+    if ground.method in MIDPOINTS:
+        spectrum = Spectrum(0, decay_of(ground), 0.5 * ground.roughness * height)
+        rule = Rule(MIDPOINTS[ground.method], Offsets(ground.seed, "land", period), spectrum)
+    lowest, highest = float(values.min()), float(values.max())
+    return Surface(root, rule, frame, lowest, highest, with_headroom(lowest, highest))
+
+
+def _with_body(ground: Ground, surface: Surface, values: Floats, height: float) -> Surface:
+    """Fill the space between a few far-apart heights with hills and ranges."""
+    frame, ridges = surface.home, ridges_of(ground)
+    period = frame if ground.wrap else None
+    level = max(creases.LAST_LEVEL, frame.level)
+    first = creases.FIRST_LEVEL if ridges and frame.level <= creases.FIRST_LEVEL else level
+    heights = surface.heights(frame.window(first))
+    if ground.method not in MIDPOINTS:
+        # The field passes through zero at the given heights, so it only acts between them.
+        field = raw_field(ground, period, Spectrum(1, decay_of(ground)), first)
+        between = kept(field.heights(frame.window(first)), 0 * values, wrap=ground.wrap)
+        heights += between * np.float32(0.24 * ground.roughness * height)
+    if first < level:
+        heights = kept(_ridged(ground, heights, frame), values, wrap=ground.wrap)
+    rule = detail_rule(ground, period, height) if ridges else surface.rule
+    return replace(surface, rule=rule).with_home(heights, level, wrap=ground.wrap)
+
+
+def _ridged(ground: Ground, heights: Floats, frame: Outline) -> Floats:
+    """Crests and spurs, from heights at their first level to heights at their last."""
+    floor = max(np.float32(0), heights.min())
+    peak = max(float(np.abs(heights - floor).max()), 1e-3)
+    # Broad highlands must slope one way or another, or crests grow on them like a honeycomb.
+    heights = heights + (_softened(heights, 3, wrap=ground.wrap) - heights) * smoothstep(
+        (heights - floor) * np.float32(4 / peak)
+    )
+    lattice = from_array(
+        (heights - floor) / np.float32(peak), creases.FIRST_LEVEL, wrap=ground.wrap
+    )
+    rule = detail_rule(ground, frame if ground.wrap else None, 1)
+    ridged = creases.creased(lattice, rule, 0.8 * ridges_of(ground))
+    return scaled(ridged, peak).heights(frame.window(creases.LAST_LEVEL)) + floor
+
+
+def _from_sketch(ground: Ground, values: Floats, frame: Outline) -> Surface:
+    """Soften the brush strokes, roughen them with the method's own field, and raise ranges."""
+    period, wrap = frame if ground.wrap else None, ground.wrap
+    relief, level = float(values.max()), creases.LAST_LEVEL
+    window, fine = frame.window(creases.FIRST_LEVEL), frame.window(level)
+    painted = stretched(values, (fine.rows, fine.columns), wrap=wrap, weights=linear_weights)
+    painted = _softened(painted, 6, wrap=wrap)[::4, ::4]
+    spectrum = Spectrum(3, decay_of(ground) * 0.65)
+    field = raw_field(ground, period, spectrum, creases.FIRST_LEVEL).heights(window)
+
+    # The shore wanders about the painted one, and flat paint slopes down towards it.
+    is_land = (painted > 0).astype(np.float32)
+    near, far = _softened(is_land, 4, wrap=wrap), _softened(is_land, 60, wrap=wrap)
+    shore = (near - 0.5) + soft_clip(field * np.float32(0.3 * ground.roughness + 0.02), 0.45)
+    inland = smoothstep(shore * 2) * (0.25 + 0.75 * smoothstep(far * 2 - 1))
+    slopes = _softened(np.maximum(painted, 0), 3, wrap=wrap) / np.float32(relief)
+    land = slopes * (0.25 + 0.75 * slopes) * inland * (1 + field * np.float32(0.07))
+    depth = np.maximum(-_softened(np.minimum(painted, 0), 3, wrap=wrap), np.float32(0.01 * relief))
+    heights = np.where(
+        shore > 0,
+        (land + shore * np.float32(0.04)) * np.float32(relief),
+        depth * shore * (2.4 - 2 * far),
+    )
+    rule = detail_rule(ground, period, relief)
+    if ridges_of(ground):
+        heights = _ridged(ground, heights, frame)
+    else:
+        heights = refine(from_array(heights, window.level, wrap=wrap), rule, frame.window(level))
+    if ground.sea is not None:
+        heights = heights - _shore(heights, ground.sea)
+    heights = heights * np.float32(relief / max(float(heights.max()), 1e-6))
+    surface = Surface(from_array(heights, level, wrap=wrap), rule, frame, 0, 0, (0, 0))
+    return surface.with_home(heights, level, wrap=wrap)
+
+
+def _softened(values: Floats, passes: int, *, wrap: bool) -> Floats:
+    rows, columns = values.shape
+    values = from_array(values, 0, wrap=wrap).heights(
+        Outline(0, rows - 1, columns - 1).window(0).grown(passes)
+    )
+    for _ in range(passes):
+        values = blurred(values)
+    return values
+
+
+def _picture_in_metres(ground: Ground, control: Control) -> Floats:
+    values = control.values
+    darkest, lightest = values.min(), values.max()
+    if darkest == lightest:
+        raise TerrainError(
+            f"{control.name} is one flat colour; paint the land lighter than the sea."
+        )
+    shore = darkest + (lightest - darkest) * np.float32(SKETCH_SHORE)
+    if ground.sea is not None and not control.is_sketch(ground.sketch):
+        shore = _shore(values, ground.sea)
+        if shore == lightest:
+            raise TerrainError(
+                f"--sea {ground.sea:g} would drown all of {control.name}; give less."
+            )
+    metres: Floats = (values - shore) * np.float32(
+        (ground.relief or DEFAULT_RELIEF) / float(lightest - shore)
+    )
+    return metres
+
+
+def _shore(values: Floats, sea: float) -> np.float32:
+    return quantile(values, sea) if sea else values.min() - np.ptp(values) * np.float32(0.03)
+
+
+def _tiling(values: Floats, control: Control) -> Floats:
+    """A picture is tilted until its opposite edges meet; metres must meet already."""
+    if control.in_metres:
+        if (values[0] != values[-1]).any() or (values[:, 0] != values[:, -1]).any():
+            raise TerrainError(f"--wrap needs the opposite edges of {control.name} to be equal.")
+        return values
+    for _ in range(2):
+        ramp = (np.arange(len(values), dtype=np.float32) / (len(values) - 1) - 0.5)[:, None]
+        values = values - (values[-1] - values[0]) * (ramp * 4 * ramp * ramp)
+        values[-1] = values[0]
+        values = values.T
+    return values

@@ -1,0 +1,101 @@
+"""Presets and recipes: TOML files of options, built in or the user's, that may extend another."""
+
+import os
+import re
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from terrain.errors import TerrainError, quoted, suggest
+from terrain.options.declare import Source
+from terrain.options.kinds import File, InputFile
+
+FORMAT_VERSION = 1
+TERRAIN_KIND = "terrain"
+_PACKAGE = Path(__file__).parent.parent
+# A wheel holds the presets inside the package; a checkout holds them beside it.
+BUILT_IN_FOLDER = (_PACKAGE if (_PACKAGE / "presets").is_dir() else _PACKAGE.parent) / "presets"
+
+
+@dataclass(frozen=True)
+class Preset:
+    name: str
+    kind: str  # "terrain", or the command of a figure
+    sources: tuple[Source, ...]  # what it extends first, itself last
+    paths: tuple[Path, ...]  # the file of each source
+
+
+def built_in_presets() -> list[str]:
+    return sorted(path.stem for path in BUILT_IN_FOLDER.glob("*.toml"))
+
+
+def load_preset(name_or_path: str | os.PathLike[str]) -> Preset:
+    return _load(_find(name_or_path, Path()), ())
+
+
+def read_toml(file: InputFile) -> dict[str, Any]:
+    import tomllib
+
+    try:
+        return tomllib.loads(file.text())
+    except RecursionError:
+        raise TerrainError(f"{file.name} nests its brackets too deeply.") from None
+    except TerrainError:
+        raise
+    except ValueError as error:
+        raise TerrainError(f"{file.name} is not valid TOML: {error}.") from None
+
+
+def locate_key(file: InputFile, key: str) -> str:
+    """Where a TOML file sets a key, for a message."""
+    sets_key = re.compile(rf"""\s*\[*["']?{re.escape(key)}["']?\s*[=\].]""", re.IGNORECASE)
+    for number, line in enumerate(file.text().splitlines(), 1):
+        if sets_key.match(line):
+            return f"{file.name}, line {number}, {key}"
+    return f"{file.name}, {key}"
+
+
+def _find(name_or_path: object, folder: Path) -> Path:
+    if not isinstance(name_or_path, str | os.PathLike):
+        raise TerrainError(f"{quoted(name_or_path)} is not a preset's name or a .toml file.")
+    text = str(name_or_path)
+    if Path(text).suffix.lower() == ".toml":
+        return folder / text.replace("\\", "/")
+    names = built_in_presets()
+    if text.lower() not in names:
+        hint = suggest(text, names)
+        raise TerrainError(f"{quoted(text)} is not a built-in preset or a .toml file. {hint}")
+    return BUILT_IN_FOLDER / f"{text.lower()}.toml"
+
+
+def _load(path: Path, extended_by: tuple[Path, ...]) -> Preset:
+    file = File(".toml").parse(path)
+    locate = partial(locate_key, file)
+    if file.path in extended_by:
+        raise TerrainError(f"{locate('extends')}: the preset extends itself in a circle.")
+    if len(extended_by) >= 32:
+        raise TerrainError(f"{locate('extends')}: presets may extend one another 32 deep at most.")
+    values = {key.lower(): value for key, value in read_toml(file).items()}
+
+    version = values.pop("version", FORMAT_VERSION)
+    if type(version) is not int or version != FORMAT_VERSION:
+        raise TerrainError(
+            f"{locate('version')}: this release reads version {FORMAT_VERSION}, "
+            f"not {quoted(version)}; a newer release may."
+        )
+    parent = Preset("", TERRAIN_KIND, (), ())
+    if "extends" in values:
+        try:
+            parent_path = _find(values.pop("extends"), path.parent)
+        except TerrainError as error:
+            raise TerrainError(f"{locate('extends')}: {error}") from None
+        parent = _load(parent_path, (*extended_by, file.path))
+    name, kind = values.pop("name", path.stem), values.pop("kind", parent.kind)
+    for key, value in (("name", name), ("kind", kind)):
+        if not isinstance(value, str) or not 0 < len(value) <= 200:
+            raise TerrainError(f"{locate(key)}: give text of 1 to 200 characters.")
+    if parent.sources and kind.lower() != parent.kind:
+        raise TerrainError(f"{locate('kind')}: it extends a preset of kind {parent.kind}.")
+    source = Source(values, locate, path.parent)
+    return Preset(name, kind.lower(), (*parent.sources, source), (*parent.paths, file.path))
