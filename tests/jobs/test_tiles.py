@@ -108,7 +108,7 @@ def test_tile_meshes_open_with_their_textures_and_meet_along_their_edge(run):
 
 def test_erosion_runs_once_for_a_whole_set(run_apart, rigged, tmp_path):
     counting = rigged("""
-        from terrain.land.erosion import stages
+        from terrain.land.erosion.lattice import stages
         def counted(*arguments, erode=stages.erode):
             print("Eroding", flush=True)
             return erode(*arguments)

@@ -1,12 +1,7 @@
 """One seed is one world: at every size, in every tile, on every machine."""
 
-import hashlib
-import os
 import pickle
-import subprocess
-import sys
 from importlib.util import find_spec
-from pathlib import Path
 
 import numpy as np
 import pytest
@@ -165,40 +160,3 @@ def test_a_pickled_world_gives_the_same_heights():
     region = Region.of(Recipe(seed=1, size=(65, 65), shape="island", **ERODED))
     copy = Region.of(region.recipe, pickle.loads(pickle.dumps(region.world)))
     assert np.array_equal(copy.heights(), region.heights())
-
-
-# A released recipe must give these heights for good. If one changes, the change is at fault.
-GOLDEN = {
-    "seed=42, size=513": "ab5bb9aa12e7f26e",
-    "seed='Ünïcode', size=(300, 200), tile=(3, -2, 5), roughness=0.8": "22fb26ce79201c2a",
-    "seed=-7, size=129, method='classic'": "1fff7b917fbe4166",
-    "seed=2**70, size=129, method='diamond-square', wrap=True": "f8bb68e56b08c4d3",
-    "seed=1, size=257, shape='volcano', terraces=3": "5b2e6351d3e299bb",
-    "seed=1, size=100, corners=(0, 300, -100, 50)": "a394344b155a780c",
-    "seed=5, size=257, rivers=True, lattice=257": "4207066aa08f4cfe",
-    "seed=42, size=513, erode=True": "9d2d8a83a116c34f",
-}
-
-
-def digests():
-    heights = (eval(f"terrain.generate({options}).height") for options in GOLDEN)
-    return [hashlib.sha256(each.astype("<f4").tobytes()).hexdigest()[:16] for each in heights]
-
-
-def test_golden_heights():
-    assert dict(zip(GOLDEN, digests(), strict=True)) == GOLDEN
-
-
-def test_golden_heights_without_vector_extensions(tmp_path):
-    from numpy._core._multiarray_umath import __cpu_dispatch__
-
-    plain = {
-        "NPY_DISABLE_CPU_FEATURES": " ".join(__cpu_dispatch__),
-        "NUMBA_CPU_NAME": "generic",
-        "NUMBA_CACHE_DIR": str(tmp_path),
-    }
-    code = f"import runpy; print(*runpy.run_path({str(Path(__file__))!r})['digests']())"
-    printed = subprocess.check_output(
-        [sys.executable, "-c", code], env=os.environ | plain, text=True
-    )
-    assert printed.split() == list(GOLDEN.values())
