@@ -12,13 +12,14 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import NDArray
 
-from terrain.errors import TerrainError
-from terrain.export.save import is_picture, save
+from terrain.applicability import check_result, without_refused
+from terrain.export.save import is_picture
 from terrain.layers.catalogue import find_layer
 from terrain.options.declare import Source, settle
 from terrain.options.presets import load_preset
+from terrain.pipeline import region_of, write_map
 from terrain.recipe.outputs import Outputs
-from terrain.region import Region, proportioned
+from terrain.region import proportioned
 from terrain.request import Request, make_request
 
 if TYPE_CHECKING:
@@ -41,7 +42,7 @@ class Terrain:
 
     def __init__(self, request: Request) -> None:
         self._request = request
-        self._region = Region.of(request.recipe)
+        self._region = region_of(request.recipe)
 
     @cached_property
     def height(self) -> NDArray[np.float32]:
@@ -77,13 +78,13 @@ class Terrain:
     ) -> list[Path]:
         """Write what `terrain gen -o` would, and return the paths. A .png gets the map alone."""
         path, given = Path(folder), {"export": export, "layers": layers}
-        if is_picture(path) and (export or layers):
-            raise TerrainError(f"layers and exports need a folder, not {path.name}.")
+        if is_picture(path):
+            check_result("picture", Source({key: value or None for key, value in given.items()}))
         checked = settle(Outputs, Source(given))
         changes = {key: getattr(checked, key) for key, value in given.items() if value is not None}
-        recipe = replace(self._request.recipe, **changes)
+        recipe = without_refused(replace(self._request.recipe, **changes))
         region = replace(self._region, recipe=recipe) if changes else self._region
-        saved = save(replace(self._request, recipe=recipe), path, region)
+        saved = write_map(replace(self._request, recipe=recipe), path, region)
         for note in saved.notes:
             warnings.warn(note, stacklevel=2)
         return [path] if is_picture(path) else [path / name for name in saved.files]

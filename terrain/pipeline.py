@@ -1,113 +1,77 @@
-"""How a recipe becomes a world: the stages, in order."""
+"""How a recipe becomes files: every stage, in order.
 
-import threading
-from dataclasses import dataclass
-from functools import lru_cache
+A stage is given the result before it and only the options that it reads, and is cached by those.
+It is imported when it runs, since most maps need few and water brings in Numba.
+"""
+
+from functools import partial
+from pathlib import Path
 from typing import TYPE_CHECKING
 
-import numpy as np
-
-from terrain.arrays import Floats
-from terrain.land.quadtree.grid import Grid, sample
+from terrain.applicability import notes_on_flags
+from terrain.cache import memoized
+from terrain.export.save import Saved, save
+from terrain.land.base import base_land, outline_of
 from terrain.land.quadtree.window import Outline
-from terrain.land.shaping.natural import natural_surface
-from terrain.land.surface import Surface
+from terrain.land.water.lattice import LatticeWaters
 from terrain.recipe import Recipe
 from terrain.recipe.ground import Ground
+from terrain.region import Region
+from terrain.request import Request
+from terrain.world import World
 
 if TYPE_CHECKING:
     from terrain.land.erosion.lattice.stages import Eroded
-    from terrain.land.shaping.steered import Control
-    from terrain.land.water.waters import Waters
+    from terrain.land.water.network import Network
 
-OUTLINE_LEVEL = 5  # an oblong's proportions are rounded to 32nds, so near sizes share a world
-_building = threading.Lock()
-
-
-@dataclass(frozen=True, eq=False)
-class World:
-    """The fixed work that all sizes and tiles of one recipe share."""
-
-    ground: Ground
-    outline: Outline | None
-    surface: Surface
-    eroded: "Eroded | None" = None
-    waters: "Waters | None" = None
-
-    def heights(self, grid: Grid) -> Floats:
-        heights = sample(
-            self.surface.lattice, self.surface.rule, grid, keep_points=self.ground.is_steered
-        )
-        if self.waters is not None:
-            self.waters.cut_channels(heights, grid)
-        return heights
-
-    def __reduce__(self) -> tuple[object, ...]:
-        """Another process gets the slow stages' results, and repeats only the quick ones."""
-        return build_world, (self.ground, self.outline, self.eroded, self.waters)
+EROSION_SETTINGS = ("strength", "valley_size", "steepness", "sediment")
 
 
 def build_world(
     ground: Ground,
     outline: Outline | None,
     eroded: "Eroded | None" = None,
-    waters: "Waters | None" = None,
+    network: "Network | None" = None,
 ) -> World:
-    # A stage is imported when it runs: most maps need few, and water brings in Numba.
-    if control := control_of(ground):
-        from terrain.land.shaping.steered import steered_surface
+    """A worker is sent `eroded` and `network`, and so repeats only the quick stages."""
+    for_water = ground.without("terraces", "rivers", *EROSION_SETTINGS)
+    for_erosion = ground.without("terraces", "rivers", "streams")
+    for_base = for_erosion.without("erode", "extent", "lattice", *EROSION_SETTINGS)
 
-        surface = steered_surface(ground, control, outline or Outline())
-    else:
-        surface = natural_surface(ground, outline)
+    # Base land: from the seed, the corners or the user's file.
+    surface = memoized(base_land, for_base, outline)
 
     if ground.erode:
         from terrain.land.erosion.lattice.stages import erode, eroded_surface
 
-        eroded = eroded or erode(ground, surface)
-        surface = eroded_surface(ground, surface, eroded)
+        eroded = eroded or memoized(erode, for_erosion, surface)
+        surface = memoized(eroded_surface, for_erosion, surface, eroded)
 
     if ground.terraces:
         from terrain.land.shaping.terraces import terraced
 
-        surface = terraced(surface, ground.terraces)
+        surface = memoized(terraced, surface, ground.terraces)
 
-    if ground.has_rivers and waters is None:
-        from terrain.land.water.waters import Waters
+    if ground.has_rivers:
+        from terrain.land.water.network import find_network
 
-        waters = Waters.of(ground, surface)
-    return World(ground, outline, surface, eroded, waters)
+        network = network or memoized(find_network, for_water, surface)
+    waters = LatticeWaters(for_water, surface, eroded.sediment if eroded else None, network)
 
-
-_recent_world = lru_cache(maxsize=4)(build_world)
+    rebuild = partial(build_world, ground, outline, eroded, network)
+    return World(ground, outline, surface, waters, rebuild)
 
 
 def world_of(recipe: Recipe) -> World:
-    """The last few worlds are kept, so tile after tile of one recipe pays for it once."""
-    with _building:
-        return _recent_world(recipe.ground, outline_of(recipe))
+    return build_world(recipe.ground, outline_of(recipe))
 
 
-def outline_of(recipe: Recipe) -> Outline | None:
-    """The map's proportions, if the land is fitted to them rather than cut to them."""
-    if not (recipe.wrap or recipe.is_steered or recipe.shape != "none"):
-        return None
-    width, height = (side - 1 for side in recipe.size)
-    longest = max(width, height)
-    rows, columns = (max(1, round(side * 2**OUTLINE_LEVEL / longest)) for side in (height, width))
-    frame = Outline(OUTLINE_LEVEL, rows, columns)
-    while frame.rows % 2 == 0 and frame.columns % 2 == 0:
-        frame = Outline(frame.level - 1, frame.rows // 2, frame.columns // 2)
-    return frame
+def region_of(recipe: Recipe) -> Region:
+    """The map: the world, seen at the recipe's size and tile."""
+    return Region.of(recipe, world_of(recipe))
 
 
-def control_of(ground: Ground) -> "Control | None":
-    if ground.from_ is not None:
-        from terrain.land.imported.grids import read_control
-
-        return read_control(ground.from_)
-    if ground.corners is not None:
-        from terrain.land.shaping.steered import Control
-
-        return Control(np.array(ground.corners, np.float32).reshape(2, 2), True, "--corners")
-    return None
+def write_map(request: Request, path: Path, region: Region | None = None) -> Saved:
+    """The last stages: layers, features and exports. A caller may have the region already."""
+    files, notes = save(request, path, region or partial(region_of, request.recipe))
+    return Saved(files, notes + notes_on_flags(request.flags, [request.recipe]))

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,12 +11,29 @@ from numpy.typing import NDArray
 from terrain.arrays import Floats
 from terrain.errors import TerrainError
 from terrain.land.quadtree.grid import Grid
-from terrain.pipeline import World, world_of
 from terrain.recipe import Recipe
 from terrain.strips import fill_in_strips
+from terrain.world import World
+
+if TYPE_CHECKING:
+    from fractions import Fraction
 
 HOME_TILE = (0, 0, 0)
-TOP_LEVEL = 65535
+UINT16_MAX = 65535
+
+
+class Bounds(NamedTuple):
+    """Metres east and south of the home square's north-west corner, exact however far from it."""
+
+    west: "Fraction"
+    north: "Fraction"
+    east: "Fraction"
+    south: "Fraction"
+
+    @property
+    def spans(self) -> tuple[tuple["Fraction", "Fraction"], ...]:
+        """The two ends of the rows, then of the columns, as a grid orders its axes."""
+        return (self.north, self.south), (self.west, self.east)
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,9 +45,12 @@ class Region:
 
     @classmethod
     def of(cls, recipe: Recipe, world: World | None = None) -> "Region":
-        world = world or world_of(recipe)
+        if world is None:
+            from terrain.pipeline import world_of
+
+            world = world_of(recipe)
         return cls(
-            recipe, world, Grid.of(recipe.size, recipe.tile or HOME_TILE, world.surface.frame)
+            recipe, world, Grid.of(recipe.size, recipe.tile or HOME_TILE, world.surface.outline)
         )
 
     def resized(self, size: tuple[int, int]) -> "Region":
@@ -66,6 +86,20 @@ class Region:
         """Metres east and south from the home square's north-west corner to the first sample."""
         return self.grid.columns.first * self.spacing, self.grid.rows.first * self.spacing
 
+    @property
+    def exact_spacing(self) -> "Fraction":
+        from fractions import Fraction  # a plain map would wait for it
+
+        return Fraction(self.recipe.extent) / ((max(self.recipe.size) - 1) << self.recipe.zoom)
+
+    @property
+    def bounds(self) -> Bounds:
+        (north, south), (west, east) = (
+            (axis.first * self.exact_spacing, (axis.first + axis.samples - 1) * self.exact_spacing)
+            for axis in self.grid
+        )
+        return Bounds(west, north, east, south)
+
     def heights(self, margin: int = 0) -> Floats:
         """Metres, with `margin` true samples more on each side. Read-only and often a view."""
         if margin > 1:
@@ -86,13 +120,13 @@ class Region:
     def extremes(self) -> tuple[float, float]:
         return float(self.heights().min()), float(self.heights().max())
 
-    def levels(self) -> NDArray[np.uint16]:
+    def quantized(self) -> NDArray[np.uint16]:
         """The heights as 16 bits, across `height_range`."""
         low, high = self.height_range
-        levels = self.heights() - np.float32(low)
-        levels *= np.float32(TOP_LEVEL / (high - low))
-        np.rint(levels, out=levels)
-        return np.clip(levels, 0, TOP_LEVEL, out=levels).astype(np.uint16)
+        values = self.heights() - np.float32(low)
+        values *= np.float32(UINT16_MAX / (high - low))
+        np.rint(values, out=values)
+        return np.clip(values, 0, UINT16_MAX, out=values).astype(np.uint16)
 
     def clipping(self) -> str | None:
         """A warning if the heights run past the 16-bit range, as a rare tile's may."""

@@ -1,17 +1,18 @@
 """From a preset and overrides to a complete recipe, refusing what cannot work before any work."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import Any
 
+from terrain.applicability import check_tile, reconciled
 from terrain.errors import TerrainError
-from terrain.land.shaping.shapes import SHAPES
+from terrain.land.base import control_of
 from terrain.options.declare import Source, input_paths, settle, spelling
 from terrain.options.kinds import random_seed
 from terrain.options.presets import TERRAIN_KIND, Preset
-from terrain.pipeline import control_of
 from terrain.recipe import Recipe
-from terrain.recipe.conflicts import Conflict, conflicts, reconciled
+from terrain.recipe.versions import DEFAULTS
 
 USUAL_CELLS = 512
 
@@ -24,6 +25,7 @@ class Request:
     name: str = TERRAIN_KIND
     preset_paths: tuple[Path, ...] = ()
     seed_was_picked: bool = False
+    flags: frozenset[str] = frozenset()  # the keys that were given over the preset
 
     @property
     def inputs(self) -> list[Path]:
@@ -35,15 +37,16 @@ def make_request(preset: Preset | None, *overrides: Source) -> Request:
     if preset is not None and preset.kind != TERRAIN_KIND:
         raise TerrainError(f"the preset {preset.name} draws a {preset.kind} figure, not a terrain.")
     sources = [*(preset.sources if preset else ()), *overrides]
-    given = {
-        spelling(key) for each in sources for key, value in each.values.items() if value is not None
-    }
+    given = _keys(sources)
     recipe = settle(Recipe, *sources)
+    defaults = DEFAULTS[recipe.version].items()
+    unset: dict[str, Any] = {key: value for key, value in defaults if spelling(key) not in given}
+    recipe = replace(recipe, **unset)
     if "seed" not in given:
         recipe = replace(recipe, seed=random_seed())
 
     control = control_of(recipe) if recipe.from_ else None
-    recipe = reconciled(recipe, sources, conflicts_of(recipe))
+    recipe = reconciled(recipe, sources)
     if control is not None and "size" not in given:
         recipe = replace(
             recipe, size=_size_for(control.values.shape, keep_samples=control.in_metres)
@@ -51,42 +54,14 @@ def make_request(preset: Preset | None, *overrides: Source) -> Request:
     if control is not None and control.extent is not None and "extent" not in given:
         place = Source({"extent": control.extent}, lambda _: "terrain.json, the map's extent")
         recipe = replace(recipe, extent=settle(Recipe, place).extent)
-    check_reach(recipe)
+    check_tile(recipe)
     name, paths = (preset.name, preset.paths) if preset else (TERRAIN_KIND, ())
-    return Request(recipe, name, paths, "seed" not in given)
+    return Request(recipe, name, paths, "seed" not in given, _keys(overrides))
 
 
-def conflicts_of(recipe: Recipe) -> Iterator[Conflict]:
-    control = control_of(recipe) if recipe.from_ else None
-    if control is None:
-        return conflicts(in_metres=False, detailed=False)
-    return conflicts(control.in_metres, control.is_detailed(recipe.sketch))
-
-
-def home_only(recipe: Recipe) -> str | None:
-    """What confines the recipe to the home square, if anything does."""
-    if recipe.wrap or SHAPES[recipe.shape].has_open_sea:
-        return None
-    confining = {
-        "--from": recipe.from_,
-        "--corners": recipe.corners,
-        "--erode": recipe.erode,
-        "--rivers": recipe.rivers,
-    }
-    return next((flag for flag, value in confining.items() if value), None)
-
-
-def check_reach(recipe: Recipe) -> None:
-    if recipe.wrap and recipe.shape == "coast":
-        raise TerrainError("--wrap cannot join --shape coast, which has land on one edge only.")
-    if recipe.tile is None or (flag := home_only(recipe)) is None:
-        return
-    zoom, x, y = recipe.tile
-    if not (0 <= x < 2**zoom and 0 <= y < 2**zoom):
-        raise TerrainError(
-            f"--tile {zoom}/{x}/{y} lies outside the home square, and {flag} covers only that: "
-            f"at zoom {zoom}, X and Y run from 0 to {2**zoom - 1}."
-        )
+def _keys(sources: Iterable[Source]) -> frozenset[str]:
+    pairs = (pair for each in sources for pair in each.values.items())
+    return frozenset(spelling(key) for key, value in pairs if value is not None)
 
 
 def _size_for(shape: tuple[int, ...], *, keep_samples: bool) -> tuple[int, int]:

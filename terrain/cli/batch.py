@@ -58,20 +58,16 @@ def batch(
     **flags: object,
 ) -> None:
     """Render many presets and seeds, with a gallery to choose from."""
-    from terrain.cli.idle import note_idle_flags
     from terrain.jobs.batch import render_batch
     from terrain.jobs.gallery import GALLERY
     from terrain.jobs.lineup import MOST_PICTURES, line_up
     from terrain.jobs.presets import find_presets
-    from terrain.request import Request
 
     hiring = hire(jobs, scheduler)
     seed_list = parsed("--seeds", Seeds(MOST_PICTURES), seeds)
     lineup = line_up(find_presets(presets or []), seed_list, recipe_flags(flags))
     with showing_progress():
         tally = render_batch(lineup, output, hiring)
-    subjects = (picture.subject for series in lineup for picture in series.pictures)
-    note_idle_flags(flags, (each.recipe for each in subjects if isinstance(each, Request)))
     sum_up(tally, "picture", output, f"Open {output / GALLERY}")
 
 

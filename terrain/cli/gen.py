@@ -5,17 +5,16 @@ from typing import Annotated
 
 import typer
 
+from terrain.applicability import check_result
 from terrain.cli.flags import from_flags, with_flags
-from terrain.cli.idle import note_idle_flags
 from terrain.cli.terminal import showing_progress
 from terrain.cli.unconverted import UnconvertedCommand
-from terrain.errors import TerrainError
-from terrain.export.save import is_picture, save
+from terrain.export.save import is_picture
 from terrain.formats.atomic import safe_name, seed_folder
 from terrain.options.declare import declared
 from terrain.options.presets import TERRAIN_KIND, load_preset
+from terrain.pipeline import write_map
 from terrain.recipe import Recipe
-from terrain.recipe.outputs import Outputs
 from terrain.request import Request, make_request
 
 
@@ -50,19 +49,14 @@ def gen(
     request = make_request(start, overrides)
     path = Path("outputs", folder_name(request)) if output is None else Path(output)
     if is_picture(path):
-        for key, known in declared(Outputs).items():
-            if known.field in given:
-                raise TerrainError(
-                    f"--{key} needs -o to be a folder; {path.name} is the map alone."
-                )
+        check_result("picture", overrides)
     with showing_progress():
-        saved = save(request, path)
+        saved = write_map(request, path)
     if request.seed_was_picked:
         print(f"Picked seed {request.recipe.seed}")
     print(f"Wrote {path}" if is_picture(path) else f"Wrote {path}: {', '.join(saved.files)}")
     for note in saved.notes:
         print(f"Note: {note}")
-    note_idle_flags(given, [request.recipe])
 
 
 def folder_name(request: Request) -> str:

@@ -55,7 +55,6 @@ def tiles(
     **flags: object,
 ) -> None:
     """Bake a pyramid of tiles, or any range of the endless plane."""
-    from terrain.cli.idle import note_idle_flags
     from terrain.formats.atomic import safe_name, seed_folder
     from terrain.jobs import web_map
     from terrain.jobs.bake import Order, bake, with_last_seed
@@ -85,5 +84,4 @@ def tiles(
     if request.seed_was_picked:
         print(f"Picked seed {request.recipe.seed}")
     where = f"Serve the folder at {order.url}" if web else f"See {path / MANIFEST}"
-    note_idle_flags(flags, [request.recipe])
     sum_up(tally, "tile", path, where)

@@ -24,7 +24,7 @@ def _write_npy(region: Region, folder: Folder) -> dict[str, Any]:
 
 def _write_raw(region: Region, folder: Folder) -> dict[str, Any]:
     def rows(start: int, stop: int) -> bytes:
-        return region.band(start, stop).levels().astype("<u2").tobytes()
+        return region.band(start, stop).quantized().astype("<u2").tobytes()
 
     region.heights()
     with folder.open(name := "height.raw") as stream:

@@ -1,17 +1,19 @@
 """Writes a map's folder, or its picture alone."""
 
 import json
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from terrain.applicability import notes_on_recipe
 from terrain.errors import TerrainError
 from terrain.export.catalogue import find_export
 from terrain.export.recipe_file import recipe_files
+from terrain.format_numbers import DESCRIPTION_FORMAT
 from terrain.formats.atomic import refuse_overwriting, whole_file
 from terrain.formats.folder import new_files
 from terrain.layers.catalogue import find_layer
 from terrain.options.kinds import Seed
-from terrain.options.presets import FORMAT_VERSION
 from terrain.region import Region
 from terrain.request import Request
 
@@ -42,20 +44,21 @@ def check_destination(request: Request, path: Path) -> None:
         find_export(name).check(request.recipe)
 
 
-def save(request: Request, path: Path, region: Region | None = None) -> Saved:
-    """`region` is the request's own, for a caller that has it already."""
+def save(request: Request, path: Path, region: Region | Callable[[], Region]) -> Saved:
+    """A function for the region is called only once the destination is known to take files."""
+    check_destination(request, path)
     check_destination(request, path)
     recipe = request.recipe
     if is_picture(path):
-        region = region or Region.of(recipe)
         with whole_file(path) as stream:
+            region = region() if callable(region) else region
             find_layer("map").write(stream, region, f"Drawing {path.name}", recipe.scale)
         return Saved([path.name], [])
 
     with new_files(path, request.inputs) as folder:
         for name, data in recipe_files(request).items():
             folder.write(name, data)
-        region = region or Region.of(recipe)
+        region = region() if callable(region) else region
         layers = {}
         for name in dict.fromkeys(("map", "height", *recipe.layers)):
             layer, scale = find_layer(name), recipe.scale if name == "map" else 1
@@ -63,7 +66,7 @@ def save(request: Request, path: Path, region: Region | None = None) -> Saved:
                 layer.write(stream, region, f"Writing {name}.png", scale)
             if name in recipe.layers:
                 layers[name] = {"file": f"{name}.png", **layer.describe(region)}
-        if region.world.waters is not None:
+        if region.world.has_rivers:
             from terrain.export.rivers import rivers_geojson
 
             folder.write("rivers.geojson", rivers_geojson(region))
@@ -72,7 +75,7 @@ def save(request: Request, path: Path, region: Region | None = None) -> Saved:
         }
 
         notes = [note for export in exports.values() for note in export.get("notes", ())]
-        notes += recipe.idle_options()
+        notes += notes_on_recipe(recipe)
         if clipping := region.clipping():
             notes.append(clipping)
         description = describe(region) | {"layers": layers, "exports": exports, "notes": notes}
@@ -85,7 +88,8 @@ def describe(region: Region) -> dict[str, Any]:
     """The head of terrain.json."""
     (rows, columns), (low, high) = region.shape, region.height_range
     return {
-        "version": FORMAT_VERSION,
+        "format": DESCRIPTION_FORMAT,
+        "version": region.recipe.version,
         "seed": Seed().dump(region.recipe.seed),
         "width": columns,
         "height": rows,

@@ -8,9 +8,11 @@ from itertools import product
 from pathlib import Path
 from typing import Any
 
+from terrain.applicability import notes_on_flags, notes_on_recipe
 from terrain.export.catalogue import find_export
 from terrain.export.recipe_file import recipe_files
 from terrain.export.save import describe
+from terrain.format_numbers import MANIFEST_FORMAT
 from terrain.formats.atomic import refuse_overwriting
 from terrain.jobs import web_map
 from terrain.jobs.ledger import MANIFEST, Ledger, Receipt, as_json, fingerprint
@@ -89,7 +91,8 @@ def bake(order: Order, path: Path, hiring: AbstractContextManager[Workers]) -> T
                 _record(order, tiles, contents, ledger)
 
     tally.failures = {f"tile {name}": why for name, why in sorted(tally.failures.items())}
-    tally.notes = [*recipe.idle_options(), *contents.notes.lines()]
+    tally.notes = notes_on_flags(order.request.flags, [recipe]) + notes_on_recipe(recipe)
+    tally.notes += contents.notes.lines()
     if contents.mesh_error is not None:
         tally.notes.append(f"the largest error of any mesh is {contents.mesh_error:.4g} m.")
     if is_new and joined(*order.blocks, *earlier) != order.blocks:
@@ -144,6 +147,7 @@ def _manifest(tiles: TileSet, contents: _Contents) -> dict[str, Any]:
         for block in contents.blocks
     ]
     return head | {
+        "format": MANIFEST_FORMAT,
         "shared_edges": not tiles.web,
         "files": sorted(contents.patterns),
         "layers": {name: find_layer(name).describe(home) for name in tiles.recipe.layers},
@@ -154,7 +158,7 @@ def _manifest(tiles: TileSet, contents: _Contents) -> dict[str, Any]:
 
 def _rivers(tiles: TileSet) -> dict[str, bytes]:
     """Whole rivers, on the samples of the first zoom that is as fine as the water's lattice."""
-    if tiles.world.waters is None:
+    if not tiles.world.has_rivers:
         return {}
     from terrain.export.rivers import rivers_geojson
 

@@ -4,15 +4,18 @@ from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import Any
 
+from terrain.applicability import notes_on_flags
+from terrain.cache import CACHE
+from terrain.format_numbers import MANIFEST_FORMAT
 from terrain.jobs.gallery import GALLERY, gallery_page
 from terrain.jobs.ledger import MANIFEST, Ledger, Receipt, as_json
 from terrain.jobs.lineup import Series
 from terrain.jobs.pictures import THUMBNAILS, BatchItem, make_picture
-from terrain.jobs.run import Job, Notes, Run, Tally
+from terrain.jobs.run import Job, Made, Notes, Run, Tally
 from terrain.jobs.sheet import contact_sheets, sheet_name
 from terrain.jobs.workers import Workers
 from terrain.options.kinds import Seed
-from terrain.options.presets import FORMAT_VERSION
+from terrain.request import Request
 
 
 def render_batch(
@@ -22,6 +25,7 @@ def render_batch(
     pictures = [picture for series in lineup for picture in series.pictures]
     if not pictures:
         return Tally(failures=faults)
+    requests = [each.subject for each in pictures if isinstance(each.subject, Request)]
     inputs = [file for each in lineup for p in each.pictures[:1] for file in p.subject.inputs]
     ledger = Ledger(path, "batch", inputs)
     ledger.refuse_strangers((GALLERY, MANIFEST, sheet_name(1), THUMBNAILS))
@@ -30,14 +34,15 @@ def render_batch(
     jobs = (Job(each.folder, each.fingerprint, {each.folder: each}) for each in pictures)
     with hiring as workers, ledger.writing():
         run = Run(ledger, workers, len(pictures), "pictures", receipts.__setitem__)
-        tally = run.finish(jobs, make_picture)
+        tally = run.finish(jobs, _make_and_forget)
         presets = [_described(series, receipts, tally) for series in lineup]
         sheets = []
         for name, data in contact_sheets(presets, path):
             ledger.write({name: data})
             sheets.append(name)
         manifest = {
-            "version": FORMAT_VERSION,
+            "format": MANIFEST_FORMAT,
+            "version": max((each.recipe.version for each in requests), default=1),
             "generator": ledger.generator,
             "contact_sheets": sheets,
             "presets": presets,
@@ -47,10 +52,19 @@ def render_batch(
     notes = Notes()
     for name, receipt in receipts.items():
         notes.add(name, receipt.notes)
-    tally.notes = notes.lines()
+    flags = {key for each in requests for key in each.flags}
+    tally.notes = notes_on_flags(flags, [each.recipe for each in requests]) + notes.lines()
     failed = (each.folder for each in pictures if each.folder in tally.failures)
     tally.failures = faults | {name: tally.failures[name] for name in failed}
     return tally
+
+
+def _make_and_forget(shared: None, picture: BatchItem) -> Made:
+    """Pictures seldom share a world, and each worker would fill a cache of its own with them."""
+    try:
+        return make_picture(shared, picture)
+    finally:
+        CACHE.clear()
 
 
 def _described(series: Series, receipts: dict[str, Receipt], tally: Tally) -> dict[str, Any]:

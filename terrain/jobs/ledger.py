@@ -8,12 +8,13 @@ import hashlib
 import json
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
-from functools import lru_cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from terrain import __version__
+from terrain.cache import memoized
 from terrain.errors import TerrainError
+from terrain.format_numbers import MANIFEST_FORMAT, check_format
 from terrain.formats.atomic import PARTIAL_SUFFIX, reporting_write_errors
 from terrain.formats.folder import new_files
 from terrain.options.declare import dumped, input_files
@@ -31,14 +32,13 @@ def digest(data: bytes) -> str:
     return hashlib.sha256(data).hexdigest()
 
 
-_digest_of_input = lru_cache(maxsize=16)(digest)  # many seeds name the same large file
-
-
 def fingerprint(settings: object, *more: object) -> str:
     """Changes with all that can change a result. Files count by their bytes, not their place."""
     values = dumped(settings)
+    if values.get("version") == 1:  # as for a file: a record without a version is of version 1
+        del values["version"]
     for key, file in input_files(settings).items():
-        values[key] = [(f.name, _digest_of_input(f.data)) for f in (file, *file.companions)]
+        values[key] = [(f.name, memoized(digest, f.data)) for f in (file, *file.companions)]
     return _seal([__version__, values, *more])
 
 
@@ -60,7 +60,7 @@ class Ledger:
                 raise TerrainError(f"{self.path} is a file; give -o a folder.")
             if self.path.suffix.lower() == ".png" and not self.path.exists():
                 raise TerrainError(f"{self.generator} writes many files; give -o a folder.")
-            if (self.path / self._pages).is_dir() or self.manifest():
+            if self.manifest() or (self.path / self._pages).is_dir():
                 return
             for name in names:
                 if (self.path / name).exists():
@@ -71,11 +71,14 @@ class Ledger:
 
     def manifest(self) -> Any:
         """The last run's, if there is one. A copy of a folder may lack the hidden pages."""
-        with suppress(OSError, ValueError, LookupError, TypeError):
+        try:
             manifest = json.loads((self.path / MANIFEST).read_bytes())
-            if manifest["generator"] == self.generator:
-                return manifest
-        return None
+            if manifest["generator"] != self.generator:
+                return None
+        except (OSError, ValueError, LookupError, TypeError):
+            return None
+        check_format(manifest.get("format", 1), MANIFEST_FORMAT, str(self.path / MANIFEST))
+        return manifest
 
     @contextmanager
     def writing(self) -> Iterator[None]:

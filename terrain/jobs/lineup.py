@@ -7,6 +7,7 @@ from itertools import count
 from types import SimpleNamespace
 from typing import Any, NamedTuple
 
+from terrain.applicability import check_result
 from terrain.errors import TerrainError
 from terrain.figures.catalogue import figure_settings
 from terrain.formats.atomic import safe_name, seed_folder
@@ -114,6 +115,4 @@ def _refuse_idle_options(pictures: list[BatchItem], seeds: Seeds, flags: Source)
     if seeds and all(picture.seed is None for picture in pictures):
         raise TerrainError("--seeds does nothing here: no seed changes these figures.")
     if all(isinstance(picture.subject, Drawing) for picture in pictures):
-        for key in flags.values:
-            if key != "size":
-                raise TerrainError(f"{flags.locate(key)} is for terrains, and these are figures.")
+        check_result("figures", flags)

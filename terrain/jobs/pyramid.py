@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from terrain.applicability import home_only
 from terrain.errors import TerrainError
 from terrain.recipe import Recipe
 from terrain.recipe.look import FARTHEST_TILE
-from terrain.request import home_only
 
 Tile = tuple[int, int, int]
 MOST_TILES = 1_000_000

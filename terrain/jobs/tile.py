@@ -12,10 +12,10 @@ from terrain.jobs import web_map
 from terrain.jobs.pyramid import Tile
 from terrain.jobs.run import Made, scratch_folder
 from terrain.layers.catalogue import find_layer
-from terrain.pipeline import World
 from terrain.recipe import Recipe
 from terrain.recipe.outputs import MESHES
 from terrain.region import Region
+from terrain.world import World
 
 
 class TileSet(NamedTuple):

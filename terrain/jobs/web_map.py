@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import Any
 from urllib.parse import urlsplit
 
+from terrain.applicability import check_result
 from terrain.errors import TerrainError, quoted
 from terrain.jobs.pyramid import Block
 from terrain.land.quadtree.grid import Grid
@@ -21,11 +22,10 @@ USUAL_URL = "http://localhost:8000/"
 
 def web_flags(flags: Source) -> Source:
     """The user's flags, and those that a web map fixes."""
-    for key in ("size", "scale"):
-        if key in flags.values:
-            raise TerrainError(f"--{key} cannot be used with --web, whose tiles are 256 pixels.")
-    if flags.values.get("export", HEIGHTS) != HEIGHTS:
-        raise TerrainError("--export cannot be used with --web, whose tiles are pictures.")
+    asked = {
+        key: value for key, value in flags.values.items() if (key, value) != ("export", HEIGHTS)
+    }
+    check_result("web tiles", replace(flags, values=asked))
     fixed = {"size": PIXELS + 1, "scale": 1, "export": HEIGHTS}
     return replace(flags, values={**flags.values, **fixed})
 

@@ -10,25 +10,25 @@ from terrain.land.quadtree.window import Outline, Window
 from terrain.recipe.ground import LARGEST_LATTICE
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Surface:
     lattice: Lattice
     rule: Rule
-    frame: Outline | None  # None if no option depends on the map's outline
+    outline: Outline | None  # None if no option depends on the map's outline
     lowest: float  # of the home square, near enough for colouring
     highest: float
     bounds: tuple[float, float]  # hold the heights of any tile
 
     @property
     def home(self) -> Outline:
-        return self.frame or Outline()
+        return self.outline or Outline()
 
     def heights(self, window: Window) -> Floats:
         level, top, left, rows, columns = window
         grid = Grid(Axis(top, rows, 1, 2**level), Axis(left, columns, 1, 2**level))
         return sample(self.lattice, self.rule, grid)
 
-    def water_level(self, lattice_side: int) -> int:
+    def lattice_level(self, lattice_side: int) -> int:
         """The level that erosion and rivers work on. A finer control grid keeps its own."""
         if max(self.home.rows, self.home.columns) >= LARGEST_LATTICE:
             raise TerrainError(

@@ -12,7 +12,7 @@ MODULES = {
     "normal": "surface",
     "normal-dx": "surface",
     "slope": "surface",
-    "albedo": "surface",
+    "albedo": "picture",
     "ao": "occlusion",
     "splat": "splat",
     "water": "water",

@@ -1,31 +1,30 @@
 """Temperature, moisture and the biomes that follow from them."""
 
 import math
-from functools import lru_cache
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from terrain.arrays import Floats
+from terrain.cache import memoized
 from terrain.draw.relief import gradients
 from terrain.land import climate
-from terrain.land.quadtree.grid import Axis, Grid, from_array, interpolate, linear_weights, sample
+from terrain.land.quadtree.grid import Axis, Grid, interpolate, sample
 from terrain.land.quadtree.offsets import Offsets
 from terrain.land.quadtree.refine import Lattice, Rule, cubic
 from terrain.land.quadtree.window import Window
 from terrain.land.shaping.methods import Spectrum, displaced
+from terrain.land.surface import Surface
 from terrain.layers.layer import Layer, measurement
 from terrain.layers.surface import slope_degrees
 from terrain.layers.water import DRY, water_kinds
-from terrain.pipeline import World
 from terrain.recipe import Recipe
 from terrain.recipe.biomes import DEFAULT_BIOMES, WATER_BIOMES, Biome
 from terrain.region import Region
 
 WEATHER_CELLS = 64  # across the home square
 COLDEST, HOTTEST = -100.0, 30.0
-BANK_MOISTURE = 0.4  # the share of its dryness that a large river's bank loses
 PATCHES = Spectrum(4, 0.3)  # soil and shelter vary at every scale, which frays the biomes' borders
 
 
@@ -46,14 +45,14 @@ def moisture(region: Region) -> Floats:
 
 def _moisture(region: Region, patches: Floats) -> Floats:
     recipe, world = region.recipe, region.world
-    whole = _on_weather_lattice(world, (region.whole or region).grid).window(0)
-    lattice = Lattice(0, lambda window: whole.cut(_wetness(world, recipe.wind, whole), window))
-    wet = interpolate(lattice, _on_weather_lattice(world, region.grid))
+    whole = _on_weather_lattice(world.surface, (region.whole or region).grid).window(0)
+    lattice = Lattice(
+        0, lambda window: whole.cut(memoized(_wetness, world.surface, recipe.wind, whole), window)
+    )
+    wet = interpolate(lattice, _on_weather_lattice(world.surface, region.grid))
     wet = wet * (1 + patches * np.float32(0.055)) * np.float32(recipe.rain)
-    if world.waters is not None:
-        wet += np.maximum(1 - wet, 0) * interpolate(
-            _banks(world), region.grid, linear_weights
-        ).clip(0, 1)
+    if world.has_rivers:
+        wet += np.maximum(1 - wet, 0) * world.waters.bank_wetness(region.grid)
     return wet.clip(0, 1)
 
 
@@ -97,32 +96,31 @@ def classify(biomes: tuple[Biome, ...], *measures: Floats) -> NDArray[np.uint8]:
     return indices
 
 
-def _weather_cells(world: World) -> tuple[tuple[int, int], ...]:
+def _weather_cells(surface: Surface) -> tuple[tuple[int, int], ...]:
     """For each axis: the weather cells along the home map, and the map's own cells."""
-    _, rows, columns = world.surface.home
+    _, rows, columns = surface.home
     return tuple(
         (max(1, round(WEATHER_CELLS * side / max(rows, columns))), side) for side in (rows, columns)
     )
 
 
-def _on_weather_lattice(world: World, grid: Grid) -> Grid:
+def _on_weather_lattice(surface: Surface, grid: Grid) -> Grid:
     """The grid, measured in weather cells. A whole number of them spans even an oblong map."""
-    level = world.surface.home.level
+    level = surface.home.level
     return Grid(
         *(
             axis._replace(span=axis.span * cells << level, steps=axis.steps * own)
-            for axis, (cells, own) in zip(grid, _weather_cells(world), strict=True)
+            for axis, (cells, own) in zip(grid, _weather_cells(surface), strict=True)
         )
     )
 
 
-@lru_cache(maxsize=8)
-def _wetness(world: World, wind: float, window: Window) -> Floats:
-    surface, (_, top, left, rows, columns) = world.surface, window.grown(climate.REACH)
+def _wetness(surface: Surface, wind: float, window: Window) -> Floats:
+    _, top, left, rows, columns = window.grown(climate.REACH)
     axes = (
         Axis(first, count, own, cells << surface.home.level)
         for first, count, (cells, own) in zip(
-            (top, left), (rows, columns), _weather_cells(world), strict=True
+            (top, left), (rows, columns), _weather_cells(surface), strict=True
         )
     )
     heights, floor = sample(surface.lattice, surface.rule, Grid(*axes)), max(0, surface.lowest)
@@ -131,22 +129,10 @@ def _wetness(world: World, wind: float, window: Window) -> Floats:
     )
 
 
-@lru_cache(maxsize=2)
-def _banks(world: World) -> Lattice:
-    waters = world.waters
-    assert waters is not None
-    share = np.where(waters.lakes > 0, np.float32(0.01), waters.area)
-    wet = waters.canvas.dilate(np.sqrt(share / (share + np.float32(0.004))))
-    wet = waters.canvas.softened(wet, 2 + int(waters.canvas.across) // 256) * np.float32(
-        1.5 * BANK_MOISTURE
-    )
-    return from_array(waters.canvas.closed(wet), waters.level, wrap=world.ground.wrap)
-
-
 def _patches(region: Region) -> Floats:
-    ground, frame = region.world.ground, region.world.surface.home
-    rule = Rule(cubic, Offsets(ground.seed, "patches", frame if ground.wrap else None), PATCHES)
-    return sample(displaced(rule, max(6, frame.level)), rule, region.grid)
+    ground, outline = region.world.ground, region.world.surface.home
+    rule = Rule(cubic, Offsets(ground.seed, "patches", outline if ground.wrap else None), PATCHES)
+    return sample(displaced(rule, max(6, outline.level)), rule, region.grid)
 
 
 def _legend(region: Region) -> dict[str, Any]:

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from terrain.arrays import Floats
 from terrain.formats.png import write_png
-from terrain.region import TOP_LEVEL, Region
+from terrain.region import UINT16_MAX, Region
 
 
 @dataclass(frozen=True)
@@ -51,9 +51,9 @@ def measurement(
 
     def pixels(region: Region) -> NDArray[np.uint16]:
         low, high = span(region)
-        levels = (values(region) - np.float32(low)) * np.float32(TOP_LEVEL / (high - low))
+        scaled = (values(region) - np.float32(low)) * np.float32(UINT16_MAX / (high - low))
         # The faintest trace must not read as none: in `water`, 0 means dry.
-        return np.where(levels > 0, np.rint(levels).clip(1, TOP_LEVEL), 0).astype(np.uint16)
+        return np.where(scaled > 0, np.rint(scaled).clip(1, UINT16_MAX), 0).astype(np.uint16)
 
     def describe(region: Region) -> dict[str, Any]:
         low, high = span(region)

@@ -1,7 +1,7 @@
 """The coloured map, and the heights as 16-bit grey."""
 
 import math
-from functools import lru_cache
+from functools import lru_cache, partial
 
 import numpy as np
 
@@ -46,7 +46,7 @@ def map_pixels(region: Region, *, light: bool = True) -> Pixels:
         fall = np.sqrt(steepness) * np.float32(region.spacing)
         ink = relief.contour_ink(heights, fall, contour_interval(region))
         relief.painted(pixels, relief.CONTOUR_INK, np.rint(ink) if palette.exact else ink * 0.55)
-    if region.world.waters is not None:
+    if region.world.has_rivers:
         from terrain.layers.water import paint_fresh_water
 
         paint_fresh_water(pixels, region, palette)
@@ -64,4 +64,5 @@ def contour_interval(region: Region) -> float:
 
 
 MAP = Layer(map_pixels)
-HEIGHT = Layer(Region.heights, Region.levels)
+ALBEDO = Layer(partial(map_pixels, light=False))
+HEIGHT = Layer(Region.heights, Region.quantized)

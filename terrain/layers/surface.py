@@ -1,6 +1,4 @@
-"""Which way the ground faces, how steep it is, and its colour without light."""
-
-from functools import partial
+"""Which way the ground faces, and how steep it is."""
 
 import numpy as np
 
@@ -8,7 +6,6 @@ from terrain.arrays import Floats
 from terrain.draw.palette import levels_between
 from terrain.draw.relief import Pixels, gradients
 from terrain.layers.layer import Layer, measurement
-from terrain.layers.picture import map_pixels
 from terrain.region import Region
 
 DEGREES_PER_RADIAN = 57.29577951308232
@@ -54,4 +51,3 @@ NORMAL_DX = Layer(
     lambda _: {"green": "south"},
 )
 SLOPE = measurement(slope_degrees, "degrees", lambda region: (0.0, 90.0))
-ALBEDO = Layer(partial(map_pixels, light=False))

@@ -13,6 +13,12 @@ def pitch(axis: Axis) -> Fraction:
     return Fraction(axis.span, axis.steps)
 
 
+def metres_apart(other: Region, region: Region) -> list[Fraction]:
+    """Between the rows, and the columns, of another grid, in the metres of a region's own map."""
+    axes = zip(other.grid, region.grid, strict=True)
+    return [region.exact_spacing * pitch(theirs) / pitch(own) for theirs, own in axes]
+
+
 def survey(region: Region, cells: int, zoom: int) -> Region:
     """The first tile of a grid with `cells << zoom` cells along the world's longer side.
 

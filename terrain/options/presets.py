@@ -8,10 +8,11 @@ from pathlib import Path
 from typing import Any
 
 from terrain.errors import TerrainError, quoted, suggest
+from terrain.format_numbers import RECIPE_FORMAT, check_format
 from terrain.options.declare import Source
-from terrain.options.kinds import File, InputFile
+from terrain.options.kinds import File, InputFile, Whole
 
-FORMAT_VERSION = 1
+FIRST_VERSION = 1  # of a file that states none
 TERRAIN_KIND = "terrain"
 _PACKAGE = Path(__file__).parent.parent
 # A wheel holds the presets inside the package; a checkout holds them beside it.
@@ -78,12 +79,7 @@ def _load(path: Path, extended_by: tuple[Path, ...]) -> Preset:
         raise TerrainError(f"{locate('extends')}: presets may extend one another 32 deep at most.")
     values = {key.lower(): value for key, value in read_toml(file).items()}
 
-    version = values.pop("version", FORMAT_VERSION)
-    if type(version) is not int or version != FORMAT_VERSION:
-        raise TerrainError(
-            f"{locate('version')}: this release reads version {FORMAT_VERSION}, "
-            f"not {quoted(version)}; a newer release may."
-        )
+    check_format(values.pop("format", 1), RECIPE_FORMAT, locate("format"))
     parent = Preset("", TERRAIN_KIND, (), ())
     if "extends" in values:
         try:
@@ -97,5 +93,10 @@ def _load(path: Path, extended_by: tuple[Path, ...]) -> Preset:
             raise TerrainError(f"{locate(key)}: give text of 1 to 200 characters.")
     if parent.sources and kind.lower() != parent.kind:
         raise TerrainError(f"{locate('kind')}: it extends a preset of kind {parent.kind}.")
+    if kind.lower() != TERRAIN_KIND:  # figures have had only one version, so it is not an option
+        version = values.pop("version", FIRST_VERSION)
+        Whole(FIRST_VERSION, FIRST_VERSION).parse_at(locate("version"), version)
+    elif not parent.sources:
+        values.setdefault("version", FIRST_VERSION)
     source = Source(values, locate, path.parent)
     return Preset(name, kind.lower(), (*parent.sources, source), (*parent.paths, file.path))

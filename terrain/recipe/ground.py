@@ -1,9 +1,10 @@
 """The options that decide a world's heights."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from terrain.options.declare import option
 from terrain.options.kinds import Choice, File, InputFile, Many, Number, Seed, Switch, Whole
+from terrain.recipe.versions import LATEST_VERSION, Version
 
 NOISE_METHODS = ("perlin", "simplex")
 METHODS = ("midpoint", "classic", "diamond-square", *NOISE_METHODS)
@@ -56,6 +57,9 @@ class Ground:
     )
     terraces: int = option(0, Whole(0, 32), "Steps of hard rock, for mesas and canyons", LAND)
     wrap: bool = option(False, Switch(), "Make opposite edges match, so that the map tiles", LAND)
+    version: int = option(
+        LATEST_VERSION, Version(), "The edition of the land's rules; a file without one is 1", LAND
+    )
 
     corners: tuple[float, ...] | None = option(
         None,
@@ -92,6 +96,10 @@ class Ground:
     lattice: int = option(
         1025, LatticeSide(), "Points across the lattice that water runs on, 2^n+1", WATER
     )
+
+    def without(self, *names: str) -> "Ground":
+        """With these options at their defaults: a stage then neither reads nor is keyed by them."""
+        return replace(self, **{name: getattr(Ground, name) for name in names})
 
     @property
     def has_rivers(self) -> bool:

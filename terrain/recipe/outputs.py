@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from terrain.options.declare import declared, option
+from terrain.options.declare import option
 from terrain.options.kinds import Choice, Many, Number, Whole
 from terrain.recipe.splat import SplatRule, SplatRules
 
@@ -14,17 +14,6 @@ MESHES, ENGINES = ("glb", "obj", "stl"), ("unity", "unreal", "godot")
 EXPORTS = ("npy", "raw", "exr", "tiff", "terrain-rgb", *MESHES, *ENGINES, "tiled", "scatter")
 MOST_TRIANGLES = 10_000_000
 OUTPUT = "Output"
-
-# The layers and exports that read each option.
-_READERS = {
-    "mesh-error": (*MESHES, "godot"),
-    "triangles": (*MESHES, "godot"),
-    "lods": ("glb", "obj"),
-    "tiled-size": ("tiled",),
-    "tiled-pixels": ("tiled",),
-    "scatter-spacing": ("scatter",),
-    "splat": ("splat", *ENGINES),
-}
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -60,20 +49,3 @@ class Outputs:
     splat: tuple[SplatRule, ...] | None = option(
         None, SplatRules(), "Rules for the splat layer in place of ours", OUTPUT, place="preset"
     )
-
-    def idle_options(self) -> list[str]:
-        """A note for each option that is set although no layer or export here reads it.
-
-        It is no error: a preset may set one for an export that is named only when saving.
-        """
-        options, notes = declared(Outputs), []
-        for key, readers in _READERS.items():
-            known = options[key]
-            if getattr(self, known.field) == known.default:
-                continue
-            if {*self.layers, *self.export}.isdisjoint(readers):
-                name = f"[[{key}]]" if known.place == "preset" else f"--{key}"
-                layer = f"--layers {key} or " if key in LAYERS else ""
-                exports = " or ".join(each for each in readers if each in EXPORTS)
-                notes.append(f"{name} had no effect; it needs {layer}--export {exports}.")
-        return notes

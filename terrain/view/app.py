@@ -14,7 +14,6 @@ from starlette.routing import Route
 
 from terrain.errors import TerrainError
 from terrain.options.kinds import Choice, Switch
-from terrain.pipeline import World
 from terrain.recipe import Recipe
 from terrain.recipe.look import TileAddress
 from terrain.region import HOME_TILE
@@ -23,6 +22,7 @@ from terrain.view.controls import describe_controls
 from terrain.view.queries import Presets, Query
 from terrain.view.queue import Busy, Dropped, RequestQueue
 from terrain.view.summary import summarise
+from terrain.world import World
 
 PAGE_FOLDER = Path(__file__).parent / "page"
 # Not from `mimetypes`: the Windows registry often calls .js plain text, which browsers won't run.
@@ -47,7 +47,7 @@ Drawing = Callable[[Recipe, World, str, int], patches.Patch]
 
 class Answers:
     def __init__(self, presets: Presets) -> None:
-        self.presets, self.worlds = presets, patches.Worlds()
+        self.presets = presets
 
     def controls(self, query: Query) -> Response:
         return JSONResponse(describe_controls(self.presets))
@@ -67,7 +67,7 @@ class Answers:
     def zip(self, query: Query) -> Response:
         request = self.presets.choose(query).request
         downloads.check_download(request.recipe)
-        return _download(downloads.folder_download(request, self.worlds.finished(request.recipe)))
+        return _download(downloads.folder_download(request, patches.finished_world(request.recipe)))
 
     def _patch(
         self, query: Query, draw: Drawing, tile: tuple[int, int, int] | None = None
@@ -76,7 +76,7 @@ class Answers:
         draft = query.take("draft", Switch(), False)
         chosen = self.presets.choose(query)
         recipe = patches.at_tile(chosen.request.recipe, tile) if tile else chosen.request.recipe
-        world = self.worlds.drafted(recipe, samples) if draft else self.worlds.finished(recipe)
+        world = patches.draft_world(recipe, samples) if draft else patches.finished_world(recipe)
         facts, body = draw(recipe, world, chosen.layer, samples)
         return Response(body, 200, {"Terrain-Facts": json.dumps(facts)}, "application/octet-stream")
 

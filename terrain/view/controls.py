@@ -5,13 +5,13 @@ from typing import Any
 
 import numpy as np
 
+from terrain.applicability import governed_by
 from terrain.errors import TerrainError
 from terrain.formats.palettes import load_palette
 from terrain.options.declare import declared
 from terrain.options.kinds import Choice, Kind, Many, Number, Switch, Tint, Whole
 from terrain.options.palette_option import PALETTE
 from terrain.recipe import Recipe
-from terrain.recipe.conflicts import conflicts
 from terrain.recipe.look import Direction
 from terrain.view.queries import Presets, open_kinds, shown_layers
 
@@ -22,16 +22,10 @@ def describe_controls(presets: Presets) -> dict[str, Any]:
     known = declared(Recipe)
     options = [
         {"key": key, "help": known[key].help, "group": known[key].group, **_widget(kind)}
-        | {"governs": _governed_by(key) if isinstance(kind, Switch) else []}
+        | {"governs": governed_by(key) if isinstance(kind, Switch) else []}
         for key, kind in open_kinds().items()
     ]
     return {"presets": presets.names, "layers": shown_layers(), "options": options}
-
-
-def _governed_by(switch: str) -> list[str]:
-    """The options that may lose their meaning with a switch, and so are taken back with it."""
-    every = conflicts(in_metres=False, detailed=False)
-    return [key for conflict in every if switch in conflict.causes for key in conflict.keys]
 
 
 def _widget(kind: Kind[Any]) -> dict[str, Any]:

@@ -9,11 +9,11 @@ from zipfile import ZIP_DEFLATED, ZIP_STORED, ZipFile
 
 from terrain.errors import TerrainError
 from terrain.export.recipe_file import recipe_files
-from terrain.export.save import save
-from terrain.pipeline import World
+from terrain.pipeline import write_map
 from terrain.recipe import Recipe
 from terrain.region import Region
 from terrain.request import Request
+from terrain.world import World
 
 LARGEST_DOWNLOAD = 4097  # a zip is held in memory, here and in the browser
 ZIP = "application/zip"
@@ -44,7 +44,7 @@ def check_download(recipe: Recipe) -> None:
 def folder_download(request: Request, world: World) -> Download:
     """What `terrain gen` would write."""
     with TemporaryDirectory(prefix="terrain-") as folder:
-        saved = save(request, Path(folder), Region.of(request.recipe, world))
+        saved = write_map(request, Path(folder), Region.of(request.recipe, world))
         body = _zipped((name, Path(folder, name).read_bytes()) for name in saved.files)
     return Download(ZIP, body, tuple(saved.notes))
 

@@ -1,23 +1,24 @@
 """Pieces of ground as the page draws them: heights, colours and, for 3D, the water's depth."""
 
-import threading
 from dataclasses import replace
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from terrain.applicability import check_tile
 from terrain.arrays import Floats
+from terrain.cache import is_memoized, memoized
+from terrain.land.base import outline_of
 from terrain.land.quadtree.window import Outline
 from terrain.layers.catalogue import find_layer
-from terrain.pipeline import World, outline_of, world_of
+from terrain.pipeline import build_world, world_of
 from terrain.recipe import Recipe
-from terrain.recipe.ground import Ground, LatticeSide
+from terrain.recipe.ground import LatticeSide
 from terrain.region import Region, proportioned
-from terrain.request import check_reach
+from terrain.world import World
 
 SAMPLES = (65, 129, 257, 513, 1025)  # along a patch's longer side
-KEPT_WORLDS = 3
 
 
 class Patch(NamedTuple):
@@ -25,44 +26,32 @@ class Patch(NamedTuple):
     body: bytes  # little-endian float32 heights, then RGBA, then any float32 depths
 
 
-class Worlds:
-    """Keeps the worlds on screen, which the seed strip would push out of the pipeline's cache."""
+def finished_world(recipe: Recipe) -> World:
+    """It is cached whole as well as by stage, so that a draft can tell when it is at hand."""
+    return memoized(build_world, recipe.ground, outline_of(recipe))
 
-    def __init__(self) -> None:
-        self._kept: dict[tuple[Ground, Outline | None], World] = {}
-        self._lock = threading.Lock()
 
-    def finished(self, recipe: Recipe) -> World:
-        key = recipe.ground, outline_of(recipe)
-        world = self._kept.get(key) or world_of(recipe)
-        with self._lock:
-            self._kept.pop(key, None)
-            self._kept[key] = world
-            if len(self._kept) > KEPT_WORLDS:
-                del self._kept[next(iter(self._kept))]
-        return world
-
-    def drafted(self, recipe: Recipe, samples: int) -> World:
-        """Unless the finished world is at hand, water runs no finer than the draft can show."""
-        if world := self._kept.get((recipe.ground, outline_of(recipe))):
-            return world
-        if not (recipe.erode or recipe.has_rivers):
-            return world_of(recipe)
-        visible = ((samples - 1) << recipe.zoom) + 1
-        lattice = min(recipe.lattice, max(visible, LatticeSide().low))
-        return world_of(replace(recipe, lattice=lattice))
+def draft_world(recipe: Recipe, samples: int) -> World:
+    """Unless the finished world is at hand, water runs no finer than the draft can show."""
+    if is_memoized(build_world, recipe.ground, outline_of(recipe)):
+        return finished_world(recipe)
+    if not (recipe.erode or recipe.has_rivers):
+        return world_of(recipe)
+    visible = ((samples - 1) << recipe.zoom) + 1
+    lattice = min(recipe.lattice, max(visible, LatticeSide().low))
+    return world_of(replace(recipe, lattice=lattice))
 
 
 def at_tile(recipe: Recipe, tile: tuple[int, int, int]) -> Recipe:
     recipe = replace(recipe, tile=tile)
-    check_reach(recipe)
+    check_tile(recipe)
     return recipe
 
 
 def map_tile(recipe: Recipe, world: World, layer: str, samples: int) -> Patch:
     """A square, unless the land is fitted to an oblong: then it has that oblong's proportions."""
-    frame = outline_of(recipe) or Outline()
-    size = proportioned((frame.columns + 1, frame.rows + 1), samples - 1)
+    outline = outline_of(recipe) or Outline()
+    size = proportioned((outline.columns + 1, outline.rows + 1), samples - 1)
     return _patch(Region.of(replace(recipe, size=size, scale=1), world), layer)
 
 
@@ -100,6 +89,6 @@ def _opaque(pixels: NDArray[Any]) -> NDArray[np.uint8]:
 
 
 def _water_depth(region: Region) -> Floats:
-    if region.world.waters is None:
+    if not region.world.has_rivers:
         return np.maximum(-region.heights(), 0)
     return find_layer("water").of(region)

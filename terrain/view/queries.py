@@ -96,7 +96,9 @@ class Presets:
         sources = [_source(key, text) for key, text in options]
         layers = settle(Recipe, *preset.sources, *sources).layers
         if layer in LAYERS and layer not in layers:
-            sources.append(Source({"layers": (*layers, layer)}, _as_flag))
+            layers = (*layers, layer)
+        # Last, so that leaving a layer sets aside the options that only it reads.
+        sources.append(Source({"layers": layers}, _as_flag))
         request = make_request(preset, *sources)
         for export in request.recipe.export:  # the page must not show a command that would fail
             find_export(export).check(request.recipe)

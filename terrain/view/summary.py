@@ -2,17 +2,17 @@
 
 from typing import Any
 
+from terrain.applicability import NOTED, NOTED_IF_FLAG, REFUSED, home_only, idle_options
 from terrain.formats.atomic import safe_name
 from terrain.formats.palettes import load_palette
+from terrain.land.base import outline_of
 from terrain.land.shaping.natural import USUAL_PLAINS, ridges_of
 from terrain.land.shaping.shapes import SHAPES
 from terrain.options.command import command_line, flag_text
 from terrain.options.declare import dumped, input_files
-from terrain.pipeline import outline_of
 from terrain.recipe import Recipe
 from terrain.recipe.ground import DEFAULT_RELIEF
 from terrain.region import HOME_TILE
-from terrain.request import conflicts_of, home_only
 from terrain.view.queries import Chosen, open_kinds
 
 
@@ -26,7 +26,8 @@ def summarise(chosen: Chosen) -> dict[str, Any]:
         "name": f"{safe_name(chosen.request.name)}-{safe_name(str(recipe.seed))}",
         "values": {key: _text(value) for key, value in values.items() if key in open_kinds()},
         "automatic": {key: _text(value) for key, value in _automatic(recipe).items()},
-        "idle": _idle(recipe),
+        "idle": idle_options(recipe, REFUSED),
+        "unread": idle_options(recipe, NOTED, NOTED_IF_FLAG),
         "confinedBy": home_only(recipe),
         "tile": recipe.tile or HOME_TILE,
         "presetHasTile": chosen.base.tile is not None,
@@ -54,19 +55,11 @@ def _automatic(recipe: Recipe) -> dict[str, object]:
     }
 
 
-def _idle(recipe: Recipe) -> dict[str, str]:
-    """The options that mean nothing beside the others, each with the reason."""
-    return {
-        key: conflict.reason
-        for conflict in conflicts_of(recipe)
-        if conflict.holds(recipe)
-        for key in conflict.keys
-    }
-
-
 def _proportions(recipe: Recipe) -> tuple[list[float], list[float]]:
     """The width and height, in extents, of the home map and of the map view's tile 0/0/0."""
-    if frame := outline_of(recipe):
-        fitted = [side / max(frame.rows, frame.columns) for side in (frame.columns, frame.rows)]
+    if outline := outline_of(recipe):
+        fitted = [
+            side / max(outline.rows, outline.columns) for side in (outline.columns, outline.rows)
+        ]
         return fitted, fitted
     return [(side - 1) / (max(recipe.size) - 1) for side in recipe.size], [1, 1]

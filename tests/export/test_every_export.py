@@ -1,7 +1,9 @@
 import pytest
 
 import terrain
-from terrain.recipe.outputs import EXPORTS, Outputs
+from terrain.applicability import notes_on_recipe
+from terrain.recipe import Recipe
+from terrain.recipe.outputs import EXPORTS
 
 LAYERS = "normal,normal-dx,slope,ao,albedo,splat"
 SMALL = {"export": EXPORTS, "layers": LAYERS, "triangles": 2000, "tiled_pixels": 8}
@@ -40,6 +42,6 @@ def test_an_option_waits_for_an_export_named_when_saving(tmp_path):
 
 
 def test_an_option_that_nothing_reads_is_noted():
-    assert Outputs(lods=2, triangles=9, export=("stl",)).idle_options() == [
+    assert notes_on_recipe(Recipe(lods=2, triangles=9, export=("stl",))) == [
         "--lods had no effect; it needs --export glb or obj."
     ]

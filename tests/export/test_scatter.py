@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 import terrain
-from terrain.export import scatter
+from terrain.features import scatter
 
 WOODS = [{"name": 'oak, "old" <é>', "colour": "green", "trees": 1, "rocks": 0}]
 WORLD = {"extent": 6400, "scatter_spacing": 100, "export": "scatter"}

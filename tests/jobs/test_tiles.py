@@ -188,8 +188,8 @@ def test_a_fault_that_every_tile_meets_stops_the_run(run, write, monkeypatch):
 
 
 def test_streamed_chunks_share_their_worlds_fixed_work(monkeypatch):
-    calls, surface = [], pipeline.natural_surface
-    monkeypatch.setattr(pipeline, "natural_surface", lambda *a: calls.append(a) or surface(*a))
+    calls, surface = [], pipeline.base_land
+    monkeypatch.setattr(pipeline, "base_land", lambda *a: calls.append(a) or surface(*a))
     for x in range(4):
         assert terrain.generate(seed="streamed", size=17, tile=(3, x, -x)).height.any()
     assert len(calls) == 1

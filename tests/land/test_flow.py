@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from terrain.land.canvas import Canvas
 from terrain.land.erosion.lattice.sculpt import incise, slump
 from terrain.land.water.flow import route_flow
-from terrain.land.water.lakes import lake_levels
+from terrain.land.water.lakes import lake_surfaces
 
 
 def drained(heights, wrap=False):
@@ -49,14 +49,14 @@ def test_lakes_stand_where_slow_draining_leaves_them(heights):
         around = np.lib.stride_tricks.sliding_window_view(np.pad(water, 1, "edge"), (3, 3))
         water = np.where(fixed, water, np.maximum(heights, around.min(axis=(2, 3))))
     expected = np.where((water > heights) & ~fixed, water, 0)
-    assert np.array_equal(lake_levels(heights, drained(heights), 1), expected)
+    assert np.array_equal(lake_surfaces(heights, drained(heights), 1), expected)
 
 
 def test_a_bowl_holds_one_level_lake_up_to_its_notch():
     distance, _ = from_centre(101)
     heights = np.where(distance < 40, 50 + distance, 130 - distance).astype(np.float32)
     heights[50, 75:] = np.minimum(heights[50, 75:], np.linspace(75, 70, 26))
-    levels = lake_levels(heights, drained(heights), 1)
+    levels = lake_surfaces(heights, drained(heights), 1)
     assert np.unique(levels).tolist() == [0, 75]
     assert np.array_equal(levels > 0, distance < 25)
 

@@ -11,11 +11,12 @@ from terrain.draw.relief import Pixels
 from terrain.export.catalogue import Export
 from terrain.export.engines import bundle
 from terrain.export.mesh.exports import write_glbs
-from terrain.export.mesh.levels import check_mesh
+from terrain.export.mesh.lods import check_mesh
 from terrain.formats.exr import write_exr
 from terrain.formats.folder import Folder
+from terrain.layers.picture import ALBEDO
 from terrain.layers.splat import SPLAT, materials, splat_weights
-from terrain.layers.surface import ALBEDO, NORMAL
+from terrain.layers.surface import NORMAL
 from terrain.recipe import Recipe
 from terrain.region import Region, proportioned
 

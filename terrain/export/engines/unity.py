@@ -5,9 +5,10 @@ from typing import Any
 from terrain.export.catalogue import Export
 from terrain.export.engines import bundle
 from terrain.formats.folder import Folder
+from terrain.layers.picture import ALBEDO
 from terrain.layers.splat import SPLAT, materials
-from terrain.layers.surface import ALBEDO, NORMAL
-from terrain.region import TOP_LEVEL, Region, proportioned
+from terrain.layers.surface import NORMAL
+from terrain.region import UINT16_MAX, Region, proportioned
 
 CELLS = [2**power for power in range(5, 13)]
 WIDEST, TALLEST = 100_000, 10_000  # metres that the Inspector accepts
@@ -16,7 +17,7 @@ WIDEST, TALLEST = 100_000, 10_000  # metres that the Inspector accepts
 def _write(region: Region, folder: Folder) -> dict[str, Any]:
     cells = bundle.nearest_cells(region.recipe.size, CELLS)
     square = region.resized((cells + 1, cells + 1))
-    folder.write("unity/height.raw", square.levels()[::-1].astype("<u2").tobytes())
+    folder.write("unity/height.raw", square.quantized()[::-1].astype("<u2").tobytes())
 
     # Slopes need square cells, so an oblong's pictures are made in its own shape and stretched.
     pictured = region.resized(proportioned(region.recipe.size, cells - 1))
@@ -26,7 +27,7 @@ def _write(region: Region, folder: Folder) -> dict[str, Any]:
 
     (width, length), (east, south) = bundle.sides(region), region.origin
     low, high = square.height_range
-    height = (high - low) * (TOP_LEVEL + 1) / TOP_LEVEL  # Unity divides by 65536
+    height = (high - low) * (UINT16_MAX + 1) / UINT16_MAX  # Unity divides by 65536
     numbers = {
         "resolution": cells + 1,
         "terrain_size": bundle.rounded(width, height, length),

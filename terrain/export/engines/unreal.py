@@ -5,9 +5,10 @@ from typing import Any
 from terrain.export.catalogue import Export
 from terrain.export.engines import bundle
 from terrain.formats.folder import Folder
+from terrain.layers.picture import ALBEDO
 from terrain.layers.splat import SPLAT, materials
-from terrain.layers.surface import ALBEDO, NORMAL_DX
-from terrain.region import TOP_LEVEL, Region, proportioned
+from terrain.layers.surface import NORMAL_DX
+from terrain.region import UINT16_MAX, Region, proportioned
 
 # Epic's recommended sizes, in quads, and the quads across a section of each.
 SECTIONS = {126: 63, 252: 63, 504: 63, 1008: 63, 2016: 63, 4032: 63, 8128: 127}
@@ -21,7 +22,7 @@ def _write(region: Region, folder: Folder) -> dict[str, Any]:
     size = proportioned(region.recipe.size, cells, component)
     fitted = region.resized(size)
     write_png = bundle.png_writer(folder, "unreal")
-    write_png("height.png", fitted.levels())
+    write_png("height.png", fitted.quantized())
 
     square_celled = proportioned(region.recipe.size, cells)
     pictured = fitted if square_celled == size else region.resized(square_celled)
@@ -33,7 +34,7 @@ def _write(region: Region, folder: Folder) -> dict[str, Any]:
 
     (width, length), (east, south) = bundle.sides(region), region.origin
     low, high = fitted.height_range
-    step = (high - low) / TOP_LEVEL
+    step = (high - low) / UINT16_MAX
     scale = (width / (size[0] - 1), length / (size[1] - 1), step * LEVELS_PER_UNIT)
     # The import panel places the landscape by its centre.
     centre = (east + width / 2, south + length / 2, low + step * MIDDLE_LEVEL)

@@ -8,13 +8,13 @@ import numpy as np
 
 from terrain.export.catalogue import Export
 from terrain.export.mesh import parts
-from terrain.export.mesh.levels import check_mesh, describe, levels_of
+from terrain.export.mesh.lods import check_mesh, describe, levels_of
 from terrain.export.mesh.tin import Tin
 from terrain.formats.folder import Folder
 from terrain.formats.glb import write_glb
 from terrain.formats.models import Material, Part, material_library, write_obj, write_stl
 from terrain.formats.png import write_png_array
-from terrain.layers.surface import ALBEDO
+from terrain.layers.picture import ALBEDO
 from terrain.region import Region
 
 PRINT_WIDTH = 150  # millimetres along the longer side

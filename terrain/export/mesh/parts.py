@@ -86,7 +86,7 @@ def water(region: Region) -> list[Part]:
     """The sea and the lakes, if there are any. Rivers are in the ground's colours."""
     rows, columns = region.shape
     sheets = [np.array([[0.0, 0, rows - 1, 0, columns - 1]])] if region.extremes[0] < 0 else []
-    if region.world.waters is not None:
+    if region.world.has_rivers:
         sheets.append(_lake_sheets(region))
     if not sum(map(len, sheets)):
         return []

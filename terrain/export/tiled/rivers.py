@@ -6,8 +6,8 @@ from itertools import pairwise, product
 import numpy as np
 from numpy.typing import NDArray
 
-from terrain.export.rivers import river_lines
 from terrain.export.tiled.tileset import EAST, NORTH, SOUTH, WEST
+from terrain.features.rivers import river_lines
 from terrain.layers.water import THINNEST_RIVER
 from terrain.region import Region
 

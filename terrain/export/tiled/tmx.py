@@ -81,7 +81,7 @@ def _variants(fitted: Region) -> NDArray[np.uint32]:
 
 
 def _river_tiles(fitted: Region, corners: NDArray[np.uint8]) -> NDArray[np.intp]:
-    if fitted.world.waters is None:
+    if not fitted.world.has_rivers:
         return np.full(corners.shape[:2], EMPTY)
     from terrain.export.tiled.rivers import river_sides
 
@@ -92,7 +92,7 @@ def _river_tiles(fitted: Region, corners: NDArray[np.uint8]) -> NDArray[np.intp]
 
 def _add_scatter(objects: Element, region: Region, free: NDArray[np.bool_]) -> None:
     """A tile is far larger than a tree, so each wholly dry one takes a single point."""
-    from terrain.export.scatter import scattered, spacing_of
+    from terrain.features.scatter import scattered, spacing_of
     from terrain.layers.climate import biome_table
 
     pixels, (rows, columns), (east, south) = region.recipe.tiled_pixels, free.shape, region.origin
@@ -100,7 +100,7 @@ def _add_scatter(objects: Element, region: Region, free: NDArray[np.bool_]) -> N
     cold = {each.name for each in biome_table(region.recipe) if each.temperature[1] < PINE_BELOW}
     # Thinning first, by a number that is random already, keeps open country open.
     share = (spacing_of(region.recipe) * columns / width) ** 2 * MOST_CROWDED
-    for point in scattered(region):
+    for point in scattered(region, region.bounds):
         if point.turn >= 360 * share:
             continue
         x = min(max(0, round((point.east - east) / width * columns * pixels)), columns * pixels - 1)

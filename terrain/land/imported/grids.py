@@ -4,7 +4,6 @@ import io
 import json
 import math
 import warnings
-from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -13,6 +12,7 @@ from numpy.typing import NDArray
 
 from terrain.draw.palette import nearest
 from terrain.errors import TerrainError, quoted
+from terrain.format_numbers import DESCRIPTION_FORMAT, NewerFormat, check_format
 from terrain.formats import terrain_rgb
 from terrain.land.shaping.steered import Control
 from terrain.options.kinds import InputFile, Number
@@ -42,7 +42,6 @@ PAINTS = {
 }
 
 
-@lru_cache(maxsize=2)
 def read_control(file: InputFile) -> Control:
     try:
         values, in_metres = _READERS.get(file.suffix, _read_picture)(file)
@@ -196,8 +195,11 @@ def _our_description(file: InputFile) -> dict[str, float] | None:
     keys = ("width", "height", "metres_per_sample", "height_min", "height_max")
     try:
         description = json.loads(file.companions[0].text())
+        check_format(description.get("format", 1), DESCRIPTION_FORMAT, "terrain.json")
         return {key: Number(-1e12, 1e12).parse(description[key]) for key in keys}
-    except (ValueError, KeyError, TypeError, OverflowError, RecursionError):
+    except NewerFormat:
+        raise
+    except (ValueError, KeyError, TypeError, AttributeError, OverflowError, RecursionError):
         raise TerrainError(
             f"the terrain.json beside {file.name} must be JSON with numbers for {', '.join(keys)}."
         ) from None

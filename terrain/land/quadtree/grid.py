@@ -63,16 +63,18 @@ class Grid(NamedTuple):
     columns: Axis
 
     @classmethod
-    def of(cls, size: tuple[int, int], tile: tuple[int, int, int], frame: Outline | None) -> "Grid":
-        """The map fills the frame; with none, it is the home square's north-west part."""
+    def of(
+        cls, size: tuple[int, int], tile: tuple[int, int, int], outline: Outline | None
+    ) -> "Grid":
+        """The map fills the outline; with none, it is the home square's north-west part."""
         across, down = size[0] - 1, size[1] - 1
         zoom, x, y = tile
-        if frame is None:
+        if outline is None:
             steps = max(across, down) << zoom
             return cls(Axis(y * down, down + 1, 1, steps), Axis(x * across, across + 1, 1, steps))
         return cls(
-            Axis(y * down, down + 1, frame.rows, down << frame.level + zoom),
-            Axis(x * across, across + 1, frame.columns, across << frame.level + zoom),
+            Axis(y * down, down + 1, outline.rows, down << outline.level + zoom),
+            Axis(x * across, across + 1, outline.columns, across << outline.level + zoom),
         )
 
     @property

@@ -46,8 +46,8 @@ def ridges_of(ground: Ground) -> float:
     return ground.ridges
 
 
-def natural_surface(ground: Ground, frame: Outline | None) -> Surface:
-    fields = _Fields(ground, frame or Outline())
+def natural_surface(ground: Ground, outline: Outline | None) -> Surface:
+    fields = _Fields(ground, outline or Outline())
     level = fields.base.level
     base, crests = fields.at(fields.home)
     profile = _Profile.measured(fields, base, crests)
@@ -59,7 +59,7 @@ def natural_surface(ground: Ground, frame: Outline | None) -> Surface:
     measured = profile.heights(base, crests, fields.home)
     if fields.ridges:
         rule, strength = detail_rule(ground, fields.period, 1), min(1, fields.ridges / USUAL_RIDGES)
-        home = fields.frame.window(MEASURING_LEVEL)
+        home = fields.outline.window(MEASURING_LEVEL)
         rough = creases.creased(lattice, rule, strength, range(level, MEASURING_LEVEL + 1))
         rough = cached(rough, home.grown(CACHED_MARGINS[MEASURING_LEVEL]))
         measured = rough.heights(home)
@@ -77,20 +77,20 @@ def natural_surface(ground: Ground, frame: Outline | None) -> Surface:
     if not (ground.wrap or fields.shape.has_open_sea):
         low, high = (extreme * metres for extreme in profile.extremes())
     bounds = with_headroom(min(low, lowest), max(high, relief))
-    return Surface(scaled(lattice, metres), rule, frame, lowest, relief, bounds)
+    return Surface(scaled(lattice, metres), rule, outline, lowest, relief, bounds)
 
 
 class _Fields:
     """The random fields: the base, and a wave whose crests become the ranges."""
 
-    def __init__(self, ground: Ground, frame: Outline) -> None:
-        self.ground, self.frame, self.shape = ground, frame, SHAPES[ground.shape]
-        self.period = frame if ground.wrap else None
+    def __init__(self, ground: Ground, outline: Outline) -> None:
+        self.ground, self.outline, self.shape = ground, outline, SHAPES[ground.shape]
+        self.period = outline if ground.wrap else None
         self.ridges = ridges_of(ground)
         level = creases.FIRST_LEVEL if self.ridges else PLAIN_LEVEL
         # Wrapped noise is blended once, at its own level, and cannot be read at a coarser one.
         is_blended = ground.wrap and ground.method in NOISE_METHODS
-        self.home = frame.window(level if is_blended else min(level, MEASURING_LEVEL))
+        self.home = outline.window(level if is_blended else min(level, MEASURING_LEVEL))
         grain = self.shape.grain
         if ground.method in MIDPOINTS and ground.shape == "none":
             grain = 0  # the textbook's offsets shrink from the very first level
@@ -104,7 +104,7 @@ class _Fields:
         self.trend = TRENDS[int(pick * len(TRENDS))]
 
     def at(self, window: Window) -> tuple[Floats, Floats | None]:
-        x, y = across(window, self.frame, wrap=self.ground.wrap)
+        x, y = across(window, self.outline, wrap=self.ground.wrap)
         base = shaped(
             self.shape,
             self.base.heights(window),
@@ -163,7 +163,7 @@ class _Profile:
         summit, inland = self.fields.shape.summit, smoothstep(upland * np.float32(1.75))
         share = np.float32(min(0.95, self.fields.ridges * 0.9))
         if summit is not None and window is not None:
-            x, y = across(window, self.fields.frame, wrap=self.fields.ground.wrap)
+            x, y = across(window, self.fields.outline, wrap=self.fields.ground.wrap)
             share = np.float32(0.85)
             land = land * (1 - share) + share * summit(
                 np.sqrt(x * x + y * y) * (1.45 - 0.6 * np.minimum(np.abs(rise), 1))

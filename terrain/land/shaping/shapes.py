@@ -81,9 +81,9 @@ SHAPES = {
 }
 
 
-def across(window: Window, frame: Outline, *, wrap: bool) -> tuple[Floats, Floats]:
-    """x as a row and y as a column, each from -1 to 1 over the frame."""
-    _, rows, columns = frame.at(window.level)
+def across(window: Window, outline: Outline, *, wrap: bool) -> tuple[Floats, Floats]:
+    """x as a row and y as a column, each from -1 to 1 over the outline."""
+    _, rows, columns = outline.at(window.level)
     x, y = (
         ((numbers % cells if wrap else numbers).clip(-4 * cells, 5 * cells) * 2 / cells - 1)
         for numbers, cells in ((window.column_numbers(), columns), (window.row_numbers(), rows))

@@ -53,23 +53,23 @@ class Control:
         return max(self.values.shape) > SPARSE_CELLS + 1 and not self.is_sketch(sketch)
 
 
-def steered_surface(ground: Ground, control: Control, outline: Outline) -> Surface:
+def steered_surface(ground: Ground, control: Control, proportions: Outline) -> Surface:
     values = control.values if control.in_metres else _picture_in_metres(ground, control)
     if ground.wrap:
         values = _tiling(values, control)
     if control.is_sketch(ground.sketch):
-        return _from_sketch(ground, values, outline)
+        return _from_sketch(ground, values, proportions)
 
-    frame = _frame_for(values.shape, outline)
+    outline = _outline_for(values.shape, proportions)
     weights = linear_weights if ground.method == "classic" else cubic_weights
-    shape = (frame.rows + 1, frame.columns + 1)
+    shape = (outline.rows + 1, outline.columns + 1)
     root = from_array(
-        stretched(values, shape, wrap=ground.wrap, weights=weights), frame.level, wrap=ground.wrap
+        stretched(values, shape, wrap=ground.wrap, weights=weights), outline.level, wrap=ground.wrap
     )
     height = max(float(np.ptp(values)), 0.25 * float(np.abs(values).max())) or DEFAULT_RELIEF
     if ground.corners is not None and ground.relief is not None:
         height = ground.relief
-    surface = _refining(ground, root, frame, height, values)
+    surface = _refining(ground, root, outline, height, values)
     if max(values.shape) > SPARSE_CELLS + 1:
         return surface
     return _with_body(ground, surface, values, height)
@@ -86,47 +86,47 @@ def kept(heights: Floats, values: Floats, *, wrap: bool) -> Floats:
     return heights
 
 
-def _frame_for(shape: tuple[int, ...], outline: Outline) -> Outline:
+def _outline_for(shape: tuple[int, ...], proportions: Outline) -> Outline:
     """The grid's own cells, split along one axis if the map would stretch them."""
     rows, columns = shape[0] - 1, shape[1] - 1
-    while 2 * (rows * outline.columns) ** 2 < (columns * outline.rows) ** 2:
+    while 2 * (rows * proportions.columns) ** 2 < (columns * proportions.rows) ** 2:
         rows *= 2
-    while 2 * (columns * outline.rows) ** 2 < (rows * outline.columns) ** 2:
+    while 2 * (columns * proportions.rows) ** 2 < (rows * proportions.columns) ** 2:
         columns *= 2
     return Outline((max(rows, columns) - 1).bit_length(), rows, columns)
 
 
 def _refining(
-    ground: Ground, root: Lattice, frame: Outline, height: float, values: Floats
+    ground: Ground, root: Lattice, outline: Outline, height: float, values: Floats
 ) -> Surface:
-    period = frame if ground.wrap else None
+    period = outline if ground.wrap else None
     rule = detail_rule(ground, period, height)
     if ground.method in MIDPOINTS:
         spectrum = Spectrum(0, decay_of(ground), 0.5 * ground.roughness * height)
         rule = Rule(MIDPOINTS[ground.method], Offsets(ground.seed, "land", period), spectrum)
     lowest, highest = float(values.min()), float(values.max())
-    return Surface(root, rule, frame, lowest, highest, with_headroom(lowest, highest))
+    return Surface(root, rule, outline, lowest, highest, with_headroom(lowest, highest))
 
 
 def _with_body(ground: Ground, surface: Surface, values: Floats, height: float) -> Surface:
     """Fill the space between a few far-apart heights with hills and ranges."""
-    frame, ridges = surface.home, ridges_of(ground)
-    period = frame if ground.wrap else None
-    level = max(creases.LAST_LEVEL, frame.level)
-    first = creases.FIRST_LEVEL if ridges and frame.level <= creases.FIRST_LEVEL else level
-    heights = surface.heights(frame.window(first))
+    outline, ridges = surface.home, ridges_of(ground)
+    period = outline if ground.wrap else None
+    level = max(creases.LAST_LEVEL, outline.level)
+    first = creases.FIRST_LEVEL if ridges and outline.level <= creases.FIRST_LEVEL else level
+    heights = surface.heights(outline.window(first))
     if ground.method not in MIDPOINTS:
         # The field passes through zero at the given heights, so it only acts between them.
         field = raw_field(ground, period, Spectrum(1, decay_of(ground)), first)
-        between = kept(field.heights(frame.window(first)), 0 * values, wrap=ground.wrap)
+        between = kept(field.heights(outline.window(first)), 0 * values, wrap=ground.wrap)
         heights += between * np.float32(0.24 * ground.roughness * height)
     if first < level:
-        heights = kept(_ridged(ground, heights, frame), values, wrap=ground.wrap)
+        heights = kept(_ridged(ground, heights, outline), values, wrap=ground.wrap)
     rule = detail_rule(ground, period, height) if ridges else surface.rule
     return replace(surface, rule=rule).with_home(heights, level, wrap=ground.wrap)
 
 
-def _ridged(ground: Ground, heights: Floats, frame: Outline) -> Floats:
+def _ridged(ground: Ground, heights: Floats, outline: Outline) -> Floats:
     """Crests and spurs, from heights at their first level to heights at their last."""
     floor = max(np.float32(0), heights.min())
     peak = max(float(np.abs(heights - floor).max()), 1e-3)
@@ -137,16 +137,16 @@ def _ridged(ground: Ground, heights: Floats, frame: Outline) -> Floats:
     lattice = from_array(
         (heights - floor) / np.float32(peak), creases.FIRST_LEVEL, wrap=ground.wrap
     )
-    rule = detail_rule(ground, frame if ground.wrap else None, 1)
+    rule = detail_rule(ground, outline if ground.wrap else None, 1)
     ridged = creases.creased(lattice, rule, 0.8 * ridges_of(ground))
-    return scaled(ridged, peak).heights(frame.window(creases.LAST_LEVEL)) + floor
+    return scaled(ridged, peak).heights(outline.window(creases.LAST_LEVEL)) + floor
 
 
-def _from_sketch(ground: Ground, values: Floats, frame: Outline) -> Surface:
+def _from_sketch(ground: Ground, values: Floats, outline: Outline) -> Surface:
     """Soften the brush strokes, roughen them with the method's own field, and raise ranges."""
-    period, wrap = frame if ground.wrap else None, ground.wrap
+    period, wrap = outline if ground.wrap else None, ground.wrap
     relief, level = float(values.max()), creases.LAST_LEVEL
-    window, fine = frame.window(creases.FIRST_LEVEL), frame.window(level)
+    window, fine = outline.window(creases.FIRST_LEVEL), outline.window(level)
     painted = stretched(values, (fine.rows, fine.columns), wrap=wrap, weights=linear_weights)
     painted = _softened(painted, 6, wrap=wrap)[::4, ::4]
     spectrum = Spectrum(3, decay_of(ground) * 0.65)
@@ -167,13 +167,13 @@ def _from_sketch(ground: Ground, values: Floats, frame: Outline) -> Surface:
     )
     rule = detail_rule(ground, period, relief)
     if ridges_of(ground):
-        heights = _ridged(ground, heights, frame)
+        heights = _ridged(ground, heights, outline)
     else:
-        heights = refine(from_array(heights, window.level, wrap=wrap), rule, frame.window(level))
+        heights = refine(from_array(heights, window.level, wrap=wrap), rule, outline.window(level))
     if ground.sea is not None:
         heights = heights - _shore(heights, ground.sea)
     heights = heights * np.float32(relief / max(float(heights.max()), 1e-6))
-    surface = Surface(from_array(heights, level, wrap=wrap), rule, frame, 0, 0, (0, 0))
+    surface = Surface(from_array(heights, level, wrap=wrap), rule, outline, 0, 0, (0, 0))
     return surface.with_home(heights, level, wrap=wrap)
 
 

@@ -1,1 +1,1 @@
-"""Drainage, lakes and rivers on a lattice of the home square. They need Numba."""
+"""Drainage, lakes and rivers. `waters.py` is all that the rest of the package may rely on."""

@@ -1,33 +1,30 @@
-"""Rivers as a network of smooth reaches whose beds only ever fall."""
-
-from typing import NamedTuple
+"""Traces a lattice's drainage into smooth reaches whose beds only ever fall."""
 
 import numpy as np
-from numpy.typing import NDArray
 
 from terrain.arrays import Floats
 from terrain.land.canvas import Canvas
 from terrain.land.curves import smoothstep
 from terrain.land.water.flow import Drainage
+from terrain.land.water.reaches import (
+    EDGE,
+    FLOWING,
+    LAKE,
+    PLACE_STEP,
+    RIVER_DEPTH,
+    SEA,
+    Nodes,
+    Places,
+    Reaches,
+    main_sources,
+)
 
 SMOOTHING_PASSES = 5
 MEANDER = 1.1  # cells
 MEANDER_SLOPE = 0.06  # rise over run; on ground flatter than this, rivers wander
 WIDTH = 0.0065  # half a river's width, in sides of the map, if it drained all of the map
-PLACE_STEP = 2.0**-20  # places are multiples of this, so that sums of them are exact
-FLOWING, SEA, LAKE, EDGE = range(4)
-
-
-class Rivers(NamedTuple):
-    """Nodes, downstream first. Each flowing node begins a reach that ends at the node below it."""
-
-    place: NDArray[np.float64]  # row and column on the lattice
-    run: NDArray[np.float64]  # from there to the node below, which on a wrapped map may cross over
-    below: NDArray[np.intp]  # a mouth's is itself
-    bed: Floats  # metres
-    share: Floats  # of the home square, draining through it
-    mouth: NDArray[np.intp]  # FLOWING, or what the river ends in
-    half_width: Floats  # cells
+SOURCE_TAPER = 0.8  # of the area at a source, which adds no width: rivers grow from nothing
+CELLS_PER_BEND = 4
 
 
 def trace_rivers(
@@ -36,18 +33,19 @@ def trace_rivers(
     drainage: Drainage,
     lakes: Floats,
     least_share: float,
+    level: int,
     cell: float,
-) -> Rivers:
+) -> Reaches:
     """`cell` is in metres; a river begins where `least_share` of the map drains through a point."""
-    order, receiver, *_, area = drainage
+    order, downhill, *_, area = drainage
     ground, lake = heights.ravel(), lakes.ravel()
     share = area / np.float32(canvas.across**2)
-    flowing = order[(share[order] >= least_share) & (lake[order] == 0) & (receiver[order] != order)]
-    mouths = np.setdiff1d(receiver[flowing], flowing)
+    flowing = order[(share[order] >= least_share) & (lake[order] == 0) & (downhill[order] != order)]
+    mouths = np.setdiff1d(downhill[flowing], flowing)
     points = np.concatenate((mouths, flowing))
     node_at = np.zeros(ground.size, np.int32)
     node_at[points] = np.arange(points.size)
-    below = np.concatenate((node_at[mouths], node_at[receiver[flowing]])).astype(np.intp)
+    receiver = np.concatenate((node_at[mouths], node_at[downhill[flowing]])).astype(np.intp)
     mouth = np.full(points.size, FLOWING)
     mouth[: mouths.size] = np.select([ground[mouths] <= 0, lake[mouths] > 0], [SEA, LAKE], EDGE)
 
@@ -55,52 +53,54 @@ def trace_rivers(
     flat = 1 - smoothstep(
         canvas.softened(canvas.slope(heights), 2).ravel()[points] / np.float32(cell * MEANDER_SLOPE)
     )
-    wander = [canvas.noise(way, canvas.across / 4).ravel()[points] for way in ("bends", "loops")]
+    wander = [
+        canvas.noise(way, canvas.across / CELLS_PER_BEND).ravel()[points]
+        for way in ("bends", "loops")
+    ]
     place += np.stack(wander, axis=1) * (flat * (mouth == FLOWING) * np.float32(MEANDER))[:, None]
-    place = np.rint(_smoothed(canvas, place, below, share[points]) / PLACE_STEP) * PLACE_STEP
+    place = np.rint(_smoothed(canvas, place, receiver, share[points]) / PLACE_STEP) * PLACE_STEP
 
     own = np.minimum(share[points], 1)
-    # A river grows from nothing at its source.
-    half_width = np.sqrt(np.maximum(own - np.float32(0.8 * least_share), 0)) * np.float32(
+    half_width = np.sqrt(np.maximum(own - np.float32(SOURCE_TAPER * least_share), 0)) * np.float32(
         WIDTH * canvas.across
     )
-    bed = _falling_beds(ground[points], below, np.maximum(lake[points], 0))
-    return Rivers(place, _between(canvas, place, place[below]), below, bed, own, mouth, half_width)
+    bed = _falling_beds(ground[points], receiver, np.maximum(lake[points], 0))
+    return Reaches(
+        level=level,
+        cell=cell,
+        origin=(0, 0),
+        period=canvas.shape if canvas.wrap else None,
+        place=place,
+        run=_between(canvas, place, place[receiver]),
+        receiver=receiver,
+        mouth=mouth,
+        half_width=half_width,
+        bed=bed,
+        depth=half_width * np.float32(2 * RIVER_DEPTH * cell),
+        share=own,
+    )
 
 
-def main_sources(below: NDArray[np.intp], share: Floats) -> NDArray[np.intp]:
-    """For each node, the largest of those that flow into it; at a source, itself."""
-    nodes = np.arange(below.size)
-    inflows = nodes[below != nodes]
-    ranked = inflows[np.lexsort((-share[inflows], below[inflows]))]
-    largest = ranked[np.diff(below[ranked], prepend=-1) != 0]
-    nodes[below[largest]] = largest
-    return nodes
-
-
-def _smoothed(
-    canvas: Canvas, place: NDArray[np.float64], below: NDArray[np.intp], share: Floats
-) -> NDArray[np.float64]:
-    above, nodes = main_sources(below, share), np.arange(below.size)
-    free = ((above != nodes) & (below != nodes))[:, None] * 0.25
+def _smoothed(canvas: Canvas, place: Places, receiver: Nodes, share: Floats) -> Places:
+    source, nodes = main_sources(receiver, share), np.arange(receiver.size)
+    free = ((source != nodes) & (receiver != nodes))[:, None] * 0.25
     for _ in range(SMOOTHING_PASSES):
         place = (
             place
-            + (_between(canvas, place, place[above]) + _between(canvas, place, place[below])) * free
+            + (_between(canvas, place, place[source]) + _between(canvas, place, place[receiver]))
+            * free
         )
     return place if canvas.wrap else place.clip(0, np.array(canvas.shape) - 1)
 
 
-def _between(
-    canvas: Canvas, start: NDArray[np.float64], end: NDArray[np.float64]
-) -> NDArray[np.float64]:
+def _between(canvas: Canvas, start: Places, end: Places) -> Places:
     run = end - start
     return run - np.rint(run / canvas.shape) * canvas.shape if canvas.wrap else run
 
 
-def _falling_beds(ground: Floats, below: NDArray[np.intp], water: Floats) -> Floats:
+def _falling_beds(ground: Floats, receiver: Nodes, water: Floats) -> Floats:
     """Cut through each rise on the way, but never below the lake or sea that the river ends in."""
-    beds, bases, lower = ground.tolist(), water.tolist(), below.tolist()
+    beds, bases, lower = ground.tolist(), water.tolist(), receiver.tolist()
     for node, next_node in enumerate(lower):
         bases[node] = bases[next_node]
     for node in reversed(range(len(beds))):

@@ -38,7 +38,8 @@ export class Panel {
       line.classList.toggle("automatic", value === undefined);
       line.classList.toggle("changed", options.has(key));
       line.classList.toggle("idle", Boolean(idle));
-      line.dataset.help = idle ? `--${key} ${idle}.` : `${help}.`;
+      const unread = summary.unread[key] ? ` To change the files, it ${summary.unread[key]}.` : "";
+      line.dataset.help = idle ? `--${key} ${idle}.` : `${help}.${unread}`;
       for (const input of line.querySelectorAll("input, select")) input.disabled = Boolean(idle);
       revert.hidden = !options.has(key);
     }

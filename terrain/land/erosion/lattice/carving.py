@@ -15,7 +15,7 @@ from terrain.land.erosion.lattice.geology import BROAD_CELLS, Geology, Rock
 from terrain.land.erosion.lattice.sculpt import incise, slump, warped
 from terrain.land.quadtree.grid import linear_weights
 from terrain.land.water.flow import route_flow
-from terrain.land.water.lakes import spill_levels
+from terrain.land.water.lakes import spill_heights
 from terrain.progress import report
 from terrain.recipe.ground import Ground
 
@@ -125,7 +125,7 @@ class _Uplift:
         order, receiver, *_ = route_flow(
             land, broad.exits(land), broad.chance("flow"), wrap=broad.wrap
         )
-        filled = spill_levels(land.flatten(), order, receiver).reshape(land.shape)
+        filled = spill_heights(land.flatten(), order, receiver).reshape(land.shape)
         smooth = broad.softened(land + (filled - land) * np.float32(0.7), 5)
         self.shape = smooth * np.float32(0.85) + np.sqrt(smooth) * np.float32(LOWLAND_LIFT)
         self._goal = broad.softened(land, 10) + np.float32(0.02)

@@ -8,7 +8,7 @@ from terrain.land.curves import smoothstep
 from terrain.land.erosion.lattice.sculpt import deposit, small_waters
 from terrain.land.quadtree.grid import linear_weights
 from terrain.land.water.flow import Drainage, Mask, route_flow
-from terrain.land.water.lakes import lake_levels
+from terrain.land.water.lakes import lake_surfaces
 
 DEEPEST_FILL = 0.1  # of the peak's height, with the most sediment
 FLOODPLAIN_SLOPE = 0.17  # heights of the peak across the home square
@@ -84,7 +84,7 @@ def guarded_basins(canvas: Canvas, heights: Floats, least_share: float) -> tuple
     """Erosion would fill or drain a closed basin. For each that covers this share of the map:
     its water level, and a floor that keeps its rim standing."""
     drainage = route_flow(heights, canvas.exits(heights), canvas.chance("flow"), wrap=canvas.wrap)
-    levels = lake_levels(heights, drainage, least_share * canvas.across**2)
+    levels = lake_surfaces(heights, drainage, least_share * canvas.across**2)
     if not levels.any():
         return levels, levels
     broad = canvas.coarser(128)

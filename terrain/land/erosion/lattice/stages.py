@@ -1,7 +1,6 @@
 """From an uneroded surface to the eroded lattice of its home square."""
 
-from dataclasses import replace
-from typing import NamedTuple
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -31,18 +30,19 @@ CRATER_HEIGHT, CRATER_SHARE = 0.5, 0.0005
 FINE_DETAIL = 0.7  # beside that of uneroded land
 
 
-class Eroded(NamedTuple):
+@dataclass(frozen=True, eq=False)
+class Eroded:
     heights: Floats
     sediment: Floats  # metres deep
 
 
 def eroded_surface(ground: Ground, before: Surface, eroded: Eroded) -> Surface:
     """Finer maps and tiles refine the eroded lattice as they would a control grid."""
-    level, heights = before.water_level(ground.lattice), eroded.heights
+    level, heights = before.lattice_level(ground.lattice), eroded.heights
     if ground.corners is not None:
         heights = _with_corners(heights, ground.corners)
     height = float(heights.max() - max(0, heights.min()))
-    rule = detail_rule(ground, before.frame if ground.wrap else None, height, FINE_DETAIL)
+    rule = detail_rule(ground, before.outline if ground.wrap else None, height, FINE_DETAIL)
     surface = replace(before, rule=rule).with_home(heights, level, wrap=ground.wrap)
     if ground.wrap or not SHAPES[ground.shape].has_open_sea:
         return surface
@@ -78,7 +78,7 @@ def _with_corners(heights: Floats, corners: tuple[float, ...]) -> Floats:
 
 
 def erode(ground: Ground, surface: Surface) -> Eroded:
-    level = surface.water_level(ground.lattice)
+    level = surface.lattice_level(ground.lattice)
     across, window = surface.home.cells_across(level), surface.home.window(level)
     margin = 0 if ground.wrap or SHAPES[ground.shape].has_open_sea else round(across * MARGIN)
     before = surface.heights(window.grown(margin))

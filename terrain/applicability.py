@@ -1,0 +1,277 @@
+"""When each option applies. The command, Python, batches and the preview all follow these tables.
+
+No option is silently ignored: one that would not apply is refused, or else gets a note.
+"""
+
+from collections.abc import Callable, Collection, Sequence
+from dataclasses import replace
+from typing import Any, NamedTuple
+
+from terrain.errors import TerrainError
+from terrain.formats.palettes import load_palette
+from terrain.land.base import control_of
+from terrain.land.shaping.shapes import SHAPES
+from terrain.options.declare import Source, declared, spelling
+from terrain.recipe import Recipe
+from terrain.recipe.ground import NOISE_METHODS
+from terrain.recipe.outputs import ENGINES, MESHES, Outputs
+from terrain.recipe.versions import DEFAULTS
+
+# What becomes of an option that is set where it does not apply.
+REFUSED = "refused"
+NOTED = "noted"  # no error, since its export may be named only when saving
+NOTED_IF_FLAG = "noted if a flag"  # a preset may set it for a layer that is asked for later
+
+
+class Condition(NamedTuple):
+    keys: tuple[str, ...]  # these options...
+    is_idle: Callable[[Recipe], bool]  # ...do nothing when this is true
+    reason: str  # follows an option's name
+    causes: tuple[str, ...] = ()  # set by a later source, these drop the options with no error
+    outcome: str = REFUSED
+
+
+def _in_metres(recipe: Recipe) -> bool:
+    control = control_of(recipe) if recipe.from_ else None
+    return control is not None and control.in_metres
+
+
+def _is_detailed(recipe: Recipe) -> bool:
+    control = control_of(recipe) if recipe.from_ else None
+    return control is not None and control.is_detailed(recipe.sketch)
+
+
+def _writes(recipe: Recipe, *names: str) -> bool:
+    return not {*recipe.layers, *recipe.export}.isdisjoint(names)
+
+
+def _is_shaded(recipe: Recipe) -> bool:
+    return load_palette(recipe.palette).shaded if recipe.shade is None else recipe.shade
+
+
+def _has_rain(recipe: Recipe) -> bool:
+    return load_palette(recipe.palette).biomes or _writes(recipe, "moisture", "biome", "scatter")
+
+
+def _for_exports(keys: tuple[str, ...], *exports: str) -> Condition:
+    reason = f"needs --export {' or '.join(exports)}"
+    return Condition(keys, lambda recipe: not _writes(recipe, *exports), reason, outcome=NOTED)
+
+
+CONDITIONS = [
+    Condition(
+        ("corners", "shape"),
+        lambda recipe: recipe.from_ is not None,
+        "cannot be used with --from, which sets the land's outline itself",
+        ("from",),
+    ),
+    Condition(
+        ("shape", "sea"),
+        lambda recipe: recipe.corners is not None,
+        "cannot be used with --corners, whose heights decide where the sea is",
+        ("corners",),
+    ),
+    Condition(
+        ("terraces",),
+        lambda recipe: recipe.corners is not None,
+        "cannot be used with --corners, as it would move them",
+        ("corners",),
+    ),
+    Condition(
+        ("plains",),
+        lambda recipe: recipe.is_steered,
+        "cannot be used with --from or --corners, which decide where the land is low",
+        ("from", "corners"),
+    ),
+    Condition(
+        ("sea", "relief", "sketch"),
+        _in_metres,
+        "cannot be used with a --from file in metres, whose heights are kept as they are",
+        ("from",),
+    ),
+    Condition(
+        ("ridges",),
+        _is_detailed,
+        "cannot be used with a detailed --from file, which has its own; try --erode",
+        ("from", "sketch"),
+    ),
+    Condition(
+        ("method",),
+        lambda recipe: _is_detailed(recipe) and (recipe.erode or recipe.method in NOISE_METHODS),
+        "cannot add to a detailed --from file; classic and diamond-square can, without --erode",
+        ("from", "sketch", "erode"),
+    ),
+    Condition(("sketch",), lambda recipe: recipe.from_ is None, "needs --from PICTURE"),
+    Condition(
+        ("wrap",),
+        lambda recipe: recipe.shape == "coast",
+        "cannot join --shape coast, which has land on one edge only",
+    ),
+    Condition(
+        ("strength", "valley-size", "steepness", "sediment"),
+        lambda recipe: not recipe.erode,
+        "needs --erode",
+        ("erode",),
+    ),
+    Condition(
+        ("streams",),
+        lambda recipe: not recipe.has_rivers,
+        "needs --rivers or --erode",
+        ("erode", "rivers"),
+    ),
+    Condition(
+        ("lattice",),
+        lambda recipe: not (recipe.erode or recipe.has_rivers or _writes(recipe, "flow")),
+        "needs --erode, --rivers or --layers flow",
+        ("erode", "rivers", "layers"),
+    ),
+    _for_exports(("mesh-error", "triangles"), *MESHES, "godot"),
+    _for_exports(("lods",), "glb", "obj"),
+    _for_exports(("tiled-size", "tiled-pixels"), "tiled"),
+    _for_exports(("scatter-spacing",), "scatter"),
+    Condition(
+        ("splat",),
+        lambda recipe: not _writes(recipe, "splat", *ENGINES),
+        f"needs --layers splat or --export {' or '.join(ENGINES)}",
+        outcome=NOTED,
+    ),
+    Condition(
+        ("sun",),
+        lambda recipe: not (_is_shaded(recipe) or _writes(recipe, "render")),
+        "needs --shade or --layers render",
+        outcome=NOTED_IF_FLAG,
+    ),
+    Condition(
+        ("camera",),
+        lambda recipe: not _writes(recipe, "render"),
+        "needs --layers render",
+        outcome=NOTED_IF_FLAG,
+    ),
+    Condition(
+        ("latitude",),
+        lambda recipe: not (_has_rain(recipe) or _writes(recipe, "temperature")),
+        "needs --palette biome, a climate layer or scatter",
+        outcome=NOTED_IF_FLAG,
+    ),
+    Condition(
+        ("wind", "rain"),
+        lambda recipe: not _has_rain(recipe),
+        "needs --palette biome, a climate layer or scatter",
+        outcome=NOTED_IF_FLAG,
+    ),
+]
+
+# For each kind of result: the options that it has no use for, and why.
+RESULTS: dict[str, dict[str, str]] = {
+    "picture": dict.fromkeys(declared(Outputs), "needs a folder; a .png is the map alone"),
+    "web tiles": {
+        **dict.fromkeys(("size", "scale"), "cannot be used with --web, whose tiles are 256 pixels"),
+        "export": "cannot be used with --web, whose tiles are pictures",
+    },
+    "figures": dict.fromkeys(
+        declared(Recipe).keys() - {"size"}, "is for terrains, and these are figures"
+    ),
+}
+
+# The options that make only the home square, unless it wraps or lies in open sea.
+HOME_ONLY = ("from", "corners", "erode", "rivers")
+
+
+def reconciled(recipe: Recipe, sources: Sequence[Source]) -> Recipe:
+    """Refuse an idle option, unless its cause overrides the preset that set it."""
+    given = {
+        spelling(key): (rank, source, key)
+        for rank, source in enumerate(sources)
+        for key, value in source.values.items()
+        if value is not None
+    }
+    for keys, is_idle, reason, causes, outcome in CONDITIONS:
+        for key in keys:
+            if outcome != REFUSED or key not in given or not _is_set(recipe, key):
+                continue
+            if is_idle(recipe):
+                rank, source, spelt = given[key]
+                if not any(given[cause][0] > rank for cause in causes if cause in given):
+                    raise TerrainError(f"{source.locate(spelt)} {reason}.")
+                recipe = _unset(recipe, key)
+    return recipe
+
+
+def without_refused(recipe: Recipe) -> Recipe:
+    """A recipe that was changed after its check, made fit to be stored and opened again."""
+    for key in idle_options(recipe, REFUSED):
+        recipe = _unset(recipe, key)
+    return recipe
+
+
+def idle_options(recipe: Recipe, *outcomes: str) -> dict[str, str]:
+    """The options that would do nothing if they were set, each with the reason."""
+    return {
+        key: condition.reason
+        for condition in CONDITIONS
+        if condition.outcome in outcomes and condition.is_idle(recipe)
+        for key in condition.keys
+    }
+
+
+def governed_by(cause: str) -> list[str]:
+    """The options that may lose their meaning when this one changes."""
+    return [key for each in CONDITIONS if cause in each.causes for key in each.keys]
+
+
+def notes_on_recipe(recipe: Recipe) -> list[str]:
+    idle = idle_options(recipe, NOTED)
+    return [_note(key, reason) for key, reason in idle.items() if _is_set(recipe, key)]
+
+
+def notes_on_flags(flags: Collection[str], recipes: Collection[Recipe]) -> list[str]:
+    """For flags that none of the recipes reads. A replay has no flags, so no file holds these."""
+    return sorted(
+        _note(key, reason)
+        for keys, is_idle, reason, _, outcome in CONDITIONS
+        for key in keys
+        if outcome == NOTED_IF_FLAG and key in flags and recipes and all(map(is_idle, recipes))
+    )
+
+
+def check_result(result: str, flags: Source) -> None:
+    for key, value in flags.values.items():
+        if value is not None and (reason := RESULTS[result].get(spelling(key))):
+            raise TerrainError(f"{flags.locate(key)} {reason}.")
+
+
+def home_only(recipe: Recipe) -> str | None:
+    """The flag that confines the recipe to the home square, if one does."""
+    if recipe.wrap or SHAPES[recipe.shape].has_open_sea:
+        return None
+    options = declared(Recipe)
+    return next((f"--{key}" for key in HOME_ONLY if getattr(recipe, options[key].field)), None)
+
+
+def check_tile(recipe: Recipe) -> None:
+    if recipe.tile is None or (flag := home_only(recipe)) is None:
+        return
+    zoom, x, y = recipe.tile
+    if not (0 <= x < 2**zoom and 0 <= y < 2**zoom):
+        raise TerrainError(
+            f"--tile {zoom}/{x}/{y} lies outside the home square, and {flag} covers only that: "
+            f"at zoom {zoom}, X and Y run from 0 to {2**zoom - 1}."
+        )
+
+
+def _default(recipe: Recipe, key: str) -> Any:
+    known = declared(Recipe)[key]
+    return DEFAULTS[recipe.version].get(known.field, known.default)
+
+
+def _is_set(recipe: Recipe, key: str) -> bool:
+    return bool(getattr(recipe, declared(Recipe)[key].field) != _default(recipe, key))
+
+
+def _unset(recipe: Recipe, key: str) -> Recipe:
+    return replace(recipe, **{declared(Recipe)[key].field: _default(recipe, key)})
+
+
+def _note(key: str, reason: str) -> str:
+    name = f"[[{key}]]" if declared(Recipe)[key].place == "preset" else f"--{key}"
+    return f"{name} had no effect; it {reason}."

@@ -1,0 +1,76 @@
+"""The one model of rivers: a tree of nodes, joined by straight reaches."""
+
+from collections.abc import Iterator
+from itertools import product
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from terrain.arrays import Floats
+from terrain.land.quadtree.grid import Grid
+
+Places = NDArray[np.float64]
+Nodes = NDArray[np.intp]
+FLOWING, SEA, LAKE, EDGE = range(4)
+RIVER_DEPTH = 0.08  # of its width
+PLACE_STEP = 2.0**-20  # cells; nodes lie at multiples of this, so that sums of places are exact
+SAMPLE_STEP = 2.0**-30  # and samples at multiples of this
+
+
+class Reaches(NamedTuple):
+    """Nodes, downstream first. Each flowing node begins a reach that ends at its receiver.
+
+    Places and widths are in cells of one quadtree level, and places count from a whole `origin`,
+    so they are as exact far from home as at it. A river that is cut short ends in an EDGE.
+    """
+
+    level: int
+    cell: float  # metres
+    origin: tuple[int, int]  # row and column
+    period: tuple[int, int] | None  # the cells after which the nodes repeat, if they do
+    place: Places  # row and column
+    run: Places  # from there to the receiver, which may lie in the next period
+    receiver: Nodes  # a mouth's is itself
+    mouth: Nodes  # FLOWING, or what the river ends in
+    half_width: Floats
+    bed: Floats  # metres above the sea
+    depth: Floats  # metres of water
+    share: Floats  # the area that drains through the node, in squares of the extent
+
+    def samples(self, grid: Grid) -> tuple[Places, Places]:
+        """The places of a grid's rows and of its columns, less whole periods."""
+        places = []
+        for axis, origin, period in zip(grid, self.origin, self.period or (0, 0), strict=True):
+            cells, within = axis.locate(self.level)
+            cells -= origin
+            if period:
+                cells -= cells[0] // period * period
+            places.append(cells + np.rint(within / SAMPLE_STEP) * SAMPLE_STEP)
+        return places[0], places[1]
+
+    def shifts(self, rows: Places, columns: Places) -> Iterator[tuple[int, ...]]:
+        """What to add to the places for each repeat that may touch these `samples`."""
+        if self.period is None:
+            return iter([(0, 0)])
+        axes = zip((rows, columns), self.period, strict=True)
+        return product(*(range(-step, int(axis[-1]) + step + 1, step) for axis, step in axes))
+
+
+def stroke_widths(half_widths: Floats, least: float, thinnest: float = 0) -> Floats:
+    """The one rule for drawing: no stroke is under `least`, and a river under `thinnest` gets none.
+
+    All three are half widths, in any one unit.
+    """
+    widths: Floats = np.maximum(half_widths, np.float32(least)) * (half_widths >= thinnest)
+    return widths
+
+
+def main_sources(receiver: Nodes, share: Floats) -> Nodes:
+    """For each node, the largest of those that flow into it; at a source, itself."""
+    nodes = np.arange(receiver.size)
+    inflows = nodes[receiver != nodes]
+    ranked = inflows[np.lexsort((-share[inflows], receiver[inflows]))]
+    largest = ranked[np.diff(receiver[ranked], prepend=-1) != 0]
+    nodes[receiver[largest]] = largest
+    return nodes

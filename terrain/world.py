@@ -1,0 +1,36 @@
+"""A world: the fixed work that all sizes and tiles of one recipe share."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from terrain.arrays import Floats
+from terrain.land.quadtree.grid import Grid, sample
+from terrain.land.quadtree.window import Outline
+from terrain.land.surface import Surface
+from terrain.land.water.waters import Waters
+from terrain.recipe.ground import Ground
+
+
+@dataclass(frozen=True, eq=False)
+class World:
+    ground: Ground
+    outline: Outline | None  # the map's proportions, if the land is fitted to them
+    surface: Surface
+    waters: Waters  # a world without rivers still drains
+    rebuild: Callable[[], "World"]  # what is pickled, since a surface holds closures
+
+    @property
+    def has_rivers(self) -> bool:
+        """Whether rivers and lakes are cut into the heights, drawn and written."""
+        return self.ground.has_rivers
+
+    def heights(self, grid: Grid) -> Floats:
+        heights = sample(
+            self.surface.lattice, self.surface.rule, grid, keep_points=self.ground.is_steered
+        )
+        if self.has_rivers:
+            self.waters.cut_channels(heights, grid)
+        return heights
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return self.rebuild, ()
