@@ -63,11 +63,11 @@ def batch(
     from terrain.jobs.lineup import MOST_PICTURES, line_up
     from terrain.jobs.presets import find_presets
 
-    hiring = hire(jobs, scheduler)
+    pool = worker_pool(jobs, scheduler)
     seed_list = parsed("--seeds", Seeds(MOST_PICTURES), seeds)
     lineup = line_up(find_presets(presets or []), seed_list, recipe_flags(flags))
     with showing_progress():
-        tally = render_batch(lineup, output, hiring)
+        tally = render_batch(lineup, output, pool)
     sum_up(tally, "picture", output, f"Open {output / GALLERY}")
 
 
@@ -79,7 +79,7 @@ def recipe_flags(flags: dict[str, object]) -> Source:
     return from_flags(Recipe, {key: value for key, value in flags.items() if value is not None})
 
 
-def hire(jobs: str | None, scheduler: str | None) -> "AbstractContextManager[Workers]":
+def worker_pool(jobs: str | None, scheduler: str | None) -> "AbstractContextManager[Workers]":
     """No worker starts, and no connection is made, until the result is entered."""
     if scheduler is None:
         from terrain.jobs.workers import local_workers

@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from terrain.cli.batch import JobsFlag, SchedulerFlag, hire, parsed, recipe_flags, sum_up
+from terrain.cli.batch import JobsFlag, SchedulerFlag, parsed, recipe_flags, sum_up, worker_pool
 from terrain.cli.flags import with_flags
 from terrain.cli.terminal import showing_progress
 from terrain.errors import TerrainError
@@ -63,7 +63,7 @@ def tiles(
     from terrain.options.presets import load_preset
     from terrain.request import make_request
 
-    hiring = hire(jobs, scheduler)
+    pool = worker_pool(jobs, scheduler)
     if url is not None and not web:
         raise TerrainError("--url needs --web.")
     if zoom is None and (x, y) != (None, None):
@@ -80,7 +80,7 @@ def tiles(
     request = with_last_seed(request, path)
     order = Order(request, blocks, web, web_map.USUAL_URL if url is None else web_map.base_url(url))
     with showing_progress():
-        tally = bake(order, path, hiring)
+        tally = bake(order, path, pool)
     if request.seed_was_picked:
         print(f"Picked seed {request.recipe.seed}")
     where = f"Serve the folder at {order.url}" if web else f"See {path / MANIFEST}"

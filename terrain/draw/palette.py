@@ -48,9 +48,9 @@ class Palette:
     exact: bool = False  # no colour but the ramps' own may appear, as pixel art needs
     description: str = ""
 
-    def at(self, level: ArrayLike) -> NDArray[np.float64]:
-        """The colours of levels from -1, the deepest sea, to 1, the highest peak."""
-        where = np.asarray(level, dtype=np.float64)
+    def at(self, share: ArrayLike) -> NDArray[np.float64]:
+        """The colours of height shares from -1, the deepest sea, to 1, the highest peak."""
+        where = np.asarray(share, dtype=np.float64)
         return np.where(where[..., None] > 0, self.land.at(where), self.sea.at(-where))
 
     @property
@@ -59,7 +59,7 @@ class Palette:
         return self.river or (red, green, blue)
 
 
-def levels_between(
+def shares_between(
     lowest: float, highest: float, heights: NDArray[np.floating]
 ) -> NDArray[np.floating]:
     """Metres as `Palette.at` counts them: -1 in a world's deepest sea, 1 on its highest peak."""

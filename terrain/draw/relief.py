@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from terrain.draw.palette import Colour, Palette, levels_between, nearest
+from terrain.draw.palette import Colour, Palette, nearest, shares_between
 
 Floats = NDArray[np.floating[Any]]
 Pixels = NDArray[np.uint8]
@@ -62,27 +62,27 @@ class Tints:
         return per_metre, math.floor(self.lowest * per_metre) - 1
 
     @cached_property
-    def _levels(self) -> Floats:
+    def _shares(self) -> Floats:
         per_metre, first = self._spacing
         metres = (np.arange(HEIGHT_STEPS) + first - 0.5) / per_metre
-        return levels_between(self.lowest, self.highest, metres).clip(-1, 1)
+        return shares_between(self.lowest, self.highest, metres).clip(-1, 1)
 
     @cached_property
     def _with_rock(self) -> NDArray[np.uint32]:
-        colours = self.palette.at(self._levels).astype(np.float32)
+        colours = self.palette.at(self._shares).astype(np.float32)
         if self.palette.rock is None:
             return _packed(colours)
         # Snow, the only near-white, clings on where soil would not.
-        cover = np.where(colours.min(-1) > 200, 0.5, 0.8) * (self._levels > 0)
+        cover = np.where(colours.min(-1) > 200, 0.5, 0.8) * (self._shares > 0)
         towards = (cover[:, None] * (self.palette.rock - colours)).astype(np.float32)
         return _packed(colours + np.linspace(0, 1, ROCK_STEPS, dtype="f")[:, None, None] * towards)
 
     @cached_property
     def _tones(self) -> NDArray[np.uint32]:
-        colours = self.palette.at(self._levels)
+        colours = self.palette.at(self._shares)
         paints = list(dict.fromkeys(self.palette.land.colours))
         own, which = np.unique(colours, axis=0, return_inverse=True)
-        on_land = (self._levels > 0)[:, None]
+        on_land = (self._shares > 0)[:, None]
         tones = [
             np.where(
                 on_land, np.array(paints)[nearest(own * light, paints)][which.ravel()], colours

@@ -23,11 +23,11 @@ def swatch_sheet(palettes: Mapping[str, str | InputFile]) -> Image.Image:
     width, height = SIDE + GAP, SIDE + BAR + LABEL + GAP
     sheet = Image.new("RGB", (columns * width + GAP, rows * height + GAP), PAPER)
     pen, font = ImageDraw.Draw(sheet), ImageFont.load_default(16)
-    levels = np.concatenate((np.linspace(-1, 0, SIDE // 3), np.linspace(1e-6, 1, SIDE - SIDE // 3)))
+    shares = np.concatenate((np.linspace(-1, 0, SIDE // 3), np.linspace(1e-6, 1, SIDE - SIDE // 3)))
     for number, (name, choice) in enumerate(palettes.items()):
         left, top = GAP + number % columns * width, GAP + number // columns * height
         recipe = Recipe(seed=1, shape="island", size=(SIDE, SIDE), palette=choice)
-        bar = np.rint(load_palette(choice).at(levels)).astype(np.uint8)
+        bar = np.rint(load_palette(choice).at(shares)).astype(np.uint8)
         sheet.paste(Image.fromarray(MAP.of(Region.of(recipe))), (left, top))
         sheet.paste(Image.fromarray(bar[None].repeat(BAR - 3, axis=0)), (left, top + SIDE + 3))
         pen.text((left, top + SIDE + BAR + 4), name[:28], INK, font)

@@ -17,7 +17,7 @@ from terrain.formats.atomic import refuse_overwriting
 from terrain.jobs import web_map
 from terrain.jobs.ledger import MANIFEST, Ledger, Receipt, as_json, fingerprint
 from terrain.jobs.pyramid import Block, check_blocks, joined
-from terrain.jobs.run import Job, Notes, Run, Tally
+from terrain.jobs.run import Dispatcher, Job, Notes, Tally
 from terrain.jobs.tile import TileSet, make_tile
 from terrain.jobs.workers import Workers
 from terrain.layers.catalogue import find_layer
@@ -70,7 +70,7 @@ class _Contents:
             self.mesh_error = max(self.mesh_error or 0.0, receipt.mesh_error)
 
 
-def bake(order: Order, path: Path, hiring: AbstractContextManager[Workers]) -> Tally:
+def bake(order: Order, path: Path, pool: AbstractContextManager[Workers]) -> Tally:
     recipe, ledger = order.request.recipe, Ledger(path, "tiles", order.request.inputs)
     _check(order, ledger)
     last = ledger.recall(SET_PAGE) or {"fingerprint": None, "blocks": []}
@@ -78,13 +78,13 @@ def bake(order: Order, path: Path, hiring: AbstractContextManager[Workers]) -> T
     is_new = last["fingerprint"] != order.fingerprint
     contents = _Contents() if is_new else _Contents(earlier, mesh_error=last["mesh_error"])
 
-    with hiring as workers:
+    with pool as workers:
         tiles = TileSet(recipe, world_of(recipe), order.web)
         with ledger.writing():
             if is_new:  # the old manifest must not vouch for tiles while they change
                 _record(order, tiles, contents, ledger)
             total = sum(block.tiles for block in order.blocks)
-            run = Run(ledger, workers, total, "tiles", contents.add, MOST_FAILURES)
+            run = Dispatcher(ledger, workers, total, "tiles", contents.add, MOST_FAILURES)
             tally = run.finish(_jobs(order), make_tile, tiles)
             if tally.is_complete:
                 contents.blocks = joined(*order.blocks, *contents.blocks)
@@ -117,7 +117,7 @@ def _check(order: Order, ledger: Ledger) -> None:
     check_blocks(order.blocks, recipe, web=order.web)
     for name, block in product(recipe.export, order.blocks):
         find_export(name).check(replace(recipe, tile=(block.zoom, block.west, block.north)))
-    ledger.refuse_strangers((MANIFEST, "recipe.toml"))
+    ledger.check_ownership((MANIFEST, "recipe.toml"))
     for name, data in recipe_files(order.request).items():
         if (target := ledger.path / name).is_file() and target.read_bytes() != data:
             refuse_overwriting([target], order.request.inputs)

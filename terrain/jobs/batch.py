@@ -11,16 +11,14 @@ from terrain.jobs.gallery import GALLERY, gallery_page
 from terrain.jobs.ledger import MANIFEST, Ledger, Receipt, as_json
 from terrain.jobs.lineup import Series
 from terrain.jobs.pictures import THUMBNAILS, BatchItem, make_picture
-from terrain.jobs.run import Job, Made, Notes, Run, Tally
+from terrain.jobs.run import Dispatcher, Job, Made, Notes, Tally
 from terrain.jobs.sheet import contact_sheets, sheet_name
 from terrain.jobs.workers import Workers
 from terrain.options.kinds import Seed
 from terrain.request import Request
 
 
-def render_batch(
-    lineup: list[Series], path: Path, hiring: AbstractContextManager[Workers]
-) -> Tally:
+def render_batch(lineup: list[Series], path: Path, pool: AbstractContextManager[Workers]) -> Tally:
     faults = {series.reference: series.fault for series in lineup if series.fault}
     pictures = [picture for series in lineup for picture in series.pictures]
     if not pictures:
@@ -28,12 +26,12 @@ def render_batch(
     requests = [each.subject for each in pictures if isinstance(each.subject, Request)]
     inputs = [file for each in lineup for p in each.pictures[:1] for file in p.subject.inputs]
     ledger = Ledger(path, "batch", inputs)
-    ledger.refuse_strangers((GALLERY, MANIFEST, sheet_name(1), THUMBNAILS))
+    ledger.check_ownership((GALLERY, MANIFEST, sheet_name(1), THUMBNAILS))
 
     receipts: dict[str, Receipt] = {}
     jobs = (Job(each.folder, each.fingerprint, {each.folder: each}) for each in pictures)
-    with hiring as workers, ledger.writing():
-        run = Run(ledger, workers, len(pictures), "pictures", receipts.__setitem__)
+    with pool as workers, ledger.writing():
+        run = Dispatcher(ledger, workers, len(pictures), "pictures", receipts.__setitem__)
         tally = run.finish(jobs, _make_and_forget)
         presets = [_described(series, receipts, tally) for series in lineup]
         sheets = []

@@ -53,7 +53,7 @@ class Ledger:
         self.path, self.generator = path, f"terrain {command}"
         self._pages, self._inputs = f".terrain-{command}", tuple(dict.fromkeys(inputs))
 
-    def refuse_strangers(self, names: Iterable[str]) -> None:
+    def check_ownership(self, names: Iterable[str]) -> None:
         """Names such as index.html are common, so write them only where we did before."""
         with reporting_write_errors(self.path):
             if self.path.exists() and not self.path.is_dir():

@@ -52,7 +52,7 @@ Results = dict[str, tuple[dict[str, bytes], Receipt] | str]  # text is a failure
 
 
 @dataclass
-class Run:
+class Dispatcher:
     ledger: Ledger
     workers: Workers
     total: int

@@ -9,6 +9,9 @@ from terrain.land.quadtree.refine import Lattice, Rule
 from terrain.land.quadtree.window import Outline, Window
 from terrain.recipe.ground import LARGEST_LATTICE
 
+HEADROOM = 0.1  # of a range, added at each end
+LEAST_HEADROOM = 0.01  # metres, so that flat land has a range too
+
 
 @dataclass(frozen=True, eq=False)
 class Surface:
@@ -51,5 +54,5 @@ class Surface:
 
 def with_headroom(lowest: float, highest: float) -> tuple[float, float]:
     """A range with room for the detail that finer levels add."""
-    room = 0.1 * (highest - lowest) + 0.01
+    room = HEADROOM * (highest - lowest) + LEAST_HEADROOM
     return lowest - room, highest + room

@@ -15,7 +15,7 @@ from terrain.recipe import Recipe
 from terrain.recipe.look import Direction
 from terrain.view.queries import Presets, open_kinds, shown_layers
 
-SWATCH_LEVELS = np.array([-0.6, -0.2, -0.01, 0.02, 0.1, 0.25, 0.4, 0.55, 0.7, 0.9])
+SWATCH_SHARES = np.array([-0.6, -0.2, -0.01, 0.02, 0.1, 0.25, 0.4, 0.55, 0.7, 0.9])
 
 
 def describe_controls(presets: Presets) -> dict[str, Any]:
@@ -58,5 +58,5 @@ def _accepted(kind: Whole) -> list[str]:
 
 def _swatch(name: str) -> dict[str, Any]:
     palette = load_palette(name)
-    colours = palette.at(SWATCH_LEVELS).round().astype(int).tolist()
+    colours = palette.at(SWATCH_SHARES).round().astype(int).tolist()
     return {"name": name, "help": palette.description, "colours": [*map(Tint().dump, colours)]}

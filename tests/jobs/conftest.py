@@ -19,16 +19,6 @@ def contents():
 
 
 @pytest.fixture
-def write(tmp_path):
-    def write(name, text):
-        (path := tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
-        path.write_text(text, encoding="utf-8")
-        return path
-
-    return write
-
-
-@pytest.fixture
 def rigged(tmp_path_factory):
     """An environment in which every Python process runs some code as it starts.
 

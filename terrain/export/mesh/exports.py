@@ -8,7 +8,7 @@ import numpy as np
 
 from terrain.export.catalogue import Export
 from terrain.export.mesh import parts
-from terrain.export.mesh.lods import check_mesh, describe, levels_of
+from terrain.export.mesh.lods import check_mesh, describe, lods_of
 from terrain.export.mesh.tin import Tin
 from terrain.formats.folder import Folder
 from terrain.formats.glb import write_glb
@@ -26,7 +26,7 @@ def write_glbs(
 ) -> dict[str, Any]:
     """One level of detail for each name. `suffix` ends the name of the ground's node."""
     material, water = _ground_material(region), parts.water(region)
-    for name, (tin, _) in zip(names, levels_of(region, len(names)), strict=True):
+    for name, (tin, _) in zip(names, lods_of(region, len(names)), strict=True):
         ground = parts.ground(region, tin, material)
         with io.BytesIO() as png:
             write_png_array(png, parts.detail_normals(region, tin, ground))
@@ -48,7 +48,7 @@ def _write_obj(region: Region, folder: Folder) -> dict[str, Any]:
     names, library, picture = _names(region, "obj"), "terrain.mtl", "terrain-albedo.png"
     material, water = _ground_material(region), parts.water(region)
     decimals = max(4, 4 - math.floor(math.log10(region.spacing)))
-    for name, (tin, _) in zip(names, levels_of(region, len(names)), strict=True):
+    for name, (tin, _) in zip(names, lods_of(region, len(names)), strict=True):
         model = [*_with_skirt(region, tin, parts.ground(region, tin, material)), *water]
         with folder.open(name) as stream:
             write_obj(stream, model, _place(region), library, decimals)
@@ -58,7 +58,7 @@ def _write_obj(region: Region, folder: Folder) -> dict[str, Any]:
 
 
 def _write_stl(region: Region, folder: Folder) -> dict[str, Any]:
-    [(tin, _)] = levels_of(region, 1)
+    [(tin, _)] = lods_of(region, 1)
     millimetres = PRINT_WIDTH / ((max(region.shape) - 1) * region.spacing)
     # Tiles share their range, and so their floor: printed apart, they stand level.
     floor = min(region.height_range[0], region.extremes[0]) - PRINT_BASE / millimetres
@@ -80,7 +80,7 @@ def _write_stl(region: Region, folder: Folder) -> dict[str, Any]:
 
 
 def _names(region: Region, extension: str) -> list[str]:
-    coarser = (f"terrain-lod{level}.{extension}" for level in range(1, region.recipe.lods))
+    coarser = (f"terrain-lod{lod}.{extension}" for lod in range(1, region.recipe.lods))
     return [f"terrain.{extension}", *coarser]
 
 

@@ -23,12 +23,12 @@ USUAL_TRIANGLES = 250_000
 SHORE_WEIGHT = 5
 
 
-class Level(NamedTuple):
+class Lod(NamedTuple):
     tin: Tin
     error: float  # metres, measured at every sample
 
 
-_made: WeakKeyDictionary[Region, list[Level]] = WeakKeyDictionary()  # several formats share them
+_made: WeakKeyDictionary[Region, list[Lod]] = WeakKeyDictionary()  # several formats share them
 
 
 def has_neighbours(recipe: Recipe) -> bool:
@@ -48,33 +48,33 @@ def check_mesh(recipe: Recipe) -> None:
         )
 
 
-def levels_of(region: Region, count: int) -> list[Level]:
+def lods_of(region: Region, count: int) -> list[Lod]:
     """The finest first. Each further one has a quarter of the triangles that can be spared."""
-    levels, heights = _made.setdefault(region, []), region.heights()
+    lods, heights = _made.setdefault(region, []), region.heights()
     mesher, fewest = triangulate, 2
     if has_neighbours(region.recipe):
         mesher, fewest = triangulate_to_join, fewest_to_join(region.shape)
     error, budget = _limits(region)
-    while len(levels) < count:
+    while len(lods) < count:
         report("Meshing")
-        if levels:
-            finer = levels[-1]
+        if lods:
+            finer = lods[-1]
             budget = fewest + (len(finer.tin.triangles) - fewest) // 4
             tin = mesher(_shore_steepened(heights, finer.error), 0, budget)
         else:
             tin = mesher(heights, error, budget)
-        levels.append(Level(tin, largest_error(tin, heights)))
-    return levels[:count]
+        lods.append(Lod(tin, largest_error(tin, heights)))
+    return lods[:count]
 
 
 def describe(region: Region, names: list[str]) -> dict[str, Any]:
     """For terrain.json. A user who set a limit is told on the terminal too how it came out."""
-    recipe, levels = region.recipe, levels_of(region, len(names))
+    recipe, lods = region.recipe, lods_of(region, len(names))
     files = [
         {"file": name, "triangles": len(level.tin.triangles), "error": level.error}
-        for name, level in zip(names, levels, strict=True)
+        for name, level in zip(names, lods, strict=True)
     ]
-    (tin, error), notes = levels[0], []
+    (tin, error), notes = lods[0], []
     outcome = f"{names[0]} has {len(tin.triangles)} triangles and a largest error of {error:.4g} m"
     budget = _limits(region)[1]
     if recipe.mesh_error is not None and error > recipe.mesh_error + 1e-3:

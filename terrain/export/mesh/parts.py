@@ -90,16 +90,16 @@ def water(region: Region) -> list[Part]:
         sheets.append(_lake_sheets(region))
     if not sum(map(len, sheets)):
         return []
-    level, north, south, west, east = np.concatenate(sheets).T
+    surface, north, south, west, east = np.concatenate(sheets).T
     corners = [
-        (west, level, north),
-        (west, level, south),
-        (east, level, south),
-        (east, level, north),
+        (west, surface, north),
+        (west, surface, south),
+        (east, surface, south),
+        (east, surface, north),
     ]
     positions: Floats = np.array(corners).transpose(2, 0, 1).reshape(-1, 3)
     positions[:, ::2] *= region.spacing
-    triangles = 4 * np.arange(len(level))[:, None] + np.array((0, 1, 2, 0, 2, 3))
+    triangles = 4 * np.arange(len(surface))[:, None] + np.array((0, 1, 2, 0, 2, 3))
     red, green, blue = tints_of(region).palette.sea.at(0.3)
     material = Material("Water", (red, green, blue), WATER_OPACITY, roughness=0.15)
     vectors = np.broadcast_to(UP, positions.shape)
@@ -109,14 +109,14 @@ def water(region: Region) -> list[Part]:
 def _lake_sheets(region: Region) -> Floats:
     """A strip for each run of cells that touch one lake, so its edge is hidden in the bank."""
 
-    def levels_in(band: Region) -> Floats:
-        levels = np.round(band.heights() + water_depth(band), 2)
-        return np.where(water_kinds(band) == LAKE, levels, -np.inf)
+    def surfaces_in(band: Region) -> Floats:
+        surfaces = np.round(band.heights() + water_depth(band), 2)
+        return np.where(water_kinds(band) == LAKE, surfaces, -np.inf)
 
-    levels = region.gather(levels_in, "Filling the lakes")
-    levels = np.maximum(levels[:-1], levels[1:])
-    levels = np.maximum(levels[:, :-1], levels[:, 1:])
-    padded = np.pad(levels, ((0, 0), (1, 1)), constant_values=-np.inf)
-    changes, wet = padded[:, 1:] != padded[:, :-1], np.isfinite(levels)
+    surfaces = region.gather(surfaces_in, "Filling the lakes")
+    surfaces = np.maximum(surfaces[:-1], surfaces[1:])
+    surfaces = np.maximum(surfaces[:, :-1], surfaces[:, 1:])
+    padded = np.pad(surfaces, ((0, 0), (1, 1)), constant_values=-np.inf)
+    changes, wet = padded[:, 1:] != padded[:, :-1], np.isfinite(surfaces)
     (row, west), (_, last) = np.nonzero(changes[:, :-1] & wet), np.nonzero(changes[:, 1:] & wet)
-    return np.column_stack((levels[row, west], row, row + 1, west, last + 1))
+    return np.column_stack((surfaces[row, west], row, row + 1, west, last + 1))

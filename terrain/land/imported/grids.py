@@ -128,15 +128,15 @@ def _read_raw(file: InputFile) -> tuple[NDArray[Any], bool]:
         )
         raise TerrainError(f"{file.name} has {len(file.data)} bytes, which is not {wanted}.")
     _check_shape(file, (rows, columns))
-    levels = np.frombuffer(file.data, "<u2").reshape(rows, columns)
+    samples = np.frombuffer(file.data, "<u2").reshape(rows, columns)
     # Ground is smooth, so bytes in the wrong order show as noise.
-    some = levels[:: rows // 64 + 1]
+    some = samples[:: rows // 64 + 1]
     as_read, swapped = (
         np.abs(np.diff(each.astype(int))).mean() for each in (some, some.byteswap())
     )
     if not ours and as_read > max(4 * swapped, 2**14):
         raise TerrainError(f"{file.name} is big-endian; save it in little-endian (Windows) order.")
-    return levels / np.float32(65535), False
+    return samples / np.float32(65535), False
 
 
 def _one_channel(file: InputFile, channels: NDArray[Any]) -> NDArray[Any]:

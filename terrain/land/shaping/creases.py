@@ -19,6 +19,11 @@ GATHERING_STEPS = 3
 REACH = GATHERING_STEPS + 2  # of one pass, in points
 HILLSIDE = 26.0  # twice a crest's fall across the home square, in heights of the peak
 FOOTHILLS = 0.2  # the height, as a share of the peak's, at which hillsides are half as steep
+NEARLY_STEEPEST = 0.7  # of the steepest fall; a neighbour that falls less gets no water
+SLOPE_EASING = 0.9  # how strongly a point's own fall lowers it; more flattens hillsides
+SHORE_FADE = 10  # changes fade below one over this of the peak
+PACE = 0.3  # the share of its change that one pass makes
+MOST_LOWERED = 0.4  # of its height that a point may lose in one pass
 
 
 def creased(
@@ -56,7 +61,7 @@ def _crease(heights: Floats, width: int, hillside: np.float32, strength: float) 
         shares.append(fall)
 
     # Water is shared among the neighbours that fall nearly as steeply as the steepest.
-    nearly, whole = steepest * np.float32(0.7), zero + np.float32(1e-9)
+    nearly, whole = steepest * np.float32(NEARLY_STEEPEST), zero + np.float32(1e-9)
     for share in shares:
         share -= nearly
         whole += np.maximum(share, zero, out=share)
@@ -71,11 +76,11 @@ def _crease(heights: Floats, width: int, hillside: np.float32, strength: float) 
     land = np.maximum(own, zero)
     highland = land * land
     highland /= highland + np.float32(FOOTHILLS**2)
-    change = highland * hillside / (area + np.sqrt(area)) - steepest * np.float32(0.9)
+    change = highland * hillside / (area + np.sqrt(area)) - steepest * np.float32(SLOPE_EASING)
     soft = change[:-2] + change[2:] + change[1:-1] * 2
     soft = soft[: -2 * width] + soft[2 * width :] + soft[width:-width] * 2
     change = change[edge:-edge] + soft * np.float32(1 / 16)
-    change *= np.minimum(land[edge:-edge] * np.float32(10), 1)  # the coast stays put
-    change *= np.float32(0.3 * strength)
+    change *= np.minimum(land[edge:-edge] * np.float32(SHORE_FADE), 1)  # the coast stays put
+    change *= np.float32(PACE * strength)
     inner = own[edge:-edge]
-    inner += np.maximum(change, land[edge:-edge] * np.float32(-0.4))
+    inner += np.maximum(change, land[edge:-edge] * np.float32(-MOST_LOWERED))

@@ -18,7 +18,9 @@ from terrain.land.quadtree.window import Window
 REPEAT = 256
 FINEST_LEVEL = 8  # octaves stop at cells of this level; the quadtree adds what is finer
 SKEW, UNSKEW = (math.sqrt(3) - 1) / 2, (3 - math.sqrt(3)) / 6
-DEVIATIONS = {"perlin": 0.17, "simplex": 0.29}
+DEVIATIONS = {"perlin": 0.17, "simplex": 0.29}  # of the raw noise
+FREQUENCIES = {"perlin": 1.5, "simplex": 0.9375}  # units to a main cell, for features of one size
+OCTAVE_DECAY = 1.2  # more weakens each finer octave
 
 
 def gradient_noise(method: str, seed: int | str, main: int, decay: float, level: int) -> Lattice:
@@ -30,12 +32,11 @@ def gradient_noise(method: str, seed: int | str, main: int, decay: float, level:
             "run `pip install noise`, or use --method midpoint."
         ) from None
     east, south = Offsets(seed, "noise").uniform(Window(0, 0, 0, 1, 2))[0].astype(float) * REPEAT
-    octaves, persistence = FINEST_LEVEL - main, 2 ** (-1.2 * decay)
+    octaves, persistence = FINEST_LEVEL - main, 2 ** (-OCTAVE_DECAY * decay)
     function = pnoise2 if method == "perlin" else snoise2
 
     def heights(window: Window) -> Floats:
-        # Simplex features are smaller than Perlin's for the same unit.
-        units = (1.5 if method == "perlin" else 0.9375) * 2.0 ** (main - window.level)
+        units = FREQUENCIES[method] * 2.0 ** (main - window.level)
         x, y = np.meshgrid(window.column_numbers() * units, window.row_numbers() * units)
         if method == "perlin":
             x, y = (x % REPEAT + east) % REPEAT, (y % REPEAT + south) % REPEAT

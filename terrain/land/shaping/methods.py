@@ -14,6 +14,14 @@ from terrain.land.quadtree.window import Outline, Window
 from terrain.recipe.ground import NOISE_METHODS, Ground
 
 MIDPOINTS = {"classic": linear, "diamond-square": diamond_square}
+BROAD_DECAY = 0.55  # each level broader than the main one has this of the next's deviation
+DECAY_RANGE = 0.8  # by how much the decay differs between --roughness 0 and 1
+DETAIL_DECAY = 1.1  # of the detail on flat ground; above 1, close-ups are smoother
+PLAIN_DETAIL = 0.12  # its deviation at level 0, in heights of the peak
+LEAST_RUGGED = 0.022  # the offsets' share of the fall across a cell, at any depth
+MORE_RUGGED = 0.09  # added to that down to RUGGED_LEVEL
+RUGGED_DECAY = 0.68  # the share of that addition which each finer level keeps
+RUGGED_LEVEL = 7  # where spurs give way to surface texture
 
 
 @dataclass(frozen=True)
@@ -26,7 +34,7 @@ class Spectrum:
 
     def __call__(self, level: int) -> float:
         if level < self.main:
-            return self.scale * 0.55 ** (self.main - level)
+            return self.scale * BROAD_DECAY ** (self.main - level)
         return self.scale * 2 ** (self.decay * (self.main - level))
 
     def deviation(self) -> float:
@@ -35,7 +43,7 @@ class Spectrum:
 
 
 def decay_of(ground: Ground) -> float:
-    return 1 + (0.5 - ground.roughness) * 0.8
+    return 1 + (0.5 - ground.roughness) * DECAY_RANGE
 
 
 def raw_field(ground: Ground, period: Outline | None, spectrum: Spectrum, level: int) -> Lattice:
@@ -82,13 +90,13 @@ def repeating(lattice: Lattice, period: Outline) -> Lattice:
 def detail_rule(ground: Ground, period: Outline | None, height: float, rugged: float = 1) -> Rule:
     """Cubic detail for land whose peaks stand at `height`: strong on slopes, faint on plains."""
     amount = 2 * ground.roughness * rugged
-    spectrum = Spectrum(0, 1.1, 0.12 * amount * height)
+    spectrum = Spectrum(0, DETAIL_DECAY, PLAIN_DETAIL * amount * height)
     return Rule(cubic, Offsets(ground.seed, "detail", period), spectrum, partial(_rugged, amount))
 
 
 def _rugged(amount: float, level: int) -> float:
     """Each level steepens the next, so the share must dwindle or close-ups would be all cliffs."""
-    return amount * (0.022 + 0.09 * 0.68 ** max(0, level - 7))
+    return amount * (LEAST_RUGGED + MORE_RUGGED * RUGGED_DECAY ** max(0, level - RUGGED_LEVEL))
 
 
 def scaled(lattice: Lattice, factor: float) -> Lattice:

@@ -38,6 +38,25 @@ USUAL_RIDGES = 0.7
 TRENDS = ((1, 2), (2, 1), (2, -1), (-1, 2), (2, 0), (0, 2))
 BENDS = Spectrum(2, 1.35, 0.115)
 RAREST = 4.5  # deviations; the bounds hold all but about one place in 100,000
+SWELL_ONSET = 2  # from --ridges one over this, high ground is drawn fully inwards
+DRY_MARGIN = 0.15  # of the field's range, between a land with no sea and the water
+PLAINS_SHARE = 0.45  # of the map that lies below the uplands at --plains 1
+HIGHEST_RISE = 1.6  # in heights of home's peak, which land far away never passes
+SHELF_FALL = 0.5  # how fast the sea floor steepens beyond its shelf
+DEEPEST_SEA = 0.45  # in heights of the peak
+RANGE_ONSET = 1.75  # ranges have their whole height from one over this of the way up
+MOST_RANGE_SHARE = 0.95  # of the height that ranges may ever take
+RANGE_SHARE = 0.9  # and that they take at --ridges 1
+CONE_SHARE = 0.85  # of the height that a volcano's cone takes
+CONE_NARROWING = 1.45  # more makes the cone narrower
+CONE_SPREAD = 0.6  # how far high ground widens it, which makes it uneven
+CONE_ONSET = 4  # the cone is whole from one over this of the way up
+CREST_SHARPNESS = 1.9  # at 2, the ground between two ranges would fall to nothing
+LOW_CREST = 0.55  # a crest's height over the lowest land
+CREST_BY_LAND = 0.45  # and what the highest adds
+SEA_SHOALING = 0.75  # how much of the ranges' share the sea loses in depth
+CREST_HEADROOM = 0.3  # what creasing may add to the peak at --ridges 1
+MOST_FLATTENING = 0.9  # of the lowlands' slope that --plains 1 takes away
 
 
 def ridges_of(ground: Ground) -> float:
@@ -110,7 +129,7 @@ class _Fields:
             self.base.heights(window),
             x,
             y,
-            0 if self.period else min(1, 2 * self.ridges),
+            0 if self.period else min(1, SWELL_ONSET * self.ridges),
         )
         if not self.ridges:
             return base, None
@@ -143,11 +162,13 @@ class _Profile:
             )
         top = base.max()
         # With no sea, leave room for the dips that finer levels add.
-        shore = quantile(base, sea) if sea else base.min() - (top - base.min()) * np.float32(0.15)
+        shore = (
+            quantile(base, sea) if sea else base.min() - (top - base.min()) * np.float32(DRY_MARGIN)
+        )
         # A crest runs through the highest ground, so every map has a range.
         crest = np.float32(0) if crests is None else crests.flat[base.argmax()]
         plains = USUAL_PLAINS.get(ground.method, 0) if ground.plains is None else ground.plains
-        foot = max(shore, quantile(base, 0.45 * plains))
+        foot = max(shore, quantile(base, PLAINS_SHARE * plains))
         profile = cls(fields, plains, shore, foot, top, crest)
         return replace(profile, peak=profile.heights(base, crests, fields.home).max())
 
@@ -156,23 +177,28 @@ class _Profile:
         land, depth = np.maximum(rise, 0), np.maximum(-rise, 0)
         upland = np.maximum(base - self.foot, 0) / (self.top - self.foot)
         if self.plains:
-            land, upland = soft_clip(land, 1.6), soft_clip(upland, 1.6)
+            land, upland = soft_clip(land, HIGHEST_RISE), soft_clip(upland, HIGHEST_RISE)
             flat = np.float32(self._flatness)
             land = land * flat + (1 - flat) * upland * upland
-            depth = soft_clip(depth * (flat + (1 - flat) * 0.5 * np.minimum(depth, 1)), 0.45)
-        summit, inland = self.fields.shape.summit, smoothstep(upland * np.float32(1.75))
-        share = np.float32(min(0.95, self.fields.ridges * 0.9))
+            depth = soft_clip(
+                depth * (flat + (1 - flat) * SHELF_FALL * np.minimum(depth, 1)), DEEPEST_SEA
+            )
+        summit, inland = self.fields.shape.summit, smoothstep(upland * np.float32(RANGE_ONSET))
+        share = np.float32(min(MOST_RANGE_SHARE, self.fields.ridges * RANGE_SHARE))
         if summit is not None and window is not None:
             x, y = across(window, self.fields.outline, wrap=self.fields.ground.wrap)
-            share = np.float32(0.85)
+            share = np.float32(CONE_SHARE)
             land = land * (1 - share) + share * summit(
-                np.sqrt(x * x + y * y) * (1.45 - 0.6 * np.minimum(np.abs(rise), 1))
-            ) * smoothstep(rise * 4)
+                np.sqrt(x * x + y * y)
+                * (CONE_NARROWING - CONE_SPREAD * np.minimum(np.abs(rise), 1))
+            ) * smoothstep(rise * CONE_ONSET)
         elif crests is not None:
             phase = crests - self.crest
-            near = np.float32(1) - np.abs(phase - np.rint(phase)) * np.float32(1.9)
-            land = land * (1 - share) + share * near * near * inland * (0.55 + 0.45 * land)
-        heights: Floats = (land - depth * (1 - share * np.float32(0.75))) / self.peak
+            near = np.float32(1) - np.abs(phase - np.rint(phase)) * np.float32(CREST_SHARPNESS)
+            land = land * (1 - share) + share * near * near * inland * (
+                LOW_CREST + CREST_BY_LAND * land
+            )
+        heights: Floats = (land - depth * (1 - share * np.float32(SEA_SHOALING))) / self.peak
         return heights
 
     def shore_slope(self) -> float:
@@ -185,8 +211,8 @@ class _Profile:
         base = np.array([-reach, reach], np.float32)
         crests = np.full(2, self.crest) if self.fields.ridges else None
         low, high = self.heights(base, crests, None).tolist()
-        return low, high * (1 + 0.3 * self.fields.ridges)
+        return low, high * (1 + CREST_HEADROOM * self.fields.ridges)
 
     @property
     def _flatness(self) -> float:
-        return 1 - 0.9 * self.plains
+        return 1 - MOST_FLATTENING * self.plains

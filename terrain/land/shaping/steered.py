@@ -27,6 +27,30 @@ from terrain.recipe.ground import DEFAULT_RELIEF, Ground
 SPARSE_CELLS = 2**creases.FIRST_LEVEL  # a grid with no more than this across lacks ranges
 SKETCH_SHORE = 0.1  # the share of a picture's range of greys that lies under water
 PAINTED_BUMPS = 0.01  # real ground is bumpier than this, as a share of its range
+SMALLEST_SKETCH = 8  # samples; a narrower picture is a grid
+LEAST_RELIEF = 0.25  # of its height, the least relief that a nearly level grid is given
+TEXTBOOK_OFFSET = 0.5  # the first offsets' deviation at --roughness 1, in reliefs
+HILLS_BETWEEN = 0.24  # the same, of the hills between far-apart heights
+HIGHLAND_BLURS = 3  # of high ground, before it is creased
+HIGHLAND_ONSET = 4  # ground counts as high from one over this of the peak
+RIDGE_STRENGTH = 0.8  # of creasing, at --ridges 1
+STROKE_BLURS = 6  # they hide a sketch's brush strokes
+SKETCH_DECAY = 0.65  # of the usual decay; less gives a sketch a more ragged shore
+SHORE_BLURS = 4  # the band in which the shore may wander
+INLAND_BLURS = 60  # the band over which flat paint slopes down to it
+SHORE_WANDER = 0.3  # the shore's deviation at --roughness 1, in widths of its band
+LEAST_WANDER = 0.02  # added at any roughness
+MOST_WANDER = 0.45  # under a half, so that open sea and deep inland stay so
+COAST_HEIGHT = 0.25  # the share of its painted height that land has by the shore
+INLAND_HEIGHT = 0.75  # and what it gains inland
+SLOPE_BLURS = 3  # of the painted land and sea, each alone
+LOWLAND_SLOPE = 0.25  # the share of the height that follows the paint evenly
+UPLAND_CURVE = 0.75  # and by its square, which flattens the lowlands
+PAINT_BUMPS = 0.07  # the deviation of a painted height, as a share of it
+LEAST_DEPTH = 0.01  # of a sketch's sea, in reliefs
+BEACH_RISE = 0.04  # in reliefs, across the shore's band
+OFFSHORE_DEPTH = 2.4  # more deepens the sea, most of all near land
+DRY_MARGIN = 0.03  # of a picture's range, between a land with no sea and the water
 
 
 @dataclass(frozen=True)
@@ -43,7 +67,7 @@ class Control:
             return not self.in_metres and bool(wanted)
         step = max(1, max(self.values.shape) // SPARSE_CELLS)
         coarse = self.values[::step, ::step]
-        if min(coarse.shape) < 8:
+        if min(coarse.shape) < SMALLEST_SKETCH:
             return False
         inner = coarse[1:-1, 1:-1]
         bumps = np.abs(inner - blurred(coarse))[inner > coarse.min()]
@@ -66,7 +90,9 @@ def steered_surface(ground: Ground, control: Control, proportions: Outline) -> S
     root = from_array(
         stretched(values, shape, wrap=ground.wrap, weights=weights), outline.level, wrap=ground.wrap
     )
-    height = max(float(np.ptp(values)), 0.25 * float(np.abs(values).max())) or DEFAULT_RELIEF
+    height = (
+        max(float(np.ptp(values)), LEAST_RELIEF * float(np.abs(values).max())) or DEFAULT_RELIEF
+    )
     if ground.corners is not None and ground.relief is not None:
         height = ground.relief
     surface = _refining(ground, root, outline, height, values)
@@ -102,7 +128,7 @@ def _refining(
     period = outline if ground.wrap else None
     rule = detail_rule(ground, period, height)
     if ground.method in MIDPOINTS:
-        spectrum = Spectrum(0, decay_of(ground), 0.5 * ground.roughness * height)
+        spectrum = Spectrum(0, decay_of(ground), TEXTBOOK_OFFSET * ground.roughness * height)
         rule = Rule(MIDPOINTS[ground.method], Offsets(ground.seed, "land", period), spectrum)
     lowest, highest = float(values.min()), float(values.max())
     return Surface(root, rule, outline, lowest, highest, with_headroom(lowest, highest))
@@ -119,7 +145,7 @@ def _with_body(ground: Ground, surface: Surface, values: Floats, height: float) 
         # The field passes through zero at the given heights, so it only acts between them.
         field = raw_field(ground, period, Spectrum(1, decay_of(ground)), first)
         between = kept(field.heights(outline.window(first)), 0 * values, wrap=ground.wrap)
-        heights += between * np.float32(0.24 * ground.roughness * height)
+        heights += between * np.float32(HILLS_BETWEEN * ground.roughness * height)
     if first < level:
         heights = kept(_ridged(ground, heights, outline), values, wrap=ground.wrap)
     rule = detail_rule(ground, period, height) if ridges else surface.rule
@@ -131,14 +157,14 @@ def _ridged(ground: Ground, heights: Floats, outline: Outline) -> Floats:
     floor = max(np.float32(0), heights.min())
     peak = max(float(np.abs(heights - floor).max()), 1e-3)
     # Broad highlands must slope one way or another, or crests grow on them like a honeycomb.
-    heights = heights + (_softened(heights, 3, wrap=ground.wrap) - heights) * smoothstep(
-        (heights - floor) * np.float32(4 / peak)
-    )
+    heights = heights + (
+        _softened(heights, HIGHLAND_BLURS, wrap=ground.wrap) - heights
+    ) * smoothstep((heights - floor) * np.float32(HIGHLAND_ONSET / peak))
     lattice = from_array(
         (heights - floor) / np.float32(peak), creases.FIRST_LEVEL, wrap=ground.wrap
     )
     rule = detail_rule(ground, outline if ground.wrap else None, 1)
-    ridged = creases.creased(lattice, rule, 0.8 * ridges_of(ground))
+    ridged = creases.creased(lattice, rule, RIDGE_STRENGTH * ridges_of(ground))
     return scaled(ridged, peak).heights(outline.window(creases.LAST_LEVEL)) + floor
 
 
@@ -148,22 +174,34 @@ def _from_sketch(ground: Ground, values: Floats, outline: Outline) -> Surface:
     relief, level = float(values.max()), creases.LAST_LEVEL
     window, fine = outline.window(creases.FIRST_LEVEL), outline.window(level)
     painted = stretched(values, (fine.rows, fine.columns), wrap=wrap, weights=linear_weights)
-    painted = _softened(painted, 6, wrap=wrap)[::4, ::4]
-    spectrum = Spectrum(3, decay_of(ground) * 0.65)
+    painted = _softened(painted, STROKE_BLURS, wrap=wrap)[::4, ::4]
+    spectrum = Spectrum(3, decay_of(ground) * SKETCH_DECAY)
     field = raw_field(ground, period, spectrum, creases.FIRST_LEVEL).heights(window)
 
     # The shore wanders about the painted one, and flat paint slopes down towards it.
     is_land = (painted > 0).astype(np.float32)
-    near, far = _softened(is_land, 4, wrap=wrap), _softened(is_land, 60, wrap=wrap)
-    shore = (near - 0.5) + soft_clip(field * np.float32(0.3 * ground.roughness + 0.02), 0.45)
-    inland = smoothstep(shore * 2) * (0.25 + 0.75 * smoothstep(far * 2 - 1))
-    slopes = _softened(np.maximum(painted, 0), 3, wrap=wrap) / np.float32(relief)
-    land = slopes * (0.25 + 0.75 * slopes) * inland * (1 + field * np.float32(0.07))
-    depth = np.maximum(-_softened(np.minimum(painted, 0), 3, wrap=wrap), np.float32(0.01 * relief))
+    near, far = (
+        _softened(is_land, SHORE_BLURS, wrap=wrap),
+        _softened(is_land, INLAND_BLURS, wrap=wrap),
+    )
+    shore = (near - 0.5) + soft_clip(
+        field * np.float32(SHORE_WANDER * ground.roughness + LEAST_WANDER), MOST_WANDER
+    )
+    inland = smoothstep(shore * 2) * (COAST_HEIGHT + INLAND_HEIGHT * smoothstep(far * 2 - 1))
+    slopes = _softened(np.maximum(painted, 0), SLOPE_BLURS, wrap=wrap) / np.float32(relief)
+    land = (
+        slopes
+        * (LOWLAND_SLOPE + UPLAND_CURVE * slopes)
+        * inland
+        * (1 + field * np.float32(PAINT_BUMPS))
+    )
+    depth = np.maximum(
+        -_softened(np.minimum(painted, 0), SLOPE_BLURS, wrap=wrap), np.float32(LEAST_DEPTH * relief)
+    )
     heights = np.where(
         shore > 0,
-        (land + shore * np.float32(0.04)) * np.float32(relief),
-        depth * shore * (2.4 - 2 * far),
+        (land + shore * np.float32(BEACH_RISE)) * np.float32(relief),
+        depth * shore * (OFFSHORE_DEPTH - 2 * far),
     )
     rule = detail_rule(ground, period, relief)
     if ridges_of(ground):
@@ -208,7 +246,7 @@ def _picture_in_metres(ground: Ground, control: Control) -> Floats:
 
 
 def _shore(values: Floats, sea: float) -> np.float32:
-    return quantile(values, sea) if sea else values.min() - np.ptp(values) * np.float32(0.03)
+    return quantile(values, sea) if sea else values.min() - np.ptp(values) * np.float32(DRY_MARGIN)
 
 
 def _tiling(values: Floats, control: Control) -> Floats:

@@ -13,6 +13,7 @@ from terrain.land.surface import Surface
 FINEST_LEVEL = 10  # on a coarser lattice the risers would show its grid
 TREAD_SLOPE = 0.22  # the share of the former slope that a tread keeps, so that it still drains
 RISER = 0.42  # the share of each step's ground that its riser covers
+RISER_TOP = 0.85  # how far through its step a riser ends
 
 
 def terraced(surface: Surface, steps: int) -> Surface:
@@ -26,7 +27,7 @@ def terraced(surface: Surface, steps: int) -> Surface:
         count = (before - floor) / step
         whole = np.floor(count)
         within = count - whole
-        riser = smoothstep((within - np.float32(0.85 - RISER)) / np.float32(RISER))
+        riser = smoothstep((within - np.float32(RISER_TOP - RISER)) / np.float32(RISER))
         after = floor + (whole + TREAD_SLOPE * within + (1 - TREAD_SLOPE) * riser) * step
         return np.where(count > 0, after, before)
 

@@ -39,7 +39,7 @@ def route_flow(heights: Floats, exits: Mask, chance: Floats, *, wrap: bool) -> D
     links = receiver, receiver.copy(), np.zeros(flat.size, bool)
     _route(_rising(flat, land), flat, exits.ravel(), chance.ravel(), columns, wrap, *links)
     order = _downstream_first(land, receiver, links[1], int(land.sum()))
-    return Drainage(order, *links, gather(land.astype(np.float32), order, receiver))
+    return Drainage(order, *links, accumulate(land.astype(np.float32), order, receiver))
 
 
 def _rising(heights: Floats, land: Mask) -> NDArray[np.int64]:
@@ -54,7 +54,7 @@ def _rising(heights: Floats, land: Mask) -> NDArray[np.int64]:
 
 
 @kernel
-def gather(amounts: Floats, order: Points, receiver: Points) -> Floats:
+def accumulate(amounts: Floats, order: Points, receiver: Points) -> Floats:
     """Each point's amount plus all that upstream of it, in place."""
     for place in range(order.size - 1, -1, -1):
         point = order[place]
@@ -70,16 +70,16 @@ def ring(point: int, column: int, columns: int, size: int, wrap: bool) -> tuple[
     south = columns if point < size - columns else (columns - size) * wrap
     west = -1 if column > 0 else (columns - 1) * wrap
     east = 1 if column < columns - 1 else (1 - columns) * wrap
-    above, below = point + north, point + south
+    up, down = point + north, point + south
     return (
-        above,
-        above + east,
+        up,
+        up + east,
         point + east,
-        below + east,
-        below,
-        below + west,
+        down + east,
+        down,
+        down + west,
         point + west,
-        above + west,
+        up + west,
     )
 
 
@@ -176,9 +176,9 @@ def _downstream_first(land: Mask, receiver: Points, beside: Points, count: int) 
         depth, stack[0] = 1 if pending[start] else 0, start
         while depth:
             point = stack[depth - 1]
-            below = receiver[point] if pending[receiver[point]] else beside[point]
-            if pending[below] and below != point:
-                stack[depth] = below
+            downstream = receiver[point] if pending[receiver[point]] else beside[point]
+            if pending[downstream] and downstream != point:
+                stack[depth] = downstream
                 depth += 1
             else:
                 pending[point], order[listed] = False, point

@@ -24,7 +24,8 @@ MEANDER = 1.1  # cells
 MEANDER_SLOPE = 0.06  # rise over run; on ground flatter than this, rivers wander
 WIDTH = 0.0065  # half a river's width, in sides of the map, if it drained all of the map
 SOURCE_TAPER = 0.8  # of the area at a source, which adds no width: rivers grow from nothing
-CELLS_PER_BEND = 4
+CELLS_PER_BEND = 4  # between independent shifts of a river's course
+SLOPE_BLURS = 2  # so that one bump does not straighten a meander
 
 
 def trace_rivers(
@@ -51,7 +52,8 @@ def trace_rivers(
 
     place = np.stack(np.divmod(points, heights.shape[1]), axis=1).astype(np.float64)
     flat = 1 - smoothstep(
-        canvas.softened(canvas.slope(heights), 2).ravel()[points] / np.float32(cell * MEANDER_SLOPE)
+        canvas.softened(canvas.slope(heights), SLOPE_BLURS).ravel()[points]
+        / np.float32(cell * MEANDER_SLOPE)
     )
     wander = [
         canvas.noise(way, canvas.across / CELLS_PER_BEND).ravel()[points]

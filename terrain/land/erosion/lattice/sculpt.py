@@ -14,7 +14,7 @@ def incise(
     beside: Points,
     is_diagonal: Mask,
     rock: Floats,
-    give: Floats,
+    resistance: Floats,
     talus: Floats,
     floor: Floats,
     gentlest: Floats,
@@ -23,7 +23,7 @@ def incise(
     """The surface on which every stream cuts as fast as the rock rises.
 
     Rock rises in proportion to how far it has been worn below `rock`, so the stream-power law
-    reads: slope = (rock - height) * give, where `give` falls with the root of the drainage area.
+    reads: slope = (rock - height) * resistance, which falls with the root of the drainage area.
     Slopes stay between `gentlest` and `talus`, and heights above `floor`. Water that leaves the map
     runs on for `beyond` cells.
     """
@@ -31,11 +31,15 @@ def incise(
     for point in order:
         first, second, least = receiver[point], beside[point], gentlest[point]
         if first == point:
-            height = rock[point] * give[point] * beyond / (1 + give[point] * beyond) + least
+            height = (
+                rock[point] * resistance[point] * beyond / (1 + resistance[point] * beyond) + least
+            )
             heights[point] = max(height, floor[point])
             continue
         length = ROOT_TWO if is_diagonal[point] else 1.0
-        slope = (rock[point] - heights[first]) * give[point] / (1 + give[point] * length)
+        slope = (
+            (rock[point] - heights[first]) * resistance[point] / (1 + resistance[point] * length)
+        )
         share = slope / talus[point]
         slope = max(slope / np.sqrt(1 + share * share), least)
         height = heights[first] + slope * length
@@ -94,12 +98,12 @@ def deposit(
     """
     surface = np.zeros(heights.size, np.float32)
     for point in order:
-        below = receiver[point]
-        if below == point:
+        downstream = receiver[point]
+        if downstream == point:
             surface[point] = heights[point] + depth[point]
             continue
-        filled = min(depth[point], surface[below] - max(heights[below], 0.0) + most)
-        surface[point] = max(heights[point] + filled, surface[below] + least[point])
+        filled = min(depth[point], surface[downstream] - max(heights[downstream], 0.0) + most)
+        surface[point] = max(heights[point] + filled, surface[downstream] + least[point])
     return surface
 
 

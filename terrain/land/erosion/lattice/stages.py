@@ -26,8 +26,11 @@ from terrain.recipe.ground import Ground
 
 MARGIN = 1 / 16  # eroded too and then cut away, so that the map's edges look like its middle
 BASIN_SHARE = 0.01  # of the map; a closed basin this large in a user's file becomes a lake
-CRATER_HEIGHT, CRATER_SHARE = 0.5, 0.0005
+CRATER_HEIGHT, CRATER_SHARE = 0.5, 0.0005  # a basin this high and large is a volcano's crater
 FINE_DETAIL = 0.7  # beside that of uneroded land
+CORNER_EASING = 4  # a corner's height is eased in over one over this of each side
+BASE_DROP = 0.02  # of the relief: how far the base lies below a land with no sea
+EFFECT_ONSET = 5  # below --strength one over this, the uneroded land shows through
 
 
 @dataclass(frozen=True, eq=False)
@@ -68,7 +71,8 @@ def _with_corners(heights: Floats, corners: tuple[float, ...]) -> Floats:
     """Ease the ground near each corner back to the height that was asked for."""
     heights = heights.copy()
     down, across = (
-        smoothstep(1 - np.arange(n, dtype=np.float32) / np.float32(n / 4)) for n in heights.shape
+        smoothstep(1 - np.arange(n, dtype=np.float32) / np.float32(n / CORNER_EASING))
+        for n in heights.shape
     )
     views = heights, heights[:, ::-1], heights[::-1], heights[::-1, ::-1]
     for view, corner in zip(views, np.array(corners, np.float32), strict=True):
@@ -89,7 +93,7 @@ def erode(ground: Ground, surface: Surface) -> Eroded:
 
     # With no sea, rivers wear towards a base a little below the lowest ground.
     lowest, highest = float(before[inside].min()), float(before[inside].max())
-    base = np.float32(max(0, lowest - 0.02 * (highest - lowest)))
+    base = np.float32(max(0, lowest - BASE_DROP * (highest - lowest)))
     peak = np.float32(highest - float(base))
     if peak <= 0:
         return Eroded(canvas.closed(before[inside].copy()), canvas.closed(0 * before[inside]))
@@ -110,7 +114,7 @@ def erode(ground: Ground, surface: Surface) -> Eroded:
     if ground.from_ is None:
         heights = scoured(canvas, heights, drainage, margin)
 
-    effect = smoothstep(np.array(ground.strength * 5, np.float32))
+    effect = smoothstep(np.array(ground.strength * EFFECT_ONSET, np.float32))
     scale = 1 / max(heights[inside].max(), np.float32(1e-6))
     heights = np.maximum(heights * scale, np.maximum(floor, np.float32(LEAST_SLOPE / across)))
     worn = (start > 0) & (basins <= start)

@@ -182,8 +182,8 @@ def test_erosion_works_where_nothing_can_be_cached_and_says_that_it_compiles(tmp
     code = (
         "from terrain.progress import watched_by\n"
         "with watched_by(lambda task, share: print(task)):\n"
-        "    import numpy as np; from terrain.land.water.flow import gather\n"
-        "    print(gather(np.ones(2, 'f'), np.arange(2, dtype='i'), np.zeros(2, 'i')))"
+        "    import numpy as np; from terrain.land.water.flow import accumulate\n"
+        "    print(accumulate(np.ones(2, 'f'), np.arange(2, dtype='i'), np.zeros(2, 'i')))"
     )
     (tmp_path / "file").touch()  # no folder can be made inside a file, whoever asks
     nowhere = {

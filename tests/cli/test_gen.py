@@ -56,7 +56,7 @@ def test_the_main_job_and_help_never_import_numba(tmp_path):
     code = (
         "import sys; from terrain.cli.app import main\n"
         "main(['gen', '--seed', '42', '--size', '513'])\n"
-        "assert not {'pydantic', 'PIL'} & set(sys.modules)\n"
+        "assert not {'pydantic', 'PIL', 'rich'} & set(sys.modules)\n"
         "main(['--help']); main(['gen', '--help'])\n"
         "sys.exit('numba' in sys.modules)"
     )
@@ -254,9 +254,13 @@ def test_clipping_is_reported(tmp_path):
 def test_progress_shows_on_a_terminal_only(monkeypatch, capsys, on_terminal):
     monkeypatch.setattr(sys.stderr, "isatty", lambda: on_terminal)
     monkeypatch.setattr("terrain.cli.terminal.QUIET_SECONDS", 0)
+    monkeypatch.setenv("TERM", "xterm")
     with showing_progress():
-        report("Eroding", 0.5)
-    assert ("50% Eroding" in capsys.readouterr().err) == on_terminal
+        report("Compiling")
+        report("Writing [b].png", 0.5)
+    printed, shown = capsys.readouterr()
+    assert ("50% Writing [b].png" in re.sub(r"\x1b\[[0-9;]*m", "", shown)) == on_terminal
+    assert (printed, "Compiling" in shown) == ("", on_terminal)
 
 
 def test_without_the_noise_package_its_methods_say_what_to_install(refused, monkeypatch):
