@@ -60,6 +60,18 @@ def _for_exports(keys: tuple[str, ...], *exports: str) -> Condition:
 
 CONDITIONS = [
     Condition(
+        ("erode", "lattice"),
+        lambda recipe: recipe.landscape is not None,
+        "cannot be used with --landscape, which erodes the whole plane at every zoom",
+        ("landscape",),
+    ),
+    Condition(
+        ("terraces",),
+        lambda recipe: recipe.landscape is not None,
+        "cannot be used with --landscape, whose rock has its own beds; try plateau",
+        ("landscape",),
+    ),
+    Condition(
         ("corners", "shape"),
         lambda recipe: recipe.from_ is not None,
         "cannot be used with --from, which sets the land's outline itself",
@@ -97,9 +109,11 @@ CONDITIONS = [
     ),
     Condition(
         ("method",),
-        lambda recipe: _is_detailed(recipe) and (recipe.erode or recipe.method in NOISE_METHODS),
-        "cannot add to a detailed --from file; classic and diamond-square can, without --erode",
-        ("from", "sketch", "erode"),
+        lambda recipe: (
+            _is_detailed(recipe) and (recipe.is_eroded or recipe.method in NOISE_METHODS)
+        ),
+        "cannot add to a detailed --from file; classic and diamond-square can, without erosion",
+        ("from", "sketch", "erode", "landscape"),
     ),
     Condition(("sketch",), lambda recipe: recipe.from_ is None, "needs --from PICTURE"),
     Condition(
@@ -109,15 +123,15 @@ CONDITIONS = [
     ),
     Condition(
         ("strength", "valley-size", "steepness", "sediment"),
-        lambda recipe: not recipe.erode,
-        "needs --erode",
-        ("erode",),
+        lambda recipe: not recipe.is_eroded,
+        "needs --erode or --landscape",
+        ("erode", "landscape"),
     ),
     Condition(
         ("streams",),
         lambda recipe: not recipe.has_rivers,
-        "needs --rivers or --erode",
-        ("erode", "rivers"),
+        "needs --rivers, --erode or --landscape",
+        ("erode", "rivers", "landscape"),
     ),
     Condition(
         ("lattice",),
@@ -174,7 +188,8 @@ RESULTS: dict[str, dict[str, str]] = {
 }
 
 # The options that make only the home square, unless it wraps or lies in open sea.
-HOME_ONLY = ("from", "corners", "erode", "rivers")
+STEERING = ("from", "corners")
+HOME_ONLY = (*STEERING, "erode", "rivers")
 
 
 def reconciled(recipe: Recipe, sources: Sequence[Source]) -> Recipe:
@@ -245,7 +260,8 @@ def home_only(recipe: Recipe) -> str | None:
     if recipe.wrap or SHAPES[recipe.shape].has_open_sea:
         return None
     options = declared(Recipe)
-    return next((f"--{key}" for key in HOME_ONLY if getattr(recipe, options[key].field)), None)
+    keys = HOME_ONLY if recipe.landscape is None else STEERING
+    return next((f"--{key}" for key in keys if getattr(recipe, options[key].field)), None)
 
 
 def check_tile(recipe: Recipe) -> None:

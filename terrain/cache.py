@@ -35,6 +35,13 @@ class Cache:
         with self._lock:
             return key in self._entries
 
+    def peek(self, key: Hashable) -> Any:
+        """The value if it is there, and else None."""
+        with self._lock:
+            if entry := self._entries.get(key):
+                self._entries.move_to_end(key)
+            return entry[0] if entry else None
+
     def get(self, key: Hashable, build: Callable[[], T]) -> T:
         building = threading.Lock()
         while True:

@@ -2,7 +2,7 @@
 
 import os
 from collections import deque
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar, copy_context
 from functools import partial
@@ -80,7 +80,12 @@ def _threads() -> int:
 
 
 def _mapped(work: Callable[[int, int], T], spans: list[tuple[int, int]], task: str) -> Iterator[T]:
-    strips = [partial(copy_context().run, partial(_work_on, work, *span)) for span in spans]
+    return map_parts([partial(work, *span) for span in spans], task)
+
+
+def map_parts(parts: Sequence[Callable[[], T]], task: str) -> Iterator[T]:
+    """The result of each part of some work, in order."""
+    strips = [partial(copy_context().run, partial(_work_on, part)) for part in parts]
     threads = min(_threads(), len(strips))
     results = _threaded(strips, threads) if threads > 1 else (strip() for strip in strips)
     for done, result in enumerate(results, 1):
@@ -88,11 +93,11 @@ def _mapped(work: Callable[[int, int], T], spans: list[tuple[int, int]], task: s
         yield result
 
 
-def _work_on(work: Callable[[int, int], T], start: int, stop: int) -> T:
+def _work_on(part: Callable[[], T]) -> T:
     """Runs in a context of its own, so what it sets ends with it."""
     np.setbufsize(512)  # NumPy copies rows shorter than its buffer before it works on them
     with on_one_thread(), watched_by(None):
-        return work(start, stop)
+        return part()
 
 
 def _threaded(strips: list[partial[T]], threads: int) -> Iterator[T]:

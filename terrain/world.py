@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from terrain.arrays import Floats
-from terrain.land.quadtree.grid import Grid, sample
+from terrain.land.quadtree.grid import Grid
 from terrain.land.quadtree.window import Outline
 from terrain.land.surface import Surface
 from terrain.land.water.waters import Waters
@@ -25,9 +25,7 @@ class World:
         return self.ground.has_rivers
 
     def heights(self, grid: Grid) -> Floats:
-        heights = sample(
-            self.surface.lattice, self.surface.rule, grid, keep_points=self.ground.is_steered
-        )
+        heights = self.surface.sample(grid, keep_points=self.ground.is_steered)
         if self.has_rivers:
             self.waters.cut_channels(heights, grid)
         return heights

@@ -21,6 +21,7 @@ class Surface:
     lowest: float  # of the home square, near enough for colouring
     highest: float
     bounds: tuple[float, float]  # hold the heights of any tile
+    mipmaps: tuple[Lattice, ...] = ()  # coarser lattices, each used for the grids that it can serve
 
     @property
     def home(self) -> Outline:
@@ -28,8 +29,11 @@ class Surface:
 
     def heights(self, window: Window) -> Floats:
         level, top, left, rows, columns = window
-        grid = Grid(Axis(top, rows, 1, 2**level), Axis(left, columns, 1, 2**level))
-        return sample(self.lattice, self.rule, grid)
+        return self.sample(Grid(Axis(top, rows, 1, 2**level), Axis(left, columns, 1, 2**level)))
+
+    def sample(self, grid: Grid, *, keep_points: bool = False) -> Floats:
+        lattice = next((each for each in self.mipmaps if grid.fits(each.level)), self.lattice)
+        return sample(lattice, self.rule, grid, keep_points=keep_points and not self.mipmaps)
 
     def lattice_level(self, lattice_side: int) -> int:
         """The level that erosion and rivers work on. A finer control grid keeps its own."""

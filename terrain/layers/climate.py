@@ -123,7 +123,7 @@ def _wetness(surface: Surface, wind: float, window: Window) -> Floats:
             (top, left), (rows, columns), _weather_cells(surface), strict=True
         )
     )
-    heights, floor = sample(surface.lattice, surface.rule, Grid(*axes)), max(0, surface.lowest)
+    heights, floor = surface.sample(Grid(*axes)), max(0, surface.lowest)
     return climate.wetness(
         (heights - np.float32(floor)) / np.float32(max(surface.highest - floor, 1)), wind
     )

@@ -9,6 +9,7 @@ from terrain.recipe.versions import LATEST_VERSION, Version
 NOISE_METHODS = ("perlin", "simplex")
 METHODS = ("midpoint", "classic", "diamond-square", *NOISE_METHODS)
 SHAPES = ("none", "island", "archipelago", "continent", "volcano", "atoll", "coast")
+LANDSCAPES = ("mountains", "hills", "glacial", "plateau", "arid", "mixed")
 GRID_SUFFIXES = (
     *(".csv", ".npy", ".png", ".jpg", ".jpeg", ".bmp"),
     *(".tif", ".tiff", ".exr", ".raw", ".r16"),
@@ -39,6 +40,9 @@ class Ground:
     seed: int | str = option(
         0, Seed(), "Any whole number or text. Without it, one is picked and printed", LAND
     )
+    landscape: str | None = option(
+        None, Choice(*LANDSCAPES), "The kind of eroded country, without end and at every zoom", LAND
+    )
     method: str = option("midpoint", Choice(*METHODS), "How the heights are made", LAND)
     shape: str = option("none", Choice(*SHAPES), "The outline of the land", LAND)
     sea: float | None = option(
@@ -46,7 +50,10 @@ class Ground:
     )
     extent: float = option(25600.0, Number(1, 1e8), "Metres along the longer side", LAND)
     relief: float | None = option(
-        None, Number(0.01, HIGHEST_METRES), "Metres up to the highest peak, 1800 if not given", LAND
+        None,
+        Number(0.01, HIGHEST_METRES),
+        "Metres up to the highest peak; 1800, or what suits the landscape",
+        LAND,
     )
     roughness: float = option(0.5, SHARE, "How much small detail there is", LAND)
     plains: float | None = option(
@@ -90,7 +97,7 @@ class Ground:
     steepness: float = option(45.0, Number(5, 80), "The steepest hillside, in degrees", WATER)
     sediment: float = option(0.5, SHARE, "How much settles in valleys and on coasts", WATER)
     rivers: bool | None = option(
-        None, Switch(), "Add rivers and lakes; they come with --erode unless refused", WATER
+        None, Switch(), "Add rivers and lakes; they come with erosion unless refused", WATER
     )
     streams: float = option(0.5, SHARE, "From main rivers only to every brook", WATER)
     lattice: int = option(
@@ -102,8 +109,12 @@ class Ground:
         return replace(self, **{name: getattr(Ground, name) for name in names})
 
     @property
+    def is_eroded(self) -> bool:
+        return self.erode or self.landscape is not None
+
+    @property
     def has_rivers(self) -> bool:
-        return self.erode if self.rivers is None else self.rivers
+        return self.is_eroded if self.rivers is None else self.rivers
 
     @property
     def is_steered(self) -> bool:

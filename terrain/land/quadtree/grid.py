@@ -88,6 +88,12 @@ class Grid(NamedTuple):
         rows = self.rows._replace(first=self.rows.first + start, samples=stop - start)
         return Grid(rows, self.columns)
 
+    def fits(self, level: int, halvings: int = 0) -> bool:
+        """Whether the samples lie on this level's points, or at least 2^halvings cells apart."""
+        return all(
+            axis.stride(level) or axis.span << level >= axis.steps << halvings for axis in self
+        )
+
     def window(self, level: int) -> Window:
         (top, rows), (left, columns) = self.rows.reach(level), self.columns.reach(level)
         return Window(level, top, left, rows, columns)
@@ -101,9 +107,7 @@ def sample(lattice: Lattice, rule: Rule, grid: Grid, *, keep_points: bool = Fals
     unless the points must be kept; then the curve is taken from a lattice twice as fine.
     """
     level, weights = lattice.level, cubic_weights if keep_points else spline_weights
-    while not all(
-        axis.stride(level) or axis.span << level >= axis.steps << keep_points for axis in grid
-    ):
+    while not grid.fits(level, keep_points):
         level += 1
     window = grid.window(level)
     if (window.rows, window.columns) == grid.shape:

@@ -27,6 +27,13 @@ class Window(NamedTuple):
     def ancestor(self, level: int) -> "Window":
         return self if self.level <= level else self.parent().ancestor(level)
 
+    def covering(self, level: int) -> "Window":
+        """The corners of all the cells of a coarser level that this window's points lie in."""
+        finer = self.level - level
+        top, left = self.top >> finer, self.left >> finer
+        bottom, right = (self.top + self.rows - 1) >> finer, (self.left + self.columns - 1) >> finer
+        return Window(level, top, left, bottom + 2 - top, right + 2 - left)
+
     def grown(self, margin: int) -> "Window":
         level, top, left, rows, columns = self
         return Window(level, top - margin, left - margin, rows + 2 * margin, columns + 2 * margin)
@@ -38,7 +45,7 @@ class Window(NamedTuple):
     def cut(self, values: Floats, inner: "Window") -> Floats:
         """The part of this window's values that lies in a window inside it."""
         top, left = inner.top - self.top, inner.left - self.left
-        return values[top : top + inner.rows, left : left + inner.columns]
+        return values[..., top : top + inner.rows, left : left + inner.columns]
 
     def overlap(self, other: "Window") -> "Window | None":
         top, left = max(self.top, other.top), max(self.left, other.left)

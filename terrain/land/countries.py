@@ -1,0 +1,137 @@
+"""The kinds of landscape. Every trait is a number, so that neighbouring kinds can blend."""
+
+import math
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from terrain.land.shaping.shapes import SHAPES
+from terrain.recipe.ground import Ground
+
+USUAL_EXTENT = 25600
+USUAL_SEA = 0.2  # of a map with no shape
+INLAND = ("plateau", "arid")  # these have none
+
+
+class Country(NamedTuple):
+    """Heights and lengths are metres on a map 25.6 km across. A share is from 0 to 1."""
+
+    # The rock, before rivers cut it.
+    relief: Any
+    lowland: Any  # the share of the relief at which the lowest country stands
+    plains: Any  # how much of the land is low
+    ridges: Any  # how much of the high ground lies in long ranges
+    faulting: Any  # how far those are tilted blocks, with a straight front and an apron of gravel
+    shore: Any  # how slowly the land rises from the sea
+    beds: Any  # how boldly hard and soft beds crop out along the grain
+
+    # The trunk valleys.
+    perch: Any  # the share of the rock's height that they leave uncut
+    catchment: Any  # root cells that must drain to a valley for it to be half as deep as it can be
+    breadth: Any  # of a valley's side, in root cells, beyond what its depth needs
+    wall: Any  # the slope of that side
+    trough: Any  # from a V to a U
+    drowning: Any  # how far the sea has risen into them
+    lakes: Any  # how readily a stretch of valley holds a lake
+
+    # The hillsides.
+    hillslope: Any  # from a crest to the nearest gully
+    dissection: Any  # how much each finer level of valleys steepens the land
+    rounding: Any  # how fast soil creeps off the crests
+    talus: Any  # the slope at which they stop steepening
+    strata: Any  # how far level beds break them into cliffs and benches
+    crags: Any  # how much bare rock the steep ones show
+
+    # The streams.
+    runoff: Any  # beside that of wet hills
+    floodplain: Any  # its width, beside the usual one
+
+
+MOUNTAINS = Country(
+    relief=2400, lowland=0.13, plains=0.55, ridges=0.6, faulting=0, shore=0.35, beds=0.6,
+    perch=0.12, catchment=5, breadth=1.3, wall=0.8, trough=0.08, drowning=25, lakes=0.1,
+    hillslope=170, dissection=0.5, rounding=0.12, talus=0.8, strata=0.1, crags=0.8,
+    runoff=1, floodplain=0.8,
+)  # fmt: skip
+HILLS = Country(
+    relief=480, lowland=0.3, plains=0.6, ridges=0.35, faulting=0, shore=0.25, beds=0.8,
+    perch=0.15, catchment=3, breadth=0.7, wall=0.3, trough=0.1, drowning=8, lakes=0.06,
+    hillslope=110, dissection=0.9, rounding=0.75, talus=0.55, strata=0, crags=0.1,
+    runoff=1, floodplain=1.3,
+)  # fmt: skip
+GLACIAL = Country(
+    relief=2600, lowland=0.35, plains=0.3, ridges=0.35, faulting=0, shore=0.12, beds=0.4,
+    perch=0.05, catchment=6, breadth=0.8, wall=1.2, trough=1, drowning=160, lakes=1,
+    hillslope=200, dissection=0.3, rounding=0.05, talus=1.1, strata=0.1, crags=1,
+    runoff=1.2, floodplain=1,
+)  # fmt: skip
+PLATEAU = Country(
+    relief=1300, lowland=0.78, plains=0.5, ridges=0, faulting=0, shore=0.05, beds=0.05,
+    perch=0.03, catchment=16, breadth=0.05, wall=0.75, trough=0, drowning=10, lakes=0,
+    hillslope=130, dissection=0.45, rounding=0.1, talus=1.0, strata=1, crags=0.7,
+    runoff=0.3, floodplain=0.4,
+)  # fmt: skip
+ARID = Country(
+    relief=1700, lowland=0.03, plains=0.1, ridges=1, faulting=1, shore=0.3, beds=0.3,
+    perch=0.05, catchment=5, breadth=0.8, wall=0.8, trough=0, drowning=0, lakes=0,
+    hillslope=110, dissection=0.8, rounding=0.1, talus=0.75, strata=0.2, crags=0.7,
+    runoff=0.15, floodplain=1,
+)  # fmt: skip
+
+COUNTRIES = {
+    "mountains": (MOUNTAINS,),
+    "hills": (HILLS,),
+    "glacial": (GLACIAL,),
+    "plateau": (PLATEAU,),
+    "arid": (ARID,),
+    "mixed": (MOUNTAINS, HILLS, GLACIAL, PLATEAU, ARID),
+}
+
+
+def usual_sea(ground: Ground) -> float:
+    """The share under water, if --sea is not given."""
+    if ground.shape != "none":
+        return SHAPES[ground.shape].sea
+    return 0 if ground.landscape in INLAND else USUAL_SEA
+
+
+def usual_relief(ground: Ground) -> float:
+    """Metres up to the highest peak, if --relief is not given."""
+    tallest: float = max(each.relief for each in COUNTRIES[str(ground.landscape)])
+    return float(f"{tallest * _tallness(ground):.3g}")
+
+
+def _tallness(ground: Ground) -> float:
+    """A small map is a steep model of its country, and a large one only holds more of it."""
+    size = ground.extent / USUAL_EXTENT
+    root = math.sqrt(size)
+    return math.sqrt(size * root) if size < 1 else min(2, math.sqrt(math.sqrt(root)))
+
+
+def countries_of(ground: Ground) -> list[Country]:
+    """The recipe's kinds, at its scale and bent by its options."""
+    kinds = COUNTRIES[str(ground.landscape)]
+    tall = (ground.relief or usual_relief(ground)) / max(each.relief for each in kinds)
+    short = min(1, math.sqrt(2 * ground.extent / USUAL_EXTENT))
+    # Each of these is 1 at the option's default.
+    power, size = ground.strength / 0.7, (0.5 + ground.valley_size) ** 2
+    steep = float(np.float32(math.tan(math.radians(ground.steepness))))
+    changed = (
+        each._replace(
+            relief=each.relief * tall,
+            drowning=each.drowning * tall * power,
+            plains=each.plains if ground.plains is None else ground.plains,
+            ridges=each.ridges if ground.ridges is None else ground.ridges,
+            perch=each.perch / power if power > 1 else 1 - (1 - each.perch) * power,
+            catchment=each.catchment * size,
+            breadth=each.breadth * size,
+            wall=each.wall * steep,
+            hillslope=each.hillslope * short * size,
+            dissection=each.dissection * power,
+            talus=each.talus * steep,
+            crags=each.crags * ground.roughness * 2,
+            floodplain=each.floodplain * ground.sediment * 2,
+        )
+        for each in kinds
+    )
+    return [Country(*map(np.float32, each)) for each in changed]
