@@ -38,6 +38,16 @@ def build_world(
     for_erosion = ground.without("terraces", "rivers", "streams")
     for_base = for_erosion.without("erode", "extent", "lattice", *EROSION_SETTINGS)
 
+    if ground.landscape is not None:
+        from terrain.land.erosion.local.landscape import landscape_of
+        from terrain.land.erosion.local.waters import LandscapeWaters
+
+        landscape = memoized(landscape_of, for_erosion, outline)
+        flowing = LandscapeWaters(landscape, ground.streams)
+        return World(
+            ground, outline, landscape.surface, flowing, partial(build_world, ground, outline)
+        )
+
     # Base land: from the seed, the corners or the user's file.
     surface = memoized(base_land, for_base, outline)
 

@@ -2,6 +2,7 @@
 
 import json
 
+from terrain.features.courses import river_courses
 from terrain.features.rivers import river_lines
 from terrain.region import Region
 
@@ -9,6 +10,7 @@ from terrain.region import Region
 def rivers_geojson(region: Region) -> str:
     """x runs east and y north from the home square's north-west corner, as in height.tiff."""
     (east, south), spacing = region.origin, region.spacing
+    lines = river_courses(region) if region.recipe.landscape else river_lines(region)
     features = [
         {
             "type": "Feature",
@@ -27,7 +29,7 @@ def rivers_geojson(region: Region) -> str:
                 ],
             },
         }
-        for number, line in enumerate(river_lines(region))
+        for number, line in enumerate(lines)
     ]
     return (
         json.dumps({"type": "FeatureCollection", "features": features}, separators=(",", ":"))

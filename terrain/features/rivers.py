@@ -1,7 +1,7 @@
 """Rivers as lines: along their true courses, or from sample to sample of one map."""
 
 from collections.abc import Iterator
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,7 +12,7 @@ from terrain.region import Bounds, Region
 
 MOUTHS = ("river", "sea", "lake", "edge")  # by the kind of the last node
 Mask = NDArray[np.bool_]
-Sample = tuple[int, int, float]  # row, column, height
+Sample = tuple[Any, Any, float]  # row, column, height; in a course, they need not be whole
 
 
 class RiverLine(NamedTuple):
@@ -39,7 +39,7 @@ def rivers(region: Region, bounds: Bounds) -> Iterator[Feature]:
         end = start + reaches.run
         touches = (np.maximum(start, end) >= first) & (np.minimum(start, end) <= last)
         inside = touches.all(axis=1) & (reaches.mouth == FLOWING)
-        for stem in _stems(reaches, inside, crosses_seam | ~inside[reaches.receiver]):
+        for stem in stems(reaches, inside, crosses_seam | ~inside[reaches.receiver]):
             nodes = [*stem, reaches.receiver[stem[-1]]]
             places = (np.vstack((start[stem], end[stem[-1]])) - first) * metres + corner
             line = np.column_stack((places[:, ::-1], reaches.bed[nodes]))
@@ -62,7 +62,7 @@ def river_lines(region: Region) -> list[RiverLine]:
 
     lines: list[RiverLine] = []
     placed: dict[int, tuple[int, Sample]] = {}  # a node's line and its vertex there
-    for nodes in _stems(reaches, inside, leaves):
+    for nodes in stems(reaches, inside, leaves):
         last = nodes[-1]
         kept: dict[int, Sample] = {}
         ceiling, previous = float("inf"), None
@@ -93,7 +93,7 @@ def river_lines(region: Region) -> list[RiverLine]:
     return lines
 
 
-def _stems(reaches: Reaches, inside: Mask, leaves: Mask) -> Iterator[list[int]]:
+def stems(reaches: Reaches, inside: Mask, leaves: Mask) -> Iterator[list[int]]:
     """The nodes of each line from its source down, main rivers before their tributaries.
 
     A line follows the largest inflow upstream, for as long as it stays inside.

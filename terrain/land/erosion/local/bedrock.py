@@ -1,0 +1,137 @@
+"""The rock that a landscape is cut from: where it stands high, and how hard it is."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from terrain.arrays import Floats
+from terrain.errors import TerrainError
+from terrain.land.countries import USUAL_EXTENT, usual_sea
+from terrain.land.curves import quantile, smoothstep, soft_clip
+from terrain.land.erosion.local.geology import VALLEY_LEVEL, Geology, Traits
+from terrain.land.erosion.local.stencils import F
+from terrain.land.quadtree.window import Outline, Window
+from terrain.land.shaping.methods import Spectrum, decay_of, raw_field
+from terrain.land.shaping.shapes import SHAPES, across, shaped
+from terrain.land.surface import Surface
+
+# Ranges are the crests of a wave. These are its crests down and across the home square: whole
+# numbers, so that it can wrap. Beds crop out along it, and joints run across it.
+GRAINS = ((1, 2), (2, 1), (2, -1), (-1, 2), (1, 1), (1, -1))
+MORE_RANGES = 3, 12  # a map this many times the usual extent has one more of each
+SMOOTH_COAST = 1.1  # valleys fray the coast, so its own field can fade faster than usual
+SWELL = 0.5  # how far land is drawn into the home square
+BENDING, FAULT_STRAIGHTNESS = F(0.24), F(0.15)  # of a range's line, in wavelengths
+FRONT_STEEPNESS, BACK_STEEPNESS = F(7), F(2.4)  # of a tilted block, in heights for each wavelength
+BLOCK_MIDDLE = F(0.22)  # wavelengths behind its front
+APRON_HEIGHT = F(0.2)  # of the relief
+BURIED_APRON = F(0.75)  # the share of that which is rock
+JOINT_WEAKNESS, SOFTEST = F(0.4), F(0.25)
+HARD_BEDS_STAND = F(0.3)  # how much higher, for each unit of hardness
+SEA_SLOPE, DEEPEST_SEA = F(0.35), 0.3  # of the relief
+SUMMIT_SHARE = F(0.9)  # of the height of a shape that has a summit of its own
+
+
+class Rock(NamedTuple):
+    heights: Floats  # metres, as if no river had cut it; the sea floor is below 0
+    hardness: Floats  # near 1
+    apron: Floats  # metres; gravel is banked this high against a faulted range
+
+
+def wave(phase: Floats) -> Floats:
+    """1 at whole numbers, falling straight to 0 halfway between."""
+    height: Floats = 1 - np.abs(phase - np.rint(phase)) * 2
+    return height
+
+
+class Bedrock:
+    """From the seed, or else from the user's own `steered` surface."""
+
+    def __init__(self, geology: Geology, steered: Surface | None) -> None:
+        self.geology, self.steered, ground = geology, steered, geology.ground
+        self._shape = SHAPES[ground.shape]
+        self._finer = sum(ground.extent > times * USUAL_EXTENT for times in MORE_RANGES)
+        pick = geology.chance("grain").uniform(Window(VALLEY_LEVEL, 0, 0, 1, 1)).item()
+        self._grain = [(1 + self._finer) * each for each in GRAINS[int(pick * len(GRAINS))]]
+        if steered is not None:
+            self.has_sea, self.base_level = steered.lowest <= 0, F(max(0, steered.lowest))
+            return
+        sea = usual_sea(ground) if ground.sea is None else ground.sea
+        if sea < self._shape.least_sea:
+            raise TerrainError(
+                f"--sea {sea:g} leaves too little water around --shape {ground.shape}; "
+                f"give at least {self._shape.least_sea:g}."
+            )
+        base = self._base(geology.home.window(VALLEY_LEVEL))
+        self._shore, self._top = quantile(base, sea), base.max()
+        self.has_sea, self.base_level = sea > 0, F(0)
+
+    def at(self, window: Window) -> Rock:
+        geology, finer = self.geology, self._finer
+        country = Traits(geology, window)
+        massifs = soft_clip(geology.field("massifs", window, 1 + finer, 0.9), 2.5)
+        bends = geology.field("bends", window, 1 + finer, 1.6)
+        kinks = geology.field("kinks", window, 3 + finer, 0.9)
+        down, east = self._grain
+        phase = self._phase(window, down, east) + bends * (
+            BENDING - country.faulting * FAULT_STRAIGHTNESS
+        )
+
+        # Two sets of beds, which show only in some districts, and a few crushed joints.
+        beds = (
+            wave(phase * 3 + kinks * F(0.07))
+            + wave(phase * 7 + massifs * F(0.3)) * F(0.7)
+            - F(0.85)
+        )
+        beds *= smoothstep(bends * F(0.6) + F(0.4)) * country.beds
+        joints = self._phase(window, 2 * east, -2 * down) + massifs * F(0.3) + bends * F(0.5)
+        joints = smoothstep(wave(joints) * 7 - 6) * smoothstep(kinks + F(0.6))
+        hardness = np.maximum(1 + beds - joints * JOINT_WEAKNESS + kinks * F(0.08), SOFTEST)
+        if self.steered is not None:
+            return Rock(self.steered.heights(window), hardness, np.zeros_like(hardness))
+
+        rise = (self._base(window) - self._shore) / max(self._top - self._shore, F(1e-6))
+        if not self.has_sea:
+            rise = soft_clip(rise - F(0.5), 0.5) + F(0.9)
+        land = np.maximum(rise, 0)
+        inland = land / (land + country.shore) * (1 + country.shore)
+
+        behind = phase + kinks * F(0.008)
+        behind -= np.floor(behind)
+        back = (F(0.56) + (kinks + massifs) * F(0.04) - behind) * BACK_STEEPNESS
+        block = np.minimum(behind * FRONT_STEEPNESS, 1) * back.clip(0, 1)
+        fold = smoothstep(wave(phase + kinks * F(0.03)) * F(0.9) + F(0.08))
+        uplift = smoothstep(massifs * F(0.26) + F(0.62))
+        ranges = (fold + (block - fold) * country.faulting) * uplift
+        swell = smoothstep(massifs * F(0.16) + soft_clip(land, 1.2) * F(0.45) + F(0.3))
+        high = swell + (ranges - swell) * country.ridges
+        high *= 1 - country.plains * (1 - high)
+
+        heights = (country.lowland + (1 - country.lowland) * high) * inland
+        heights *= 1 + (hardness - 1) * country.beds * HARD_BEDS_STAND
+        if (summit := self._shape.summit) is not None:
+            x, y = across(window, geology.home, wrap=geology.ground.wrap)
+            heights += (
+                summit(np.sqrt(x * x + y * y)) * smoothstep(land * 4) - heights
+            ) * SUMMIT_SHARE
+        foot = wave(behind - BLOCK_MIDDLE)
+        apron = foot * np.sqrt(foot) * uplift * APRON_HEIGHT * inland * country.faulting
+        heights += apron * BURIED_APRON + soft_clip(np.minimum(rise, 0) * SEA_SLOPE, DEEPEST_SEA)
+        apron += country.lowland * inland * country.faulting
+        return Rock(heights * country.relief, hardness, apron * country.relief)
+
+    def _base(self, window: Window) -> Floats:
+        ground, period = self.geology.ground, self.geology.period
+        main = 0 if ground.shape == "none" else self._shape.grain
+        spectrum = Spectrum(main, decay_of(ground) * SMOOTH_COAST)
+        field = raw_field(ground, period, spectrum, window.level).heights(window)
+        x, y = across(window, self.geology.home, wrap=ground.wrap)
+        return shaped(self._shape, field, x, y, 0 if period else SWELL)
+
+    def _phase(self, window: Window, down: int, east: int) -> Floats:
+        _, rows, columns = (self.geology.period or Outline()).at(window.level)
+        south = (window.row_numbers() * down % rows / rows).astype(F)
+        phase: Floats = south[:, None] + (
+            window.column_numbers() * east % columns / columns
+        ).astype(F)
+        return phase

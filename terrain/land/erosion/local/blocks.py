@@ -1,0 +1,101 @@
+"""Values on the endless lattice of one level, worked out on demand and kept in square blocks."""
+
+from collections.abc import Callable, Iterator
+from functools import partial
+from itertools import groupby, product
+
+import numpy as np
+
+from terrain.arrays import Floats
+from terrain.cache import CACHE
+from terrain.land.quadtree.window import Window
+from terrain.strips import map_parts
+
+LONGEST_RUN = (
+    640  # points; a longer side would push the sweeps' arrays out of the processor's cache
+)
+Block = tuple[int, int]
+
+
+class Blocks:
+    """`build(window)` gives a stack of arrays, and the same value for a point in any window.
+
+    Missing blocks are built together, since each build pays for a margin. `prepare(window)` fetches
+    what a build reads, so that threads working side by side do not each make it.
+    """
+
+    def __init__(
+        self,
+        level: int,
+        side: int,
+        build: Callable[[Window], Floats],
+        prepare: Callable[[Window], object] = lambda window: None,
+    ) -> None:
+        self.level, self._side, self._build, self._prepare = level, side, build, prepare
+        self._shift = side // 2  # so that a tile ends inside a block, and not just past its edge
+        self._name = object()  # the cache must not find a whole landscape through a key
+
+    def read(self, window: Window, planes: slice = slice(None)) -> Floats:
+        stack = np.empty(0, np.float32)
+        for block, values in self.fetch(window).items():
+            own, values = self._window(block, block), values[planes]
+            if not stack.size:
+                stack = np.empty((len(values), window.rows, window.columns), np.float32)
+            shared = window.overlap(own)
+            assert shared is not None
+            window.cut(stack, shared)[:] = own.cut(values, shared)
+        return stack
+
+    def fetch(self, window: Window) -> dict[Block, Floats]:
+        _, top, left, rows, columns = window
+        down, across = (
+            range(first // self._side, (first + count - 1) // self._side + 1)
+            for first, count in ((top + self._shift, rows), (left + self._shift, columns))
+        )
+        kept = {block: CACHE.peek((self._name, block)) for block in product(down, across)}
+        missing = [block for block, values in kept.items() if values is None]
+        parts = list(_rectangles(missing, LONGEST_RUN // self._side))
+        if len(parts) > 1:
+            ys, xs = zip(*missing, strict=True)
+            self._prepare(self._window((min(ys), min(xs)), (max(ys), max(xs))))
+        for built in map_parts([partial(self._built, *part) for part in parts], "Eroding"):
+            kept |= built
+        return kept
+
+    def _built(self, first: Block, last: Block) -> dict[Block, Floats]:
+        window = self._window(first, last)
+        stack = self._build(window)
+        blocks = product(range(first[0], last[0] + 1), range(first[1], last[1] + 1))
+        return {
+            block: CACHE.get(
+                (self._name, block), window.cut(stack, self._window(block, block)).copy
+            )
+            for block in blocks
+        }
+
+    def _window(self, first: Block, last: Block) -> Window:
+        top, left = (number * self._side - self._shift for number in first)
+        rows, columns = ((b - a + 1) * self._side for a, b in zip(first, last, strict=True))
+        return Window(self.level, top, left, rows, columns)
+
+
+def _rectangles(blocks: list[Block], longest: int) -> Iterator[tuple[Block, Block]]:
+    """The first and last blocks of rectangles that cover these, which come row by row."""
+    spans = []
+    for row, members in groupby(blocks, lambda block: block[0]):
+        columns = [column for _, column in members]
+        spans.append((row, columns[0], columns[-1]))
+    for _, group in groupby(enumerate(spans), lambda each: (each[1][0] - each[0], each[1][1:])):
+        band = [span for _, span in group]
+        (top, west, east), bottom = band[0], band[-1][0]
+        runs = product(_runs(top, bottom, longest), _runs(west, east, longest))
+        yield from (((y, x), (last_y, last_x)) for (y, last_y), (x, last_x) in runs)
+
+
+def _runs(first: int, last: int, longest: int) -> list[tuple[int, int]]:
+    count = last - first + 1
+    parts = -(-count // longest)
+    return [
+        (first + count * part // parts, first + count * (part + 1) // parts - 1)
+        for part in range(parts)
+    ]

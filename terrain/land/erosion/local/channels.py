@@ -1,0 +1,127 @@
+"""Fits a level's ground to the water: floodplains, channels, lake beds, beaches and sea cliffs."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from terrain.arrays import Floats
+from terrain.compiled import inlined, kernel
+from terrain.land.erosion.local import streams
+from terrain.land.erosion.local.blocks import Blocks
+from terrain.land.erosion.local.stamps import (
+    BANK,
+    DEPTH,
+    FLOOR,
+    LAKE,
+    LEVEL,
+    WEIGHT,
+    lay_beds,
+    measure_rivers,
+    placed,
+)
+from terrain.land.erosion.local.stencils import ONE, UNREACHED, ZERO, F, ease, ripple
+from terrain.land.quadtree.window import Window
+from terrain.land.water.reaches import Places
+
+REACH = F(4)  # cells beyond a floor's edge that its river shapes
+FEWEST_SEGMENTS, MOST_SEGMENTS = 2, 32  # for each link
+PLAIN_SLOPE = F(0.003)  # towards the channel
+CHANNEL_CELL = F(5)  # metres; a coarser level shows only that share of a channel's depth
+SCROLL_HEIGHT, SCROLL_LENGTH = F(0.08), F(9)  # of the bars that meanders leave, in channel depths
+BANK_HEIGHT = F(0.7)  # above the water, in channel depths
+SILT = F(3)  # metres on a floodplain, for each metre of channel
+SURF_CELLS = 3, 60  # metres; the levels between these are cut back by waves
+CLIFF_RETREAT, BEACH_SLOPE, BEACH_SHARE = F(1.1), F(0.04), F(0.14)
+
+
+class Rivers(NamedTuple):
+    """The rivers as one window sees them."""
+
+    planes: Floats  # see `measure_rivers`
+    places: Places
+    beds: Floats  # metres, for each vertex
+    areas: Floats  # cells drained, for each line
+
+    def lay(self, levels: Floats, area: Floats) -> None:
+        lay_beds(self.places, self.beds, self.areas, levels, area)
+
+
+def segments_at(finer: int) -> int:
+    """For each link, this many levels below the network's: one for every second cell."""
+    return min(max(2 ** max(finer - 1, 0), FEWEST_SEGMENTS), MOST_SEGMENTS)
+
+
+def network_window(window: Window, level: int) -> Window:
+    return window.grown(int(REACH)).covering(level).grown(streams.REACH)
+
+
+def rivers_in(blocks: Blocks, window: Window, cell: F) -> Rivers:
+    near, finer = network_window(window, blocks.level), window.level - blocks.level
+    network, cells = streams.Network.of(blocks, near), F(2**finer)
+    links, (offsets, levels) = network.links, network.courses(segments_at(finer))
+    places = placed(offsets, network.points, near, window)
+    floors = links.floor * cells, links.end_floor * cells
+    forms = np.column_stack(
+        (links.half_width * cells, links.depth, *floors, links.lake, links.end_lake)
+    )
+    planes = np.zeros((6, window.rows, window.columns), F)
+    planes[BANK], planes[FLOOR] = UNREACHED, REACH
+    measure_rivers(places, levels, forms, REACH, planes)
+    # A point takes the bed from its cell's upper end, so that finer levels only ever cut deeper.
+    upper = (links.level - links.end_level) * F(0.5) / cells
+    beds = levels + (upper - links.depth * min(ONE, CHANNEL_CELL / cell))[:, None]
+    return Rivers(planes, places, beds, links.area * cells * cells)
+
+
+@inlined
+def _shore(height: F, steep: F, exposure: F, cell: F) -> F:
+    """Waves cut a steep coast back to a cliff, and leave a beach at its foot."""
+    cliff = steep * CLIFF_RETREAT * exposure + F(1e-6)
+    beach = (height - cliff * F(0.6)) * BEACH_SHARE
+    within = ease((cliff - height) / (steep * F(0.6) + F(1e-6)) + F(0.5)) * ease(
+        height / cliff * F(0.4) + F(1.3)
+    )
+    return height + (beach - height) * within * ease(steep / (cell * BEACH_SLOPE) - ONE)
+
+
+@kernel
+def fit(
+    planes: Floats, steep: Floats, patches: Floats, talus: Floats, cell: F, surf: F,
+    target: Floats, sediment: Floats, water: Floats, free: Floats,
+) -> None:  # fmt: skip
+    """Change the target and the sediment. Fill in the level of standing `water`, and how `free`
+    each point is to erode: 0 in a channel, whose height is settled."""
+    shown = min(ONE, CHANNEL_CELL / cell)
+    for row in range(len(target)):
+        weights, levels, depths = planes[WEIGHT, row], planes[LEVEL, row], planes[DEPTH, row]
+        banks, floors, lakes = planes[BANK, row], planes[FLOOR, row], planes[LAKE, row]
+        heights, silt, waters, frees = target[row], sediment[row], water[row], free[row]
+        steeps, noise, wall = steep[row], patches[row], talus[0, min(row, talus.shape[1] - 1)]
+        for i in range(len(heights)):
+            inverse = ONE / (weights[i] + F(1e-30))
+            level, depth = levels[i] * inverse, depths[i] * inverse
+            bank, floor, lake = min(banks[i], F(1e5)), floors[i], lakes[i]
+            aside, height = max(bank, ZERO) * cell, heights[i]
+            bars = ripple(aside / (depth * SCROLL_LENGTH + F(1e-6))) * depth * SCROLL_HEIGHT * shown
+            plain = (
+                level
+                + depth * shown * BANK_HEIGHT
+                + aside * PLAIN_SLOPE
+                + bars * ease(noise[i] * F(0.5) + F(0.6))
+            )
+            plain = level - lake * (F(1.8) + noise[i] * F(0.15)) * F(0.55) if lake > 0 else plain
+            outside = max(floor + noise[i] * F(0.25) * ease(bank - floor), ZERO)
+            fitted = min(height, plain + outside * cell * wall[i])
+            # Ground just beside a river may not lie below it, but a stream builds no dyke.
+            short = min(max(plain - fitted, ZERO), cell * F(0.25))
+            fitted += short * ease(F(1.3) - floor * F(0.4)) if height > 0 else ZERO
+            height += (fitted - height) * ease(ONE - floor / REACH)
+            apart = ease(min(bank, F(9)) * F(0.45) - F(0.15))
+            coast = _shore(height, steeps[i], ease(noise[i] * F(0.25) + F(0.65)), cell)
+            heights[i] = (
+                height
+                + (coast - height) * surf * apart
+                - ease(F(0.5) - bank * F(0.7)) * depth * shown * (ONE + BANK_HEIGHT)
+            )
+            silt[i] = max(silt[i], ease(F(0.5) - floor) * depth * SILT)
+            waters[i], frees[i] = level if lake > 0 else ZERO, apart

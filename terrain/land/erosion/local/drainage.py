@@ -1,0 +1,125 @@
+"""Flow along single links, followed for a bounded number of steps so that any window agrees."""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from terrain.arrays import Floats
+from terrain.compiled import kernel
+from terrain.land.erosion.local.stencils import DOWN, EAST, NO_RECEIVER, F, receivers
+from terrain.land.water.reaches import Nodes, main_sources
+
+Points = NDArray[np.int32]
+Ways = NDArray[np.int8]
+STEPS = np.column_stack((np.append(DOWN, 0), np.append(EAST, 0)))  # NO_RECEIVER takes the last
+SMOOTHINGS = 2
+CURVE_REACH = SMOOTHINGS + 2  # links on either side that a curve depends on
+
+
+class Upstream(NamedTuple):
+    """Of the points that drain to each point in a given number of steps, itself among them."""
+
+    count: Floats  # type: ignore[assignment]
+    greatest: Floats
+    longest: Floats  # the most steps that any takes
+
+
+def links(heights: Floats) -> tuple[Ways, Points]:
+    """Each point's way down, and the number of the point there; a sink's is its own."""
+    ways = receivers(heights).ravel()
+    steps = (STEPS[:, 0] * heights.shape[1] + STEPS[:, 1]).astype(np.int32)
+    return ways, np.arange(ways.size, dtype=np.int32) + steps[ways]
+
+
+@kernel
+def _walk(
+    receiver: Points, land: NDArray[np.bool_], marks: Floats, steps: int, found: Floats
+) -> None:
+    for source in range(receiver.size):
+        point = np.uint32(source)
+        for step in range(1, steps + 1 if land[source] else 0):
+            below = np.uint32(receiver[point])
+            if below == point:
+                break
+            point = below
+            found[point, 0] += F(1)
+            found[point, 1] = max(found[point, 1], marks[source])
+            found[point, 2] = max(found[point, 2], F(step))
+
+
+def upstream(receiver: Points, land: NDArray[np.bool_], marks: Floats, steps: int) -> Upstream:
+    """Where `longest` is under `steps`, the whole basin was counted. Only land sends anything."""
+    found = np.zeros((receiver.size, 3), F)
+    found[:, 0], found[:, 1] = land.ravel(), marks.ravel()
+    _walk(receiver, land.ravel(), marks.ravel(), steps, found)
+    return Upstream(*(np.ascontiguousarray(each).reshape(marks.shape) for each in found.T))
+
+
+def basin_size(found: Upstream, steps: int, largest: float) -> Floats:
+    """A count that never falls downstream. It is `largest` once any of the basin is missed."""
+    length = found.longest / F(steps)
+    length *= length
+    short = np.maximum(F(largest) - found.count, 0) * (1 - length * length)
+    size: Floats = np.rint(F(largest) - short)
+    return size
+
+
+class Curves(NamedTuple):
+    """A smooth line for each link. All are [axis, link], in cells south and east."""
+
+    start: Floats  # from the link's own point
+    chord: Floats
+    leaving: Floats
+    arriving: Floats
+
+    def at(self, t: Floats) -> Floats:
+        """[axis, link, sample], for t from 0 to 1."""
+        u = 1 - t
+        start, chord, leaving, arriving = (each[..., None] for each in self)
+        places: Floats = (
+            start + chord * (t * t * (3 - 2 * t)) + (leaving * u - arriving * t) * (t * u)
+        )
+        return places
+
+
+class Tree(NamedTuple):
+    """The points that hold a stream. Each array has an entry for each, and refers to them so."""
+
+    points: Nodes
+    receiver: Nodes  # at a mouth, itself
+    source: Nodes  # the largest inflow; at a spring, itself
+    run: Floats  # [axis, node]: cells to the receiver
+
+    @classmethod
+    def of(cls, is_stream: NDArray[np.bool_], ways: Ways, receiver: Points, size: Floats) -> "Tree":
+        points = np.flatnonzero(is_stream)
+        nodes, node_at = np.arange(points.size), np.full(ways.size, -1)
+        node_at[points] = nodes
+        below = node_at[receiver[points]]
+        below = np.where(below < 0, nodes, below)
+        run = STEPS[np.where(below == nodes, NO_RECEIVER, ways[points])].T.astype(F, order="C")
+        return cls(points, below, main_sources(below, size.ravel()[points]), run)
+
+    def pick(self, values: Floats) -> Floats:
+        """The nodes' values, from a window's array or from one number."""
+        return values.ravel()[self.points] if values.ndim else np.full(self.points.size, values)
+
+    @property
+    def is_main(self) -> NDArray[np.bool_]:
+        """Whether each link is the largest that reaches its receiver."""
+        largest: NDArray[np.bool_] = self.source[self.receiver] == np.arange(self.source.size)
+        return largest
+
+    def curves(self, offsets: Floats) -> Curves:
+        """Through the nodes, which are moved by the offsets and then eased towards their stream."""
+        nodes = np.arange(self.source.size)
+        ease = ((self.source != nodes) & (self.receiver != nodes)) * F(0.25)
+        for _ in range(SMOOTHINGS):
+            chord = offsets.take(self.receiver, 1) + self.run - offsets
+            offsets = offsets + (chord - chord.take(self.source, 1)) * ease
+        chord = offsets.take(self.receiver, 1) + self.run - offsets
+        leaving = (chord + chord.take(self.source, 1)) * F(0.5) * (self.receiver != nodes)
+        return Curves(
+            offsets, chord, leaving, np.where(self.is_main, leaving.take(self.receiver, 1), chord)
+        )

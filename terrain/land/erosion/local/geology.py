@@ -1,0 +1,100 @@
+"""A landscape's setting: its scale, its sources of chance, and which country lies where."""
+
+import math
+from functools import cached_property
+
+import numpy as np
+
+from terrain.arrays import Floats
+from terrain.land.countries import Country, countries_of
+from terrain.land.curves import smoothstep
+from terrain.land.erosion.local.blocks import Blocks
+from terrain.land.erosion.local.stencils import F, blur, enlarged
+from terrain.land.quadtree.offsets import Offsets
+from terrain.land.quadtree.window import Outline, Window
+from terrain.land.shaping.methods import Spectrum, smooth_field
+from terrain.recipe.ground import Ground
+
+ROOT_LEVEL, VALLEY_LEVEL = 5, 7  # where trunk rivers are routed, and where their valleys are cut
+COARSE_BLOCK, FINE_BLOCK = 32, 64  # points a side
+BLUR_GAIN = 2.55  # restores the deviation of white noise, times the root of the blurs
+BORDER_SHARPNESS = 1.6  # between the regions of a mixed landscape
+VIGOUR_RANGE = 0.25, 1.75  # from smooth upland to badland, beside a country's usual dissection
+
+
+class Geology:
+    def __init__(self, ground: Ground, home: Outline) -> None:
+        self.ground, self.home = ground, home
+        self.first = max(VALLEY_LEVEL, home.level)  # the level at which the streams are fixed
+        self.period = home if ground.wrap else None
+        self.countries = countries_of(ground)
+        self.typical = Country(
+            *(F(sum(each) / len(each)) for each in zip(*self.countries, strict=True))
+        )
+        # A wrapped field cannot be coarser than its period's own level.
+        self.regions = Blocks(max(ROOT_LEVEL, home.level), 4 * COARSE_BLOCK, self._regions)
+
+    def cell(self, level: int) -> float:
+        """Metres."""
+        return self.ground.extent / self.home.cells_across(level)
+
+    def chance(self, stream: str) -> Offsets:
+        return Offsets(self.ground.seed, f"landscape {stream}", self.period)
+
+    def noise(self, stream: str, window: Window, blurs: int) -> Floats:
+        """Gaussian, with a deviation near 1, and smooth over about `blurs` cells."""
+        outer = window.grown(blurs)
+        smooth = blur(self.chance(stream).normal(outer), blurs)
+        return outer.cut(smooth, window) * F(BLUR_GAIN * math.sqrt(blurs))
+
+    def field(self, stream: str, window: Window, main: int, decay: float) -> Floats:
+        """Fractal, with its largest features at the level `main`."""
+        spectrum, name = Spectrum(main, decay), f"landscape {stream}"
+        return smooth_field(self.ground, self.period, name, spectrum, window.level).heights(window)
+
+    def _regions(self, window: Window) -> Floats:
+        """The vigour of erosion, and then each country's share."""
+        least, most = VIGOUR_RANGE
+        vigour = smoothstep(self.field("vigour", window, 2, 0.7) * F(0.28) + F(0.5))
+        planes = [vigour * F(most - least) + F(least)]
+        if len(self.countries) > 1:
+            claims = [self.field(f"region {n}", window, 1, 1.5) for n in range(len(self.countries))]
+            weights = smoothstep(
+                (np.stack(claims) - np.max(claims, axis=0)) * F(BORDER_SHARPNESS) + 1
+            )
+            planes += list(weights / sum(weights))
+        return np.stack(planes)
+
+
+class Traits:
+    """The country in a window. A trait is one number, or an array where kinds are mixed."""
+
+    def __init__(self, geology: Geology, window: Window) -> None:
+        self._geology, self._window = geology, window
+        self._coarse = window.covering(geology.regions.level)
+
+    def __getattr__(self, name: str) -> Floats:
+        values = [getattr(each, name) for each in self._geology.countries]
+        trait: Floats = values[0]
+        if len(values) > 1:
+            shares = zip(self._regions[1:], values, strict=True)
+            trait = self._enlarged(np.asarray(sum(share * value for share, value in shares)))
+        setattr(self, name, trait)
+        return trait
+
+    @cached_property
+    def vigour(self) -> Floats:
+        return self._enlarged(self._regions[0])
+
+    def stacked(self, *names: str) -> Floats:
+        """For a kernel: [trait, row, column], with a single row if all rows are alike."""
+        rows = self._window.rows if len(self._geology.countries) > 1 else 1
+        shape = rows, self._window.columns
+        return np.stack([np.broadcast_to(getattr(self, name), shape) for name in names])
+
+    @cached_property
+    def _regions(self) -> Floats:
+        return self._geology.regions.read(self._coarse)
+
+    def _enlarged(self, values: Floats) -> Floats:
+        return enlarged(values, self._coarse, self._window)

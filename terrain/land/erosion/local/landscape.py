@@ -1,0 +1,130 @@
+"""A landscape: its levels, each made from the one above, and the streams that they share."""
+
+from dataclasses import replace
+from functools import partial
+
+import numpy as np
+
+from terrain.arrays import Floats
+from terrain.land.base import base_land, control_of
+from terrain.land.erosion.local.bedrock import DEEPEST_SEA, Bedrock
+from terrain.land.erosion.local.blocks import Blocks
+from terrain.land.erosion.local.channels import network_window
+from terrain.land.erosion.local.geology import COARSE_BLOCK, FINE_BLOCK, ROOT_LEVEL, Geology
+from terrain.land.erosion.local.levels import Reader, first_level, next_level, parent_of
+from terrain.land.erosion.local.stencils import F
+from terrain.land.erosion.local.streams import find_streams
+from terrain.land.erosion.local.surveyed import surveyed_level
+from terrain.land.erosion.local.trunks import route_trunks
+from terrain.land.quadtree.refine import Lattice, Rule, cubic
+from terrain.land.quadtree.window import Outline, Window
+from terrain.land.shaping.methods import Spectrum
+from terrain.land.surface import Surface, with_headroom
+from terrain.recipe.ground import Ground
+from terrain.strips import strips_of
+
+FINEST_CELL = 0.5  # metres; below this, float32 heights are too coarse to say which way is down
+GRAVEL = 0.006  # the roughness of finer levels, as a share of a cell
+PEAK_GROWTH = 1.01  # finer levels add this to the first one's highest point
+TALLEST = 1.55  # of a country's relief; hardly any peak of the endless plane is higher
+BAND_CELLS = 2**22  # a larger window is read in bands, so that its blocks fit in the cache
+HEIGHTS, AREA, SEDIMENT = range(3)
+
+
+def landscape_of(ground: Ground, outline: Outline | None) -> "Landscape":
+    if (control := control_of(ground)) is None:
+        return Landscape(ground, outline, None, False)
+    return Landscape(
+        ground, outline, base_land(ground, outline), control.is_detailed(ground.sketch)
+    )
+
+
+class Landscape:
+    def __init__(
+        self, ground: Ground, outline: Outline | None, steered: Surface | None, is_detailed: bool
+    ) -> None:
+        """`steered` is the user's own ground. If it is detailed, its forms are kept as they are."""
+        if steered is not None:
+            outline = steered.home
+            ground = replace(ground, relief=max(steered.highest - max(steered.lowest, 0), 0.01))
+        self.geology = geology = Geology(ground, outline or Outline())
+        self.first = geology.first
+        self._base_level, self._scale, self._is_surveyed = F(0), F(1), is_detailed
+        if steered is not None and is_detailed:
+            self._ground = surveyed_level(geology, steered, self.first)
+        else:
+            bedrock = Bedrock(geology, steered)
+            roots = Blocks(ROOT_LEVEL, COARSE_BLOCK, partial(route_trunks, bedrock))
+            self._ground = Blocks(
+                self.first, COARSE_BLOCK, partial(first_level, bedrock, roots)
+            ).read
+            self._base_level = bedrock.base_level
+        find = partial(find_streams, geology, self._first_level)
+        self.network = Blocks(self.first, COARSE_BLOCK, find)
+        self._levels: dict[int, Blocks] = {}
+        above: Reader = self._first_level
+        while not self._levels or geology.cell(max(self._levels)) > FINEST_CELL:
+            level = self.first + 1 + len(self._levels)
+            side = FINE_BLOCK if self._levels else COARSE_BLOCK
+            self._levels[level] = Blocks(
+                level, side, partial(next_level, geology, above, self.network), self._prepare
+            )
+            above = self._levels[level].read
+        self.finest = max(self._levels)
+
+        home = self._first_level(geology.home.window(self.first))[HEIGHTS]
+        peak = float(home.max() - self._base_level) * PEAK_GROWTH
+        if ground.relief is not None and not is_detailed and ground.corners is None and peak > 0:
+            self._scale = F(ground.relief / peak)
+            home = self._first_level(geology.home.window(self.first))[HEIGHTS]
+        self.surface = self._surface(
+            outline, float(home.min()), float(home.max()) * PEAK_GROWTH, steered is None
+        )
+
+    def plane(self, number: int, window: Window) -> Floats:
+        """HEIGHTS, AREA or SEDIMENT, at any level from the first to the finest."""
+        values = np.empty((window.rows, window.columns), F)
+        if window.level == self.first:
+            values[:] = self._first_level(window)[number]
+            return values
+        for start, stop in strips_of(window.rows, window.columns, BAND_CELLS):
+            band = window.band(start, stop)
+            values[start:stop] = self._levels[window.level].read(band, slice(number, number + 1))[0]
+        return values
+
+    def _first_level(self, window: Window) -> Floats:
+        planes = self._ground(window)
+        if self._scale != 1:
+            planes[HEIGHTS] = (planes[HEIGHTS] - self._base_level) * self._scale + self._base_level
+        return planes
+
+    def _halved(self, window: Window) -> Floats:
+        finer = Window(self.first, *(2 * each for each in window[1:]))
+        return self.plane(HEIGHTS, finer)[::2, ::2]
+
+    def _prepare(self, window: Window) -> None:
+        parent = parent_of(self.geology, window)
+        if parent.level in self._levels:
+            self._levels[parent.level].fetch(parent)
+        self.network.fetch(network_window(parent.grown(1), self.first))
+
+    def _surface(
+        self, outline: Outline | None, lowest: float, highest: float, is_endless: bool
+    ) -> Surface:
+        geology = self.geology
+        *mipmaps, finest = (
+            Lattice(level, partial(self.plane, HEIGHTS)) for level in (self.first, *self._levels)
+        )
+        if (
+            not self._is_surveyed
+        ):  # the first level has no lake beds, so only the coarsest maps show it
+            mipmaps[0] = Lattice(self.first - 1, self._halved)
+        gravel = Spectrum(self.finest, 1, GRAVEL * geology.cell(self.finest))
+        low, high = lowest, highest
+        if is_endless:
+            relief = float(max(each.relief for each in geology.countries) * self._scale)
+            low, high = min(low, -DEEPEST_SEA * relief), max(high, TALLEST * relief)
+        rule = Rule(cubic, geology.chance("gravel"), gravel)
+        return Surface(
+            finest, rule, outline, lowest, highest, with_headroom(low, high), tuple(mipmaps)
+        )

@@ -1,0 +1,178 @@
+"""Kernels that lay lines on a window: as valleys, as falling beds, and as distances.
+
+`places` are [line, vertex, axis], in the window's rows and columns. They are multiples of a small
+power of two, so that a point's distance from a line is the same in any window.
+"""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from terrain.arrays import Floats
+from terrain.compiled import inlined, kernel
+from terrain.land.erosion.local.stencils import ONE, UNREACHED, ZERO, F
+from terrain.land.quadtree.window import Window
+from terrain.land.water.reaches import PLACE_STEP, Places
+
+LANES = 16  # a row of a stamp is padded to whole vectors
+TWO = F(2)
+# The planes that `measure_rivers` fills. Distances are in cells, and negative inside.
+WEIGHT, LEVEL, DEPTH, BANK, FLOOR, LAKE = range(6)
+
+
+def placed(
+    offsets: Floats, points: tuple[NDArray[np.intp], ...], own: Window, window: Window
+) -> Places:
+    """From offsets [axis, line, vertex] off some points of one window, to places in a finer one."""
+    finer = window.level - own.level
+    corner = (own.top << finer) - window.top, (own.left << finer) - window.left
+    whole = (np.stack(points) << finer) + np.array(corner)[:, None]
+    steps = np.rint(offsets * F(1 / PLACE_STEP)).astype(np.float64)
+    return np.ascontiguousarray(
+        (steps * (PLACE_STEP * 2**finer) + whole[..., None]).transpose(1, 2, 0)
+    )
+
+
+@inlined
+def _span(start: float, end: float, radius: float, count: int) -> tuple[int, int]:
+    first, last = int(np.floor(min(start, end) - radius)), int(np.floor(max(start, end) + radius))
+    return min(max(first, 0), count), min(max(last + 2, 0), count)
+
+
+@inlined
+def _padded(left: int, right: int, count: int) -> int:
+    return min((right - left + LANES - 1) // LANES * LANES, count - left)
+
+
+@inlined
+def _nearest(dy: F, dx: F, down: F, east: F, inverse: F) -> tuple[F, F]:
+    """The distance to a segment, and the share of the way along it that is nearest."""
+    along = min(max((dy * down + dx * east) * inverse, ZERO), ONE)
+    dy, dx = dy - along * down, dx - along * east
+    return np.sqrt(dy * dy + dx * dx), along
+
+
+@kernel
+def cut_valleys(
+    places: Places,
+    beds: Floats,
+    forms: Floats,
+    rock: Floats,
+    resistance: Floats,
+    ground: Floats,
+    ice: Floats,
+) -> None:
+    """Lower the ground to valleys that rise from each line's bed to the rock.
+
+    `forms` has, for each line, the floor's half width, the side's width, how far it is a U and
+    not a V, and how sharp its rim is. A side meets the rock at twice its width.
+    """
+    rows, columns = rock.shape
+    for line in range(len(places)):
+        floor, side, trough, rim = forms[line, 0], forms[line, 1], forms[line, 2], forms[line, 3]
+        radius, steepness = floor + TWO * side, ONE / side
+        for k in range(places.shape[1] - 1):
+            y, x = places[line, k, 0], places[line, k, 1]
+            end_y, end_x = places[line, k + 1, 0], places[line, k + 1, 1]
+            down, east = F(end_y - y), F(end_x - x)
+            inverse = ONE / (down * down + east * east + F(1e-9))
+            bed, fall = beds[line, k], beds[line, k + 1] - beds[line, k]
+            top, bottom = _span(y, end_y, radius, rows)
+            left, right = _span(x, end_x, radius, columns)
+            part, first = F(x - np.floor(x)), np.int32(left - np.floor(x))
+            for row in range(top, bottom):
+                dy, high, hard = F(row - y), rock[row][left:], resistance[row][left:]
+                out, iced = ground[row][left:], ice[row][left:]
+                for i in range(_padded(left, right, columns)):
+                    distance, along = _nearest(
+                        dy, F(np.int32(i + first)) - part, down, east, inverse
+                    )
+                    t = min(max(distance - floor, ZERO) * steepness * hard[i], TWO)
+                    wall, shoulder = min(t, ONE), max(t - ONE, ZERO)
+                    vee = t * (ONE - t * F(0.25))
+                    you = wall * wall * F(0.6) + shoulder * (F(0.6) - F(0.2) * shoulder)
+                    low = bed + fall * along
+                    height = low + (high[i] - low) * (
+                        vee + (you - vee) * trough + (wall - vee) * rim
+                    )
+                    out[i] = min(out[i], height if t < TWO else high[i])
+                    iced[i] = max(iced[i], trough * (ONE - t))
+
+
+@kernel
+def raise_cones(apexes: Places, heights: Floats, radii: Floats, ground: Floats) -> None:
+    for cone in range(len(apexes)):
+        y, x, radius = apexes[cone, 0], apexes[cone, 1], radii[cone]
+        top, bottom = _span(y, y, radius, len(ground))
+        left, right = _span(x, x, radius, ground.shape[1])
+        for row in range(top, bottom):
+            for column in range(left, right):
+                dy, dx = F(row - y), F(column - x)
+                t = min(np.sqrt(dy * dy + dx * dx) / radius, ONE)
+                ground[row, column] = max(
+                    ground[row, column], heights[cone] * (ONE - t) * (ONE - t / TWO)
+                )
+
+
+@kernel
+def lay_beds(places: Places, beds: Floats, areas: Floats, levels: Floats, area: Floats) -> None:
+    """Lower each point that a line passes to the line's lowest height there, and give it the
+    line's drained area. The points then form a chain that only falls."""
+    for line in range(len(places)):
+        for k in range(places.shape[1] - 1):
+            y, x = places[line, k, 0], places[line, k, 1]
+            down, east = places[line, k + 1, 0] - y, places[line, k + 1, 1] - x
+            whole_y, whole_x = np.floor(y), np.floor(x)
+            steps = int(max(abs(down), abs(east))) + 1
+            for step in range(steps + 1):
+                along = step / steps
+                row = int(whole_y + np.floor((y - whole_y) + down * along + 0.5))
+                column = int(whole_x + np.floor((x - whole_x) + east * along + 0.5))
+                if 0 <= row < len(levels) and 0 <= column < levels.shape[1]:
+                    height = F(beds[line, k] * (1 - along) + beds[line, k + 1] * along)
+                    levels[row, column] = min(levels[row, column], height)
+                    area[row, column] = max(area[row, column], areas[line])
+
+
+@kernel
+def measure_rivers(places: Places, levels: Floats, forms: Floats, reach: F, planes: Floats) -> None:
+    """How far each point is from a channel and from a valley floor, and their heights there.
+
+    `forms` has, for each line, the channel's half width and depth, the floor's half width at its
+    start and its end, and a lake's depth at each. Heights are weighted means over the segments
+    within `reach` of their floor's edge, since those of the nearest would jump between two bends.
+    """
+    segments, (_, rows, columns) = places.shape[1] - 1, planes.shape
+    for line in range(len(places)):
+        half_width, depth = forms[line, 0], forms[line, 1]
+        widening = (forms[line, 3] - forms[line, 2]) / F(segments)
+        deepening = (forms[line, 5] - forms[line, 4]) / F(segments)
+        for k in range(segments):
+            y, x = places[line, k, 0], places[line, k, 1]
+            end_y, end_x = places[line, k + 1, 0], places[line, k + 1, 1]
+            down, east = F(end_y - y), F(end_x - x)
+            inverse = ONE / (down * down + east * east + F(1e-9))
+            level, fall = levels[line, k], levels[line, k + 1] - levels[line, k]
+            floor, lake = forms[line, 2] + widening * F(k), forms[line, 4] + deepening * F(k)
+            radius = floor + max(widening, ZERO) + reach
+            top, bottom = _span(y, end_y, radius, rows)
+            left, right = _span(x, end_x, radius, columns)
+            part, first = F(x - np.floor(x)), np.int32(left - np.floor(x))
+            for row in range(top if left < right else bottom, bottom):
+                weights, heights = planes[WEIGHT, row][left:], planes[LEVEL, row][left:]
+                depths, banks = planes[DEPTH, row][left:], planes[BANK, row][left:]
+                dy, floors, lakes = F(row - y), planes[FLOOR, row][left:], planes[LAKE, row][left:]
+                for i in range(_padded(left, right, columns)):
+                    distance, along = _nearest(
+                        dy, F(np.int32(i + first)) - part, down, east, inverse
+                    )
+                    edge = floor + widening * along
+                    near = max(edge + reach - distance, ZERO) / (
+                        (edge + reach) * (distance + F(0.25))
+                    )
+                    weight = (near * near) * (near * near)
+                    weights[i] += weight
+                    heights[i] += weight * (level + fall * along)
+                    depths[i] += weight * depth
+                    banks[i] = min(banks[i], distance - half_width if near > 0 else UNREACHED)
+                    floors[i] = min(floors[i], distance - edge if near > 0 else reach)
+                    lakes[i] = max(lakes[i], (lake + deepening * along) * (ONE - distance / edge))

@@ -1,0 +1,151 @@
+"""Small filters that keep an array's shape. Each spoils as wide a border as it reads."""
+
+from typing import TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from terrain.arrays import Floats
+from terrain.compiled import inlined, kernel
+from terrain.land.quadtree.window import Window
+
+F: TypeAlias = np.float32
+# The eight neighbours, as steps south and east: the sides, then the corners.
+DOWN, EAST = np.array([-1, 1, 0, 0, -1, -1, 1, 1]), np.array([0, 0, -1, 1, -1, 1, -1, 1])
+DIAGONAL, ROOT_TWO = F(np.sqrt(0.5)), F(np.sqrt(2))
+NO_RECEIVER = -1
+ZERO, ONE, UNREACHED = F(0), F(1), F(1e9)
+
+
+@inlined
+def ease(x: F) -> F:
+    """`smoothstep`, for kernels."""
+    x = min(max(x, ZERO), ONE)
+    return x * x * (F(3) - F(2) * x)
+
+
+@inlined
+def ripple(turns: F) -> F:
+    """Near a sine, and the same on every machine."""
+    x = (turns - np.rint(turns)) * F(2)
+    return F(F(4) * x * (ONE - abs(x)))
+
+
+@kernel
+def _blur_along(values: Floats, step: int, blurred: Floats) -> None:
+    before, own, after, out = values, values[step:], values[2 * step :], blurred[step:]
+    for i in range(values.size - 2 * step):
+        out[i] = ((before[i] + after[i]) + (own[i] + own[i])) * F(0.25)
+
+
+def blur(values: Floats, passes: int) -> Floats:
+    """A 1-2-1 blur both ways. Each pass reads one point further."""
+    flat, half_done = values.flatten(), values.flatten()
+    for _ in range(passes):
+        _blur_along(flat, 1, half_done)
+        _blur_along(half_done, values.shape[1], flat)
+    return flat.reshape(values.shape)
+
+
+@kernel
+def _slope(heights: Floats, width: int, slopes: Floats) -> None:
+    north, level, south, out = (
+        heights[1:],
+        heights[width:],
+        heights[2 * width + 1 :],
+        slopes[width + 1 :],
+    )
+    for i in range(heights.size - 2 * width - 2):
+        own = level[i + 1]
+        n, s, w, e = north[i] - own, south[i] - own, level[i] - own, level[i + 2] - own
+        out[i] = np.sqrt(((n * n + s * s) + (w * w + e * e)) * F(0.5))
+
+
+def slope(heights: Floats) -> Floats:
+    """Height for each cell. On a crest or in a valley's bed, it is that of the two sides."""
+    slopes = np.zeros(heights.shape, F)
+    _slope(heights.ravel(), heights.shape[1], slopes.ravel())
+    return slopes
+
+
+@inlined
+def _steeper(fall: np.float32, way: int, steepest: np.float32, best: int) -> tuple[np.float32, int]:
+    return max(fall, steepest), way if fall > steepest else best
+
+
+@kernel
+def _receivers(heights: Floats, width: int, ways: NDArray[np.int8]) -> None:
+    north, level, south, out = heights, heights[width:], heights[2 * width :], ways[width + 1 :]
+    for i in range(heights.size - 2 * width - 2):
+        own = level[i + 1]
+        steepest, way = _steeper(own - north[i + 1], 0, F(0), NO_RECEIVER)
+        steepest, way = _steeper(own - south[i + 1], 1, steepest, way)
+        steepest, way = _steeper(own - level[i], 2, steepest, way)
+        steepest, way = _steeper(own - level[i + 2], 3, steepest, way)
+        steepest, way = _steeper((own - north[i]) * DIAGONAL, 4, steepest, way)
+        steepest, way = _steeper((own - north[i + 2]) * DIAGONAL, 5, steepest, way)
+        steepest, way = _steeper((own - south[i]) * DIAGONAL, 6, steepest, way)
+        steepest, way = _steeper((own - south[i + 2]) * DIAGONAL, 7, steepest, way)
+        out[i] = way
+
+
+def receivers(heights: Floats) -> NDArray[np.int8]:
+    """The neighbour that each point slopes down to most steeply, as an index of DOWN and EAST."""
+    ways = np.full(heights.shape, NO_RECEIVER, np.int8)
+    _receivers(heights.ravel(), heights.shape[1], ways.ravel())
+    ways[:, [0, -1]] = NO_RECEIVER
+    return ways
+
+
+@kernel
+def _lower_to(levels: Floats, ground: Floats, drops: Floats, width: int, out: Floats) -> None:
+    north, level, south = levels, levels[width:], levels[2 * width :]
+    ground, drops, out = ground[width + 1 :], drops[width + 1 :], out[width + 1 :]
+    for i in range(levels.size - 2 * width - 2):
+        drop = drops[i]
+        side = min(min(north[i + 1], south[i + 1]), min(level[i], level[i + 2])) + drop
+        corner = min(min(north[i], north[i + 2]), min(south[i], south[i + 2])) + drop * ROOT_TWO
+        out[i] = min(level[i + 1], max(ground[i], min(side, corner)))
+
+
+def drained(levels: Floats, ground: Floats, drop: Floats | F, steps: int) -> Floats:
+    """Lower `levels` towards the ground wherever a neighbour is lower by `drop`, so that no new
+    pit forms. Each step reads one point further."""
+    levels, lowered, flat = levels.flatten(), levels.flatten(), ground.ravel()
+    drops = np.full(ground.shape, drop, F).ravel()
+    for _ in range(steps):
+        _lower_to(levels, flat, drops, ground.shape[1], lowered)
+        levels, lowered = lowered, levels
+    return levels.reshape(ground.shape)
+
+
+@kernel
+def _bilinear(
+    values: Floats,
+    rows: NDArray[np.int64],
+    down: Floats,
+    columns: NDArray[np.int64],
+    across: Floats,
+) -> Floats:
+    wide, result = np.empty((len(values), columns.size), F), np.empty((rows.size, columns.size), F)
+    for row in range(len(values)):
+        for i in range(columns.size):
+            west = values[row, columns[i]]
+            wide[row, i] = west + (values[row, columns[i] + 1] - west) * across[i]
+    for row in range(rows.size):
+        north, south, out = wide[rows[row]], wide[rows[row] + 1], result[row]
+        for i in range(columns.size):
+            out[i] = north[i] + (south[i] - north[i]) * down[row]
+    return result
+
+
+def enlarged(values: Floats, coarse: Window, window: Window) -> Floats:
+    """The values of `window.covering(level)`, interpolated linearly to the window's points."""
+    finer = window.level - coarse.level
+    places = []
+    for numbers, first in (
+        (window.row_numbers(), coarse.top),
+        (window.column_numbers(), coarse.left),
+    ):
+        places += [(numbers >> finer) - first, ((numbers & (1 << finer) - 1) / 2**finer).astype(F)]
+    return _bilinear(np.ascontiguousarray(values), *places)

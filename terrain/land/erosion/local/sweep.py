@@ -1,0 +1,147 @@
+"""One step of erosion, as a stencil that reads two points each way and never makes a pit.
+
+The loops run over the flattened arrays, which lets them vectorise. Rows then run into each other,
+but only within the margin that the caller cuts away.
+"""
+
+import numpy as np
+
+from terrain.arrays import Floats
+from terrain.compiled import inlined, kernel
+from terrain.land.erosion.local.stencils import ONE, ZERO, F
+
+SWEEP_REACH = 2  # points
+HALF = F(0.5)
+CONCAVITY = F(0.3)  # at 0 a gully's slope falls with the root of its area, and at 1 with the area
+NO_FLOW = F(1e-30)
+UNBOUNDED = F(1e30)
+SIDE_WEIGHT, CORNER_WEIGHT = F(0.2), F(0.05)  # the mean of the neighbours that favours no bearing
+
+# The rows of `laws`, one value for each point. Slopes are in metres for each cell.
+TARGET, HILLSIDE, INCISION, CREEP, WATER = range(5)
+
+
+@inlined
+def _weight(fall: F) -> F:
+    """Water is shared among lower neighbours by the fourth power of the slope."""
+    fall = max(fall, ZERO)
+    fall *= fall
+    return fall * fall
+
+
+@inlined
+def _rows(values: Floats, start: int, width: int) -> tuple[Floats, Floats, Floats]:
+    """Views in which [i + 1] is north of, at, and south of the point `start + i`."""
+    return values[start - width - 1 :], values[start - 1 :], values[start + width - 1 :]
+
+
+@kernel
+def _survey(
+    heights: Floats, area: Floats, width: int, start: int, share: Floats, lowest: Floats
+) -> None:
+    """For each point: its lowest neighbour's height, and its area for each unit of weight."""
+    north, level, south = _rows(heights, start, width)
+    area, share, lowest = area[start:], share[start:], lowest[start:]
+    for i in range(heights.size - 2 * start):
+        own = level[i + 1]
+        n, s, w, e = north[i + 1], south[i + 1], level[i], level[i + 2]
+        nw, ne, sw, se = north[i], north[i + 2], south[i], south[i + 2]
+        sides = (_weight(own - n) + _weight(own - s)) + (_weight(own - w) + _weight(own - e))
+        corners = (_weight(own - nw) + _weight(own - se)) + (_weight(own - ne) + _weight(own - sw))
+        share[i] = area[i] / (sides + corners * F(0.25) + NO_FLOW)
+        lowest[i] = min(min(min(n, s), min(w, e)), min(min(nw, ne), min(sw, se)))
+
+
+@inlined
+def _donor(own: F, height: F, lowest: F) -> F:
+    return height if (lowest == own) & (height > own) else UNBOUNDED
+
+
+@kernel
+def _wear(
+    heights: Floats,
+    share: Floats,
+    lowest: Floats,
+    laws: Floats,
+    width: int,
+    start: int,
+    pace: F,
+    pull: F,
+    head_area: F,
+    least_drop: F,
+    worn: Floats,
+    area: Floats,
+) -> None:
+    north, level, south = _rows(heights, start, width)
+    share_n, share_l, share_s = _rows(share, start, width)
+    low_n, low_l, low_s = _rows(lowest, start, width)
+    target, hillside = laws[TARGET][start:], laws[HILLSIDE][start:]
+    incision, creep, water = laws[INCISION][start:], laws[CREEP][start:], laws[WATER][start:]
+    worn, area = worn[start:], area[start:]
+    for i in range(heights.size - 2 * start):
+        own = level[i + 1]
+        n, s, w, e = north[i + 1], south[i + 1], level[i], level[i + 2]
+        nw, ne, sw, se = north[i], north[i + 2], south[i], south[i + 2]
+        sides = (_weight(n - own) * share_n[i + 1] + _weight(s - own) * share_s[i + 1]) + (
+            _weight(w - own) * share_l[i] + _weight(e - own) * share_l[i + 2]
+        )
+        corners = (_weight(nw - own) * share_n[i] + _weight(se - own) * share_s[i + 2]) + (
+            _weight(ne - own) * share_n[i + 2] + _weight(sw - own) * share_s[i]
+        )
+        drained = ONE + sides + corners * F(0.25)
+        area[i] = drained
+
+        down, across = max(own - min(n, s), ZERO), max(own - min(w, e), ZERO)
+        one, other = max(own - min(nw, se), ZERO), max(own - min(ne, sw), ZERO)
+        slope = np.sqrt(max(down * down + across * across, (one * one + other * other) * HALF))
+        soil = head_area / (head_area + drained)
+        root = np.sqrt(soil)
+        short = target[i] - own
+        steady = hillside[i] * (root + CONCAVITY * (soil - root))
+        bulge = ((n - own) + (s - own) + (w - own) + (e - own)) * SIDE_WEIGHT + (
+            (nw - own) + (se - own) + (ne - own) + (sw - own)
+        ) * CORNER_WEIGHT
+        wanted = own + (
+            pace * (incision[i] * (steady - slope) + creep[i] * soil * bulge) + pull * short
+        )
+
+        # The guard: a point and its lowest neighbour each stay on their own side of their mean.
+        donor = min(
+            min(
+                min(_donor(own, n, low_n[i + 1]), _donor(own, s, low_s[i + 1])),
+                min(_donor(own, w, low_l[i]), _donor(own, e, low_l[i + 2])),
+            ),
+            min(
+                min(_donor(own, nw, low_n[i]), _donor(own, se, low_s[i + 2])),
+                min(_donor(own, ne, low_n[i + 2]), _donor(own, sw, low_s[i])),
+            ),
+        )
+        receiver = low_l[i + 1]
+        ceiling = max((own + donor) * HALF - least_drop, own) if receiver < own else own
+        floor = min((own + receiver) * HALF + least_drop, own) if own > water[i] else -UNBOUNDED
+        worn[i] = min(max(wanted, floor), ceiling)
+
+
+def sweep(
+    heights: Floats,
+    area: Floats,
+    laws: Floats,
+    steps: list[tuple[float, float]],
+    head_area: float,
+    least_drop: F,
+) -> tuple[Floats, Floats]:
+    """The heights and drained areas after a sweep for each (pace, pull) in `steps`.
+
+    The pace is that of erosion and creep, and the pull is towards the target. Ground that drains
+    less than `head_area` cells is hillside, and ground that drains more is gully.
+    """
+    shape, width = heights.shape, heights.shape[1]
+    heights, area, laws = heights.flatten(), area.flatten(), laws.reshape(len(laws), -1)
+    worn, share, lowest = heights.copy(), np.zeros_like(heights), heights.copy()
+    for number, (pace, pull) in enumerate(steps):
+        start = (SWEEP_REACH * number + 1) * (width + 1)  # each sweep leaves out what is spoilt
+        _survey(heights, area, width, start, share, lowest)
+        rates = F(pace), F(pull), F(head_area), F(least_drop)
+        _wear(heights, share, lowest, laws, width, start + width + 1, *rates, worn, area)
+        heights, worn = worn, heights
+    return heights.reshape(shape), area.reshape(shape)
