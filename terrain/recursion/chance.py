@@ -1,5 +1,8 @@
 """Seeded choices that are the same in every release of Python."""
 
+from bisect import bisect
+from collections.abc import Sequence
+from itertools import accumulate
 from random import Random
 
 
@@ -9,3 +12,8 @@ class Chance:
 
     def below(self, count: int) -> int:
         return int(self._source.random() * count)  # only `random` promises its stream for good
+
+    def weighted(self, weights: Sequence[float]) -> int:
+        """An index, each as likely as its weight."""
+        totals = list(accumulate(weights))
+        return bisect(totals, self._source.random() * totals[-1], hi=len(totals) - 1)

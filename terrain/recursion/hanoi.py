@@ -14,6 +14,18 @@ def hanoi(n: int, source: str = "A", target: str = "C", spare: str = "B") -> Ite
         yield from hanoi(n - 1, spare, target, source)
 
 
+def calls_making(
+    number: int, n: int, source: str = "A", target: str = "C", spare: str = "B"
+) -> Iterator[tuple[int, str, str, str]]:
+    """The arguments of the calls that are under way at a move, from the outermost in."""
+    yield n, source, target, spare
+    own = 2 ** (n - 1)
+    if number < own:
+        yield from calls_making(number, n - 1, source, spare, target)
+    elif number > own:
+        yield from calls_making(number - own, n - 1, spare, target, source)
+
+
 class Call(NamedTuple):
     move: Move  # the call moves this many disks, and that disk itself
     number: int  # of its own move, from 1
