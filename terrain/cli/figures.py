@@ -3,8 +3,9 @@
 import json
 import sys
 from dataclasses import replace
+from itertools import chain
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, NamedTuple, cast
 
 import typer
 from typer.core import TyperCommand
@@ -13,12 +14,13 @@ from terrain.cli.flags import from_flags, with_flags
 from terrain.cli.terminal import showing_progress
 from terrain.errors import TerrainError, quoted
 from terrain.figures.catalogue import FIGURE_KINDS, figure_settings, make_figure
+from terrain.figures.options import FigureOptions
 from terrain.formats.atomic import refuse_overwriting, safe_name, write_whole
 from terrain.options.declare import Source, input_paths, settle
-from terrain.options.kinds import random_seed
+from terrain.options.kinds import Choice, random_seed
 from terrain.options.presets import Preset, load_preset
 
-_GENERATORS = ("sierpinski", "path")
+_GENERATORS = ("fractal", "sierpinski", "path")
 
 
 class _TakesMinusSigns(TyperCommand):
@@ -29,6 +31,7 @@ class _TakesMinusSigns(TyperCommand):
         valued = {name for each in options if not getattr(each, "is_flag", 0) for name in each.opts}
         flags: list[str] = []
         arguments: list[str] = []
+        rules: list[str] = []  # the one flag that may be repeated
         words = iter(args)
         for word in words:
             if word == "--":
@@ -37,12 +40,28 @@ class _TakesMinusSigns(TyperCommand):
                 value = next(words, None)
                 if value is None:
                     raise TerrainError(f"{word} needs a value.")
-                flags += [word, value]
+                if word == "--rule":
+                    rules.append(value)
+                else:
+                    flags += [word, value]
+            elif word.startswith("--rule="):
+                rules.append(word.removeprefix("--rule="))
             elif word.startswith(("--", "-o")) or word == "-h":
                 flags.append(word)
             else:
                 arguments.append(word)
+        flags += ["--rule", ";".join(rules)] * bool(rules)
         return super().parse_args(ctx, [*flags, "--", *arguments])
+
+
+class Numbered(NamedTuple):
+    """Where --frames go."""
+
+    folder: Path
+    suffix: str
+
+    def path(self, stem: str, number: int) -> Path:
+        return self.folder / f"{stem}-{number:04}{self.suffix}"
 
 
 def register(app: typer.Typer) -> None:
@@ -52,7 +71,7 @@ def register(app: typer.Typer) -> None:
 
 def _register(app: typer.Typer, kind: str) -> None:
     settings = figure_settings(kind)
-    output_help = f"A .png, .svg or .gif file; outputs/{kind}.png if not given"
+    output_help = f"A .png, .svg, .pdf or .gif file; outputs/{kind}.png if not given"
 
     @with_flags(settings)
     def command(
@@ -63,6 +82,13 @@ def _register(app: typer.Typer, kind: str) -> None:
             str | None, typer.Option(metavar="NAME|FILE", help="Start from a preset")
         ] = None,
         as_json: Annotated[bool, typer.Option("--json", help="Print the result as JSON")] = False,
+        frames: Annotated[
+            Path | None,
+            typer.Option(metavar="DIR", help="Write each step as a numbered file in this folder"),
+        ] = None,
+        frame_format: Annotated[
+            str | None, typer.Option(metavar="png|svg", help="Of --frames; as -o, or else png")
+        ] = None,
         **flags: object,
     ) -> None:
         start = Preset(kind, kind, (), ()) if preset is None else load_preset(preset)
@@ -70,35 +96,68 @@ def _register(app: typer.Typer, kind: str) -> None:
             raise TerrainError(
                 f"--preset: {start.name} is of kind {quoted(start.kind)}, not {kind}."
             )
-        draw_preset(start, from_flags(settings, flags), output, as_json=as_json)
+        numbered = _numbered(frames, frame_format, output)
+        draw_preset(start, from_flags(settings, flags), output, as_json=as_json, frames=numbered)
 
     panel = "Fractals and puzzles" if kind in _GENERATORS else "Classic recursive algorithms"
     app.command(kind, cls=_TakesMinusSigns, help=settings.__doc__, rich_help_panel=panel)(command)
 
 
+def _numbered(folder: Path | None, kind: str | None, output: Path | None) -> Numbered | None:
+    if folder is None:
+        if kind is not None:
+            raise TerrainError("--frame-format does nothing without --frames; leave it out.")
+        return None
+    if folder.is_file():
+        raise TerrainError(f"--frames: {folder} is a file, not a folder.")
+    usual = "svg" if output and output.suffix.lower() == ".svg" else "png"
+    return Numbered(folder, "." + Choice("png", "svg").parse_at("--frame-format", kind or usual))
+
+
 def draw_preset(
-    preset: Preset, overrides: Source, output: Path | None, *, as_json: bool = False
+    preset: Preset,
+    overrides: Source,
+    output: Path | None,
+    *,
+    as_json: bool = False,
+    frames: Numbered | None = None,
 ) -> None:
     """Draw a figure and report it. An `output` with no suffix is a folder to draw it in."""
-    settings: Any = settle(figure_settings(preset.kind), *preset.sources, overrides)
-    if settings.takes_seed and settings.seed is None:
-        settings = replace(settings, seed=random_seed())
-    path = output or Path("outputs")
-    if not path.suffix or path.is_dir():
-        path /= f"{safe_name(preset.name)}.png"
+    settings = _settled(preset, overrides)
+    stem = safe_name(preset.name if preset.sources else settings.file_stem or preset.name)
+    path = output or (frames.folder if frames else Path("outputs"))
+    if not output or not path.suffix or path.is_dir():
+        path /= stem + (frames.suffix if frames else ".png")
     suffix = path.suffix.lower()
     settings.check_format(suffix)
 
     with showing_progress():
         figure = make_figure(preset.kind, settings)
-        files = {path: figure.encode(suffix)}
-    for ending, data in figure.companions(suffix).items():
-        files[path.with_name(path.stem + ending)] = data
-    refuse_overwriting(files, [*preset.paths, *input_paths(settings)])
-    for target, data in files.items():
-        write_whole(target, data)
+        files = {path: figure.encode(suffix)} if output or not frames else {}
+        for ending, data in figure.companions(suffix).items():
+            files[path.with_name(path.stem + ending)] = data
+        count, pictures = figure.frames(frames.suffix) if frames else (0, iter(()))
+        steps = [frames.path(stem, number) for number in range(count) if frames]
+        refuse_overwriting([*files, *steps], [*preset.paths, *input_paths(settings)])
+        for target, data in chain(zip(steps, pictures, strict=True), files.items()):
+            write_whole(target, data)
 
     print(json.dumps(figure.result) if as_json else figure.summary)
-    print(f"Wrote {', '.join(map(str, files))}", file=sys.stderr if as_json else sys.stdout)
+    told = sys.stderr if as_json else sys.stdout
+    written = [f"{steps[0]} to {steps[-1].name}"] if count > 1 else steps
+    print(f"Wrote {', '.join(map(str, [*files, *written]))}", file=told)
+    if frames and (stale := frames.path(stem, count)).exists():
+        print(f"Note: {stale.name} and any after it are from an earlier run.", file=told)
     if figure.status:
         raise typer.Exit(figure.status)
+
+
+def _settled(preset: Preset, overrides: Source) -> FigureOptions:
+    settings: Any = settle(figure_settings(preset.kind), *preset.sources, overrides)
+    if overrides.values.get("paper") is not None:
+        if overrides.values.get("size") is not None:
+            raise TerrainError("--size and --paper both set the size; give one of them.")
+        settings = replace(settings, size=None)  # the flag comes before a preset's size
+    if settings.takes_seed and settings.seed is None:
+        settings = replace(settings, seed=random_seed())
+    return cast(FigureOptions, settings)

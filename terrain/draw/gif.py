@@ -7,12 +7,14 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import GifImagePlugin, Image
 
-from terrain.draw.raster import PixelBox, reach, render
-from terrain.draw.scene import Bounds, Mark, Scene, View
+from terrain.draw.raster import reach, render
+from terrain.draw.scene import Bounds, Field, Mark, PixelBox, Scene, View
+from terrain.draw.theme import colour_of
 
 _SAMPLES = 3
 _UNCHANGED = 255  # the transparent index
 _EXACT_COLOURS = 48
+_CAPTION_COLOURS = 12  # of those
 
 
 def gif(frames: Iterable[tuple[Scene, float]], view: View) -> bytes:
@@ -30,7 +32,9 @@ def gif(frames: Iterable[tuple[Scene, float]], view: View) -> bytes:
         changed = Bounds.around(Bounds(*window) for window in windows or [(0, 0, 1, 1)])
         left, top, right, bottom = map(int, changed)
         pixels = np.asarray(picture.crop(changed).convert("RGBX")).view("<i4")[..., 0] & 0xFFFFFF
-        patch = _indexed(pixels, pixels != shown[top:bottom, left:right])
+        crowded = any(isinstance(mark.shape, Field) for mark in marks)
+        kept = _caption_colours(view.theme)[: _CAPTION_COLOURS * crowded]
+        patch = _indexed(pixels, pixels != shown[top:bottom, left:right], kept)
         shown[top:bottom, left:right] = pixels
         extras = {} if before is None else {"transparency": _UNCHANGED}
         chunks += GifImagePlugin.getdata(
@@ -57,8 +61,20 @@ def _bands(marks: Iterable[Mark], view: View) -> Iterator[PixelBox]:
         yield max(0, floor(band.left)), max(0, floor(band.top)), right, bottom
 
 
-def _indexed(pixels: NDArray[np.int32], changed: NDArray[np.bool_]) -> Image.Image:
-    """The commonest colours are kept exactly, so that flat areas never flicker."""
+def _caption_colours(theme: str) -> NDArray[np.uint8]:
+    """From ink to paper. A field's many colours would crowd them out, and tint the words."""
+    ink, muted, paper = (colour_of(tone, theme) for tone in ("ink", "muted", "paper"))
+    ramp = [
+        *np.linspace(ink, muted, 3, endpoint=False),
+        *np.linspace(muted, paper, _CAPTION_COLOURS - 3),
+    ]
+    return np.array(ramp).round().astype(np.uint8)
+
+
+def _indexed(
+    pixels: NDArray[np.int32], changed: NDArray[np.bool_], kept: NDArray[np.uint8]
+) -> Image.Image:
+    """Those `kept` and the commonest colours are exact, so that flat areas never flicker."""
     packed, which, counts = np.unique(pixels[changed], return_inverse=True, return_counts=True)
     colours = packed.astype("<i4").view(np.uint8).reshape(-1, 4)[:, :3]
     table = np.zeros((256, 3), np.uint8)
@@ -70,11 +86,14 @@ def _indexed(pixels: NDArray[np.int32], changed: NDArray[np.bool_]) -> Image.Ima
         method = Image.Quantize.FASTOCTREE if len(colours) < 4000 else Image.Quantize.MEDIANCUT
         reduced = Image.fromarray(colours[which][None]).quantize(blended, method)
         blends = np.array(reduced.getpalette(), np.uint8).reshape(-1, 3)[:blended]
-        commonest = np.argsort(-counts, kind="stable")[:_EXACT_COLOURS]
-        table[: len(blends)], table[blended:_UNCHANGED] = blends, colours[commonest]
+        commonest = np.argsort(-counts, kind="stable")[: _EXACT_COLOURS - len(kept)]
+        table[: len(blends)], table[blended:_UNCHANGED] = blends, [*colours[commonest], *kept]
         index = np.empty(len(colours), np.int64)
         index[which] = np.array(reduced)[0]
-        index[commonest] = np.arange(blended, _UNCHANGED)
+        for place in range(_UNCHANGED - len(kept), _UNCHANGED):
+            error = abs(colours.astype(int) - table[index]).sum(1)
+            index[abs(colours.astype(int) - table[place]).sum(1) < error] = place
+        index[commonest] = np.arange(blended, _UNCHANGED - len(kept))
     indices = np.full(pixels.shape, _UNCHANGED, np.uint8)
     indices[changed] = index[which]
     patch = Image.fromarray(indices)

@@ -27,15 +27,21 @@ def stacked(scenes: Sequence[Scene], gap: float, align: float = 0.5) -> Scene:
     return column
 
 
-def sheet(scenes: Sequence[Scene], gap: float, columns: int | None = None) -> Scene:
-    """Equal cells with the scenes' origins in line, by default shaped to suit a slide."""
+def sheet(
+    scenes: Sequence[Scene], gap: float, columns: int | None = None, aspect: float | None = None
+) -> Scene:
+    """Equal cells with the scenes' origins in line.
+
+    With an `aspect`, width over height, they come out as large as a room of that shape allows.
+    """
     cell = Bounds.around(scene.bounds for scene in scenes)
     width, height = cell.width + gap, cell.height + gap
+    shape, cost_of_gaps = (aspect, 0.6) if aspect else (1.7, 2.5)
 
     def badness(across: int) -> float:
         rows = -(-len(scenes) // across)
         spare = rows * across - len(scenes)
-        return max(across * width / 1.7, rows * height) * (1 + 2.5 * spare / len(scenes))
+        return max(across * width / shape, rows * height) * (1 + cost_of_gaps * spare / len(scenes))
 
     columns = columns or min(range(len(scenes), 0, -1), key=badness)
     grid = Scene()

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -47,6 +48,13 @@ def _has_letter(name: str, letter: str) -> bool:
     except OSError:
         return False
     return letter == " " or bytes(font.getmask(letter)) != bytes(font.getmask("\uffff"))
+
+
+def system_font_files(text: str) -> Iterator[str]:
+    """The files of the system's fonts that have every letter of the text."""
+    for name in filter(None, _FONTS):
+        if all(_has_letter(name, letter) for letter in text):
+            yield str(_font(name, 24).path)
 
 
 def typeset(text: str, size: float, spacing: float) -> tuple[list[TextRun], float]:

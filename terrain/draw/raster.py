@@ -1,13 +1,16 @@
 """Scenes as pixels. Pillow's shapes have hard edges, so they are drawn large and then reduced."""
 
-import io
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
-from itertools import pairwise
-from math import ceil, hypot
+from itertools import groupby, pairwise
+from math import ceil, floor, hypot
 
+import numpy as np
+from numpy.typing import NDArray
 from PIL import Image, ImageDraw
 
+from terrain.draw.batch import Batch
+from terrain.draw.fields import pixel_box
 from terrain.draw.lettering import typeset
 from terrain.draw.scene import (
     BASELINE,
@@ -15,36 +18,100 @@ from terrain.draw.scene import (
     Bitmap,
     Bounds,
     Box,
+    Field,
     Label,
     Mark,
     Path,
-    Scene,
+    PixelBox,
     View,
 )
 from terrain.draw.theme import Paint, Rgb, colour_of
 
-PixelBox = tuple[int, int, int, int]  # left, top, right and bottom, in pixels
 _STRIP_SAMPLES = 16_000_000
+_BATCH_SAMPLES_ACROSS = 3000  # a batch has soft edges already; only a small picture needs more
 
 
-def png(scene: Scene, view: View) -> bytes:
-    stream = io.BytesIO()
-    whole = (0, 0, view.width, view.height)
-    samples = 4 if view.width * view.height < 8_000_000 else 2
-    render(list(scene.marks()), view, whole, samples).save(stream, "PNG", dpi=(192, 192))
-    return stream.getvalue()
+def samples_for(view: View) -> int:
+    """How many times larger a still is drawn."""
+    return 4 if view.width * view.height < 8_000_000 else 2
 
 
 def render(marks: Sequence[Mark], view: View, window: PixelBox, samples: int) -> Image.Image:
     """One window of the picture, exactly as it is in the whole."""
-    left, top, right, bottom = window
-    image = Image.new("RGBA" if view.transparent else "RGB", (right - left, bottom - top))
-    rows = max(1, _STRIP_SAMPLES // (image.width * samples**2))
-    for y in range(top, bottom, rows):
-        strip = _Canvas(view, (left, y, right, min(y + rows, bottom)), samples)
-        strip.draw(marks)
-        image.paste(strip.image.reduce(samples), (0, y - top))
-    return image
+    return Painter(marks, view, samples).window(window)
+
+
+class Painter:
+    def __init__(self, marks: Sequence[Mark], view: View, samples: int) -> None:
+        self.marks, self.view, self.samples = marks, view, samples
+        reaches = np.array([reach(mark) for mark in marks]).reshape(-1, 2, 2)
+        self.boxes = reaches * view.scale + (view.x, view.y) + [[-2], [2]]
+
+    def window(self, window: PixelBox) -> Image.Image:
+        left, top, right, bottom = window
+        paper = (*colour_of("paper", self.view.theme), 0)
+        image = Image.new(
+            "RGBA" if self.view.transparent else "RGB", (right - left, bottom - top), paper
+        )
+        for computed, run in groupby(self._within(window), self._is_computed):
+            if computed:
+                for i in run:
+                    self._lay_on(image, window, i)
+            else:
+                self._draw_on(image, window, np.array(list(run)))
+        return image
+
+    def _is_computed(self, i: int) -> bool:
+        return isinstance(self.marks[i].shape, Batch | Field)
+
+    def _within(self, window: PixelBox) -> NDArray[np.intp]:
+        starts, ends = self.boxes[:, 0], self.boxes[:, 1]
+        return np.flatnonzero(((starts < window[2:]) & (ends > window[:2])).all(1))
+
+    def _around(self, which: NDArray[np.intp]) -> PixelBox:
+        (left, top), (right, bottom) = self.boxes[which, 0].min(0), self.boxes[which, 1].max(0)
+        return floor(left), floor(top), ceil(right), ceil(bottom)
+
+    def _draw_on(self, image: Image.Image, window: PixelBox, run: NDArray[np.intp]) -> None:
+        left, top, right, bottom = _overlap(self._around(run), window)
+        rows = max(1, _STRIP_SAMPLES // ((right - left) * self.samples**2))
+        for y in range(top, bottom, rows):
+            strip = (left, y, right, min(y + rows, bottom))
+            place = _relative(strip, window)
+            canvas = _Canvas(self.view, strip, self.samples, image.crop(place))
+            canvas.draw(self.marks[i] for i in np.intersect1d(run, self._within(strip)))
+            image.paste(canvas.image.reduce(self.samples), place)
+
+    def _lay_on(self, image: Image.Image, window: PixelBox, i: int) -> None:
+        mark, view = self.marks[i], self.view
+        if isinstance(mark.shape, Field):
+            whole = pixel_box(mark, view)
+            left, top, right, bottom = part = _overlap(whole, window)
+            if left >= right or top >= bottom:
+                return
+            size = whole[2] - whole[0], whole[3] - whole[1]
+            layer = Image.fromarray(mark.shape.paint(size, _relative(part, whole)))
+        else:
+            from terrain.draw.coverage import painted
+
+            assert isinstance(mark.shape, Batch)
+            part = _overlap(self._around(np.array([i])), window)
+            origin = complex(mark.x, mark.y) * view.scale + complex(view.x, view.y)
+            samples = min(self.samples, ceil(_BATCH_SAMPLES_ACROSS / max(view.width, view.height)))
+            layer = painted(mark.shape, view.scale, origin, part, samples)
+        corner = _relative(part, window)[:2]
+        if layer.mode == image.mode == "RGBA":
+            image.alpha_composite(layer, corner)
+        else:
+            image.paste(layer, corner, layer if layer.mode == "RGBA" else None)
+
+
+def _overlap(a: PixelBox, b: PixelBox) -> PixelBox:
+    return max(a[0], b[0]), max(a[1], b[1]), min(a[2], b[2]), min(a[3], b[3])
+
+
+def _relative(box: PixelBox, to: PixelBox) -> PixelBox:
+    return box[0] - to[0], box[1] - to[1], box[2] - to[0], box[3] - to[1]
 
 
 def reach(mark: Mark) -> Bounds:
@@ -53,25 +120,15 @@ def reach(mark: Mark) -> Bounds:
 
 
 class _Canvas:
-    def __init__(self, view: View, window: PixelBox, samples: int) -> None:
+    def __init__(self, view: View, window: PixelBox, samples: int, under: Image.Image) -> None:
         self.view, self.samples, self.scale = view, samples, view.scale * samples
-        self.left, self.top, right, bottom = (edge * samples for edge in window)
-        near = Bounds(*window).grown(2).moved(-view.x, -view.y)
-        self.seen = Bounds(*(edge / view.scale for edge in near))
-        paper, size = colour_of("paper", view.theme), (right - self.left, bottom - self.top)
-        self.image = (
-            Image.new("RGBA", size, (*paper, 0))
-            if view.transparent
-            else Image.new("RGB", size, paper)
-        )
+        self.left, self.top = window[0] * samples, window[1] * samples
+        size = (under.width * samples, under.height * samples)
+        self.image = under.resize(size, Image.Resampling.NEAREST)
         self.pen = ImageDraw.Draw(self.image)
 
     def draw(self, marks: Iterable[Mark]) -> None:
-        seen = self.seen
         for mark in marks:
-            left, top, right, bottom = reach(mark)
-            if top > seen.bottom or bottom < seen.top or left > seen.right or right < seen.left:
-                continue
             match mark.shape:
                 case Path() as path:
                     self._path(path, mark)

@@ -1,19 +1,23 @@
-"""Boxes, paths, labels and pictures, which the PNG, SVG and GIF writers all draw alike.
+"""Boxes, paths, labels and pictures, which the PNG, SVG, PDF and GIF writers all draw alike.
 
 Y runs down. A scene grows to hold whatever is drawn in it, so nothing is ever clipped.
 """
 
 import math
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from itertools import pairwise
 from typing import Literal, NamedTuple
 
+import numpy as np
+from numpy.typing import NDArray
 from PIL import Image
 
+from terrain.draw.batch import Batch
 from terrain.draw.lettering import text_width
 from terrain.draw.theme import Paint
 
 Point = tuple[float, float]
+PixelBox = tuple[int, int, int, int]  # left, top, right and bottom, in pixels
 Align = Literal["start", "middle", "end"]
 SHARE_LEFT_OF_X: dict[Align, float] = {"start": 0, "middle": 0.5, "end": 1}
 BASELINE = 0.35  # ems below a label's y, which is the middle of its capitals
@@ -84,7 +88,14 @@ class Bitmap(NamedTuple):
         return Image.frombytes("RGB", self.size, self.rgb)
 
 
-Element = Box | Path | Label | Bitmap
+class Field(NamedTuple):
+    """A picture that is worked out at whatever size it is drawn."""
+
+    # Given its whole width and height in pixels, and a window of them: RGB or RGBA.
+    paint: Callable[[tuple[int, int], PixelBox], NDArray[np.uint8]]
+
+
+Element = Box | Path | Label | Bitmap | Batch | Field
 
 
 class Mark(NamedTuple):
@@ -186,6 +197,15 @@ class Scene:
     def picture(self, edges: Bounds, image: Image.Image) -> None:
         self._parts.append((Bitmap(edges, image.size, image.tobytes()), 0, 0, edges))
 
+    def field(self, edges: Bounds, field: Field) -> None:
+        self._parts.append((field, 0, 0, edges))
+
+    def batch(self, batch: Batch) -> None:
+        if len(batch.radii):
+            xs, ys, radii = batch.corners.real, batch.corners.imag, batch.radii[:, None]
+            edges = (xs - radii).min(), (ys - radii).min(), (xs + radii).max(), (ys + radii).max()
+            self._parts.append((batch, 0, 0, Bounds(*map(float, edges))))
+
     def _add_path(self, path: Path) -> None:
         xs, ys = zip(*path.points, strict=True)
         bounds = Bounds(min(xs), min(ys), max(xs), max(ys))
@@ -202,6 +222,7 @@ class View(NamedTuple):
     y: float
     theme: str
     transparent: bool
+    dpi: float | None = None  # pixels to an inch, if it has a size on paper
 
     def pixels(self, bounds: Bounds) -> Bounds:
         return Bounds(*(edge * self.scale for edge in bounds)).moved(self.x, self.y)

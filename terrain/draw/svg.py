@@ -6,18 +6,24 @@ from collections.abc import Iterator, Sequence
 from html import escape
 from itertools import groupby
 
-from terrain.draw.scene import BASELINE, Bitmap, Bounds, Box, Label, Mark, Path, Scene, View
+from PIL import Image
+
+from terrain.draw.batch import MOST_JOINED, Batch
+from terrain.draw.fields import bands
+from terrain.draw.scene import BASELINE, Bitmap, Bounds, Box, Field, Label, Mark, Path, Scene, View
 from terrain.draw.theme import Paint, colour_of
 
 _FONTS = "Helvetica, Arial, sans-serif"
-_MOST_PATHS_JOINED = 2000  # XML readers limit the length of an attribute
 
 
 def svg(scene: Scene, view: View, title: str) -> bytes:
     left, top = -view.x / view.scale, -view.y / view.scale
     width, height = view.width / view.scale, view.height / view.scale
+    across, down = (
+        f"{_number(side / view.dpi * 25.4)}mm" if view.dpi else side for side in view[:2]
+    )
     lines = [
-        f'<svg xmlns="http://www.w3.org/2000/svg" width="{view.width}" height="{view.height}" '
+        f'<svg xmlns="http://www.w3.org/2000/svg" width="{across}" height="{down}" '
         f'viewBox="0 0 {_number(width)} {_number(height)}" font-family="{_FONTS}" '
         'stroke-linecap="round" stroke-linejoin="round" role="img">',
         f"<title>{escape(title)}</title>",
@@ -25,7 +31,7 @@ def svg(scene: Scene, view: View, title: str) -> bytes:
     if not view.transparent:
         lines.append(f'<rect width="100%" height="100%" fill="{_hex("paper", view.theme)}"/>')
     for _, alike in groupby(scene.marks(-left, -top), _style):
-        lines += _elements(list(alike), view.theme)
+        lines += _elements(list(alike), view)
     return "\n".join([*lines, "</svg>\n"]).encode()
 
 
@@ -33,23 +39,23 @@ def _style(mark: Mark) -> object:
     return mark.shape[1:] if isinstance(mark.shape, Path) else None
 
 
-def _elements(marks: Sequence[Mark], theme: str) -> Iterator[str]:
-    first = marks[0].shape
+def _elements(marks: Sequence[Mark], view: View) -> Iterator[str]:
+    first, theme = marks[0].shape, view.theme
     if isinstance(first, Path):  # a run of paths in one style is one element
-        for i in range(0, len(marks), _MOST_PATHS_JOINED):
-            outlines = "".join(map(_outline, marks[i : i + _MOST_PATHS_JOINED]))
+        for i in range(0, len(marks), MOST_JOINED):
+            outlines = "".join(map(_outline, marks[i : i + MOST_JOINED]))
             yield f'<path d="{outlines}" {_paints(first, theme)}/>'
-    for shape, x, y, _ in marks:
+    for mark in marks:
+        shape, x, y, _ = mark
         if isinstance(shape, Box):
             place = _place(shape.edges.moved(x, y))
             yield f'<rect {place} rx="{_number(shape.radius)}" {_paints(shape, theme)}/>'
         elif isinstance(shape, Bitmap):
-            shape.image().save(stream := io.BytesIO(), "PNG")
-            yield (
-                f"<image {_place(shape.edges.moved(x, y))} "
-                'xmlns:xlink="http://www.w3.org/1999/xlink" '
-                f'xlink:href="data:image/png;base64,{b64encode(stream.getvalue()).decode()}"/>'
-            )
+            yield _image(shape.edges.moved(x, y), shape.image())
+        elif isinstance(shape, Field):
+            yield from (_image(*band) for band in bands(shape, mark, view))
+        elif isinstance(shape, Batch):
+            yield from _batch(shape, x, y, theme)
         elif isinstance(shape, Label):
             weight = ' font-weight="bold"' if shape.bold else ""
             yield (
@@ -58,6 +64,29 @@ def _elements(marks: Sequence[Mark], theme: str) -> Iterator[str]:
                 f'font-size="{_number(shape.size)}" text-anchor="{shape.align}"{weight} '
                 f'fill="{_hex(shape.paint, theme)}">{escape(shape.text, quote=False)}</text>'
             )
+
+
+def _image(edges: Bounds, image: Image.Image) -> str:
+    image.save(stream := io.BytesIO(), "PNG")
+    return (
+        f'<image {_place(edges)} preserveAspectRatio="none" '
+        'xmlns:xlink="http://www.w3.org/1999/xlink" '
+        f'xlink:href="data:image/png;base64,{b64encode(stream.getvalue()).decode()}"/>'
+    )
+
+
+def _batch(batch: Batch, x: float, y: float, theme: str) -> Iterator[str]:
+    for colour, radius, outlines in batch.runs(x, y):
+        paint = _hex(colour, theme)
+        if batch.corner_count == 1:
+            for across, down in outlines:
+                yield f'<circle cx="{across:.3f}" cy="{down:.3f}" r="{radius:.3f}" fill="{paint}"/>'
+            continue
+        path = "".join(("M" + "%.3f,%.3f " * (len(each) // 2)) % tuple(each) for each in outlines)
+        if batch.corner_count == 2:
+            yield f'<path d="{path}" fill="none" stroke="{paint}" stroke-width="{2 * radius:.4f}"/>'
+        else:
+            yield f'<path d="{path}" fill="{paint}"/>'
 
 
 def _place(edges: Bounds) -> str:

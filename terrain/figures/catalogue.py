@@ -5,12 +5,14 @@ from typing import TYPE_CHECKING
 
 from terrain.errors import TerrainError, quoted, suggest
 from terrain.figures import settings as declared
+from terrain.figures.fractals.settings import Fractal
 from terrain.figures.options import FigureOptions
 
 if TYPE_CHECKING:
     from terrain.figures.figure import Figure
 
 _SETTINGS: dict[str, type[FigureOptions]] = {
+    "fractal": Fractal,
     "sierpinski": declared.Sierpinski,
     "path": declared.MagicPath,
     "queens": declared.Queens,

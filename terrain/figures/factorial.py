@@ -5,8 +5,10 @@ from typing import NamedTuple
 
 from terrain.draw.lettering import fitted
 from terrain.draw.scene import Scene
+from terrain.figures import listings
 from terrain.figures.figure import Figure, Frame
-from terrain.figures.pace import is_hurried, is_shown
+from terrain.figures.listing import Cursor
+from terrain.figures.pace import FILM, SLIDES, Pace
 from terrain.figures.parts import Entry, cell_width, legend, put_under, stack
 from terrain.figures.settings import LARGEST_FACTORIAL, Factorial
 from terrain.recursion.factorial import METHODS, Step
@@ -25,6 +27,7 @@ class _Moment(NamedTuple):
     action: str
     detail: str
     said: str
+    tag: str  # of its line of code
 
 
 def make(settings: Factorial) -> Figure:
@@ -42,22 +45,27 @@ def make(settings: Factorial) -> Figure:
     how, rule = _RULES[method]
     stated = f"{n}! = {in_full(value)}"
 
-    def film() -> Iterator[Frame]:
+    def film(pace: Pace) -> Iterator[Frame]:
         for i, moment in enumerate(moments):
-            if is_shown(i, count):
+            if pace.shows(i, count):
                 scene = stack(moment.entries, 420, min(deepest, 12), 22 if deepest < 9 else 17)
-                seconds = 0.08 if is_hurried(i, count) else max(0.15, min(1, 20 / count))
-                yield Frame(scene, moment.said if i < count - 1 else stated, seconds)
+                seconds = 0.08 if pace.hurries(i, count) else max(0.15, min(1, 20 / count))
+                caption = moment.said if i < count - 1 else stated
+                yield Frame(scene, caption, seconds, Cursor(moment.tag))
 
     return Figure(
         settings,
         {"n": n, "value": value, "method": method, "deepest": deepest},
         f"{n}! = {value}\nFound {how}, with at most {counted(deepest, 'call')} on the stack.",
         f"Factorial {how}",
-        lambda: Frame(_timeline(moments, shown, room), f"{stated}: {rule}"),
-        film,
+        lambda: Frame(
+            _timeline(moments, shown, room), f"{stated}: {rule}", cursor=Cursor(moments[-1].tag)
+        ),
+        lambda: film(FILM),
         f"Abridged: {len(shown)} of {count:,} moments." if len(shown) < count else "",
         note_fits_film=False,
+        steps=lambda: film(SLIDES),
+        listing=listings.FACTORIAL[method],
     )
 
 
@@ -68,16 +76,17 @@ def _moments(steps: Sequence[Step], method: str) -> Iterator[_Moment]:
         value = "" if number is None else shortened(number, 9)
         if action == "call":
             call = f"fact({n}, {value})" if value else f"fact({n})"
-            yield _Moment([*waiting, (call, "blue")], "call", "", f"Call {call}")
+            yield _Moment([*waiting, (call, "blue")], "call", "", f"Call {call}", action)
             waiting.append((call, None))
         elif action == "loop":
             product = f"{returned or 1} * {n} = {value}"
-            yield _Moment([(f"p = {value}", "orange")], f"times {n}", "", product)
+            yield _Moment([(f"p = {value}", "orange")], f"times {n}", "", product, action)
         else:
             call, _ = waiting.pop()
             detail = f"{n} * {returned}" if method == "recursive" and n else ""
             said = f"{call} returns {detail + ' = ' if detail else ''}{value}"
-            yield _Moment([*waiting, (call, "green")], f"return {value}", detail, said)
+            tag = action if n else "base"
+            yield _Moment([*waiting, (call, "green")], f"return {value}", detail, said, tag)
         returned = value
 
 
@@ -88,7 +97,7 @@ def _timeline(moments: Sequence[_Moment], shown: Sequence[int], room: int) -> Sc
         if i and i - 1 not in shown:
             scene.label("…", (x - width / 2 + 12, -20), 26, "muted")
             x += 44
-        entries, action, detail, _ = moments[i]
+        entries, action, detail, *_ = moments[i]
         scene.place(stack(entries, width, room), x, 0)
         accent = entries[-1][1] or "ink"
         scene.label(action, (x, 22), fitted(action, 16, width + 10, True), accent, bold=True)

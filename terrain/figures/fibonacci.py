@@ -9,8 +9,9 @@ from math import log10
 from terrain.draw.scene import Scene
 from terrain.draw.theme import PALE, Accent
 from terrain.draw.trees import Branch, Spot, laid_out
-from terrain.figures import golden
+from terrain.figures import golden, listings
 from terrain.figures.figure import Figure, Frame
+from terrain.figures.listing import Cursor
 from terrain.figures.parts import cell_width, legend, put_under
 from terrain.figures.settings import LARGEST_FIBONACCI, Fibonacci
 from terrain.recursion.fibonacci import METHODS, Answer, Call, call_tree, iterative
@@ -45,8 +46,9 @@ def make(settings: Fibonacci) -> Figure:
     caption += f" to find {n + 1:,} different values" if n > 2 else ""
     tree = figure(
         "Fibonacci by recursion",
-        lambda: Frame(_tree(spots, len(spots), len(spots)), caption),
+        lambda: Frame(_tree(spots, len(spots), len(spots)), caption, cursor=_cursor(n)),
         lambda: _film(spots, caption),
+        listing=listings.FIBONACCI,
     )
     return (
         tree
@@ -96,8 +98,12 @@ def _tree(spots: list[Spot[Call]], made: int, active: int) -> Scene:
 def _film(spots: list[Spot[Call]], caption: str) -> Iterator[Frame]:
     for i, (call, *_) in enumerate(spots):
         again = ", again" if call.repeated else ""
-        yield Frame(_tree(spots, i + 1, i), f"Call f({call.n}){again}", 0.6)
-    yield Frame(_tree(spots, len(spots), len(spots)), caption)
+        yield Frame(_tree(spots, i + 1, i), f"Call f({call.n}){again}", 0.6, _cursor(call.n))
+    yield Frame(_tree(spots, len(spots), len(spots)), caption, cursor=_cursor(spots[0].item.n))
+
+
+def _cursor(n: int) -> Cursor:
+    return Cursor("base" if n < 2 else "recurse")
 
 
 def _costs(n: int, answers: Mapping[str, Answer], only: str | None) -> Scene:

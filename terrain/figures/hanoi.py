@@ -1,21 +1,26 @@
 """The Towers of Hanoi: a storyboard, the disks in motion, or the call tree."""
 
 from collections.abc import Iterator, Sequence
+from math import sqrt
 
 from terrain.draw.layout import sheet
 from terrain.draw.scene import Point, Scene, between
 from terrain.draw.theme import ACCENTS, PALE, Accent
 from terrain.draw.trees import Branch, laid_out
+from terrain.figures import listings
 from terrain.figures.figure import Figure, Frame
-from terrain.figures.pace import is_hurried, is_shown
+from terrain.figures.listing import Cursor
+from terrain.figures.pace import FILM, SLIDES, Pace
+from terrain.figures.page import room_aspect
 from terrain.figures.settings import Hanoi
-from terrain.recursion.hanoi import Call, Move, call_tree, hanoi
+from terrain.recursion.hanoi import Call, Move, call_tree, calls_making, hanoi
 from terrain.wording import counted, listed
 
 PEGS = "ABC"
 PANEL_WIDTH, FILM_WIDTH = 270, 840
 LARGEST_STORYBOARD = LARGEST_TREE = 5
 LARGEST_GLIDING = 4
+MOST_LETTERING = 1.7  # times the usual size, in a crowded storyboard on a slide
 Pegs = dict[str, list[int]]
 
 
@@ -26,6 +31,7 @@ def make(settings: Hanoi) -> Figure:
     spelt = listed([f"{disk}:{a}>{b}" for disk, a, b in moves[:16] + moves[16:][-16:]], 15, " ")
     title, summary = "Towers of Hanoi", f"{task}.\n{spelt}".strip()
     result = {"n": n, "count": len(moves), "moves": moves}
+    whole = Cursor("start")
     if settings.show == "tree":
         root = call_tree(moves, LARGEST_TREE if n <= LARGEST_TREE else LARGEST_TREE - 1)
         return Figure(
@@ -34,10 +40,13 @@ def make(settings: Hanoi) -> Figure:
             summary,
             title,
             lambda: Frame(
-                _tree(root, len(moves)), f"{task}: each call makes one, between its two calls"
+                _tree(root, len(moves)),
+                f"{task}: each call makes one, between its two calls",
+                cursor=whole,
             ),
-            lambda: _tree_film(root),
+            lambda: _tree_film(root, n),
             f"Abridged: the top {LARGEST_TREE - 1} of {n} levels." if n > LARGEST_TREE else "",
+            listing=listings.HANOI,
         )
     every = 1 if n <= LARGEST_STORYBOARD else 2 ** (n - 3)
     shown = {0, *range(every, len(moves), every), len(moves)}
@@ -46,10 +55,12 @@ def make(settings: Hanoi) -> Figure:
         result,
         summary,
         title,
-        lambda: Frame(_storyboard(n, moves, shown), task),
-        lambda: _film(n, moves),
+        lambda: Frame(_storyboard(n, moves, shown, room_aspect(settings)), task, cursor=whole),
+        lambda: _film(n, moves, FILM),
         "" if every == 1 else "Abridged: the moves of the three largest disks, and the last move.",
         note_fits_film=False,
+        steps=lambda: _film(n, moves, SLIDES),
+        listing=listings.HANOI,
     )
 
 
@@ -63,9 +74,9 @@ def _positions(n: int, moves: Sequence[Move]) -> Iterator[Pegs]:
 
 
 class _Towers:
-    def __init__(self, n: int, width: float) -> None:
-        self.n, self.width = n, width
-        self.thickness = width * min(0.055, 0.4 / max(n, 1))
+    def __init__(self, n: int, width: float, lettering: float = 1) -> None:
+        self.n, self.width, self.lettering = n, width, lettering
+        self.thickness = width * min(0.055 * sqrt(lettering), 0.4 / max(n, 1))
         self.top = -(n + 1) * self.thickness
 
     def spot(self, peg: str, below: int) -> Point:
@@ -76,7 +87,8 @@ class _Towers:
         for peg in PEGS:
             x, _ = self.spot(peg, 0)
             scene.box((x, self.top / 2 + unit / 2), 1.5 * unit, unit - self.top, "rule")
-            scene.label(peg, (x, 2 * unit + 10 + unit), 11 + 1.3 * unit, "muted")
+            size = (11 + 1.3 * unit) * self.lettering
+            scene.label(peg, (x, 3 * unit + 10 * self.lettering), size, "muted")
         scene.box((0, unit), self.width, 1.6 * unit, "faint")
         for peg, disks in pegs.items():
             for below, disk in enumerate(disks):
@@ -100,13 +112,20 @@ def _said(move: Move) -> str:
     return "disk {} from {} to {}".format(*move)
 
 
-def _storyboard(n: int, moves: Sequence[Move], shown: set[int]) -> Scene:
-    towers, panels = _Towers(n, PANEL_WIDTH), []
+def _storyboard(n: int, moves: Sequence[Move], shown: set[int], aspect: float | None) -> Scene:
+    # The more panels share a slide, the smaller each is, so their words are set larger.
+    lettering = min(max(1, sqrt(len(shown) / 8)), MOST_LETTERING) if aspect else 1
+    towers, panels = _Towers(n, PANEL_WIDTH, lettering), []
     for number, pegs in enumerate(_positions(n, moves)):
         if number not in shown:
             continue
         panel = towers.draw(pegs)
-        panel.label(f"Move {number:,}" if number else "Start", (0, 46), 17, bold=True)
+        panel.label(
+            f"Move {number:,}" if number else "Start",
+            (0, 46 * lettering),
+            17 * lettering,
+            bold=True,
+        )
         if number:
             disk, source, target = moves[number - 1]
             (left, _), (right, _) = towers.spot(source, 0), towers.spot(target, 0)
@@ -114,29 +133,34 @@ def _storyboard(n: int, moves: Sequence[Move], shown: set[int]) -> Scene:
             corner = 8 if right > left else -8
             lift = [(left, y), (left, y - 12), (left + corner, y - 20)]
             drop = [(right - corner, y - 20), (right, y - 12), (right, y + 2)]
-            panel.arrow([*lift, *drop], _accent(disk, n))
-            panel.label(_said(moves[number - 1]), (0, 68), 15, "muted")
-        panels.append(panel)
-    return sheet(panels, 36)
-
-
-def _film(n: int, moves: Sequence[Move]) -> Iterator[Frame]:
-    towers = _Towers(n, FILM_WIDTH)
-    for number, pegs in enumerate(_positions(n, moves)):
-        if not is_shown(number, len(moves) + 1):
-            continue
-        caption = (
-            f"Move {number:,} of {len(moves):,}: {_said(moves[number - 1])}" if number else "Start"
-        )
-        if number and n <= LARGEST_GLIDING:
-            for scene in _glide(towers, pegs, moves[number - 1]):
-                yield Frame(scene, caption, 0.04)
-        if is_hurried(number, len(moves) + 1) and number < len(moves):
-            yield Frame(
-                towers.draw(pegs), f"Move {number:,} of {len(moves):,}: skipping ahead", 0.08
+            panel.arrow([*lift, *drop], _accent(disk, n), 2 * lettering, 9 * lettering)
+            said = (
+                f"disk {disk}: {source} to {target}" if lettering > 1 else _said(moves[number - 1])
             )
-        else:
-            yield Frame(towers.draw(pegs), caption, 0.4 if number else 1)
+            panel.label(said, (0, 68 * lettering), 15 * lettering, "muted")
+        panels.append(panel)
+    return sheet(panels, 36, aspect=aspect)
+
+
+def _film(n: int, moves: Sequence[Move], pace: Pace) -> Iterator[Frame]:
+    towers, count = _Towers(n, FILM_WIDTH), len(moves)
+    for number, pegs in enumerate(_positions(n, moves)):
+        if not pace.shows(number, count + 1):
+            continue
+        caption = f"Move {number:,} of {count:,}: {_said(moves[number - 1])}" if number else "Start"
+        cursor, seconds = _cursor(n, number), 0.4 if number else 1
+        if number and n <= LARGEST_GLIDING and pace == FILM:
+            for scene in _glide(towers, pegs, moves[number - 1]):
+                yield Frame(scene, caption, 0.04, cursor)
+        if pace.hurries(number, count + 1) and number < count:
+            caption, seconds = f"Move {number:,} of {count:,}: skipping ahead", 0.08
+        yield Frame(towers.draw(pegs), caption, seconds, cursor)
+
+
+def _cursor(n: int, number: int) -> Cursor:
+    calls = list(calls_making(number, n)) if number else [(n, "A", "C", "B")]
+    tag = "start" if not number else "smallest" if calls[-1][0] == 1 else "largest"
+    return Cursor(tag, tuple("hanoi({}, {}, {}, {})".format(*call) for call in calls))
 
 
 def _glide(towers: _Towers, after: Pegs, move: Move) -> Iterator[Scene]:
@@ -175,11 +199,12 @@ def _tree(root: Call, made: int) -> Scene:
     return scene
 
 
-def _tree_film(root: Call) -> Iterator[Frame]:
+def _tree_film(root: Call, n: int) -> Iterator[Frame]:
     def in_order(call: Call) -> list[Call]:
         before, after = map(in_order, call.calls) if call.calls else ([], [])
         return [*before, call, *after]
 
-    yield Frame(_tree(root, 0), "Each call makes one move, between its two calls")
+    yield Frame(_tree(root, 0), "Each call makes one move, between its two calls", 1, _cursor(n, 0))
     for call in in_order(root):
-        yield Frame(_tree(root, call.number), f"Move {call.number:,}: {_said(call.move)}", 0.8)
+        caption = f"Move {call.number:,}: {_said(call.move)}"
+        yield Frame(_tree(root, call.number), caption, 0.8, _cursor(n, call.number))

@@ -9,10 +9,15 @@ from typing import Any
 
 from terrain.draw.theme import THEMES
 from terrain.errors import TerrainError, quoted
+from terrain.figures.paper import Paper, PaperSize
 from terrain.options.declare import option, spelling
 from terrain.options.kinds import Choice, File, InputFile, Kind, Many, Size, Switch, Text, Whole
 
-FORMATS = (".png", ".svg", ".gif")
+FORMATS = (".png", ".svg", ".pdf", ".gif")
+LARGEST_SIDE = 16384
+LARGEST_PDF_INCHES = 200  # what readers accept
+PAPER_DPI, SLIDE_DPI = 300, 144  # at the second, 1920x1080 is the usual slide of 13.33 inches
+WIDE = 1.3  # from this width over height, a size is a slide
 LARGEST_GIF = 2048
 LARGEST_SQUARE = 10**9 - 1
 DEFAULT_SEED = 42  # for a caller that gives none; the command picks one instead
@@ -104,15 +109,30 @@ class BoardSource(Kind[InputFile | BoardRows]):
 class FigureOptions:
     theme: str = option("light", Choice(*THEMES), "Colours", PICTURE)
     size: tuple[int, int] | None = option(
-        None, Size(16, 8192), "Exact size in pixels, 16 to 8192; the figure is fitted in", PICTURE
+        None, Size(16, LARGEST_SIDE), f"Exact size in pixels, 16 to {LARGEST_SIDE}", PICTURE
     )
-    transparent: bool = option(False, Switch(), "Leave out the background (PNG, SVG)", PICTURE)
+    paper: Paper | None = option(
+        None, PaperSize(), "A size to print: A4, letter-landscape, 50x70cm, 24x36in", PICTURE
+    )
+    dpi: int | None = option(
+        None, Whole(36, 2400), f"Pixels to an inch; {PAPER_DPI} with --paper", PICTURE
+    )
+    transparent: bool = option(False, Switch(), "Leave out the background (not in a GIF)", PICTURE)
     title: str | None = option(None, Line(120), "Your own heading", PICTURE)
     captions: bool = option(True, Switch(), "Draw the heading and the line under it", PICTURE)
+    still: bool = option(False, Switch(), "In a PDF, one page and not one for each step", PICTURE)
 
     def __post_init__(self) -> None:
         if not self.captions:
             self.refuse_given("with --no-captions", "title")
+        if self.pixels and max(self.pixels) > LARGEST_SIDE:
+            assert self.paper
+            most = int(LARGEST_SIDE / max(self.paper.inches))
+            raise TerrainError(
+                f"--paper {self.paper.name} at {self.dpi or PAPER_DPI} dpi is "
+                f"{self.pixels[0]}x{self.pixels[1]} pixels; the limit is {LARGEST_SIDE} a side. "
+                f"Give --dpi {most} or less."
+            )
         self.check()
 
     def check(self) -> None:
@@ -123,6 +143,32 @@ class FigureOptions:
         """Whether a seed changes this figure."""
         return False
 
+    @property
+    def file_stem(self) -> str | None:
+        """What to call its file, if not after the command."""
+        return None
+
+    @property
+    def pixels(self) -> tuple[int, int] | None:
+        """The size asked for. A batch's --size comes before a preset's paper."""
+        if self.size or not self.paper:
+            return self.size
+        width, height = (round(side * (self.dpi or PAPER_DPI)) for side in self.paper.inches)
+        return width, height
+
+    @property
+    def resolution(self) -> int | None:
+        """Pixels to an inch, if the picture has a size on paper."""
+        return self.dpi or (PAPER_DPI if self.paper and not self.size else None)
+
+    @property
+    def page_aspect(self) -> float | None:
+        """Width over height of the page to lay the figure out for. With none it is just fitted."""
+        if not self.pixels:
+            return None
+        aspect = self.pixels[0] / self.pixels[1]
+        return aspect if aspect >= WIDE or not self.size else None
+
     def refuse_given(self, when: str, *names: str) -> None:
         for name in names:
             if getattr(self, name) is not None:
@@ -130,11 +176,28 @@ class FigureOptions:
 
     def check_format(self, suffix: str) -> None:
         if suffix not in FORMATS:
-            raise TerrainError(f"a figure is a .png, .svg or .gif file, not {quoted(suffix)}.")
+            raise TerrainError(
+                f"a figure is a .pdf, .png, .svg or .gif file, not {quoted(suffix)}."
+            )
         if suffix == ".gif" and self.transparent:
             raise TerrainError("--transparent: a GIF has no soft edges; use .png or .svg.")
-        if suffix == ".gif" and self.size and max(self.size) > LARGEST_GIF:
-            raise TerrainError(f"--size: a GIF is at most {LARGEST_GIF} pixels a side.")
+        if suffix == ".gif" and self.still:
+            raise TerrainError("--still: a GIF moves; use .png, .svg or .pdf.")
+        longest = max(self.pixels or [0])
+        if suffix == ".gif" and longest > LARGEST_GIF:
+            flag = "--size" if self.size else "--paper"
+            raise TerrainError(f"{flag}: a GIF is at most {LARGEST_GIF} pixels a side.")
+        if suffix == ".pdf" and longest > LARGEST_PDF_INCHES * (self.resolution or SLIDE_DPI):
+            raise TerrainError(f"--dpi: a PDF is at most {LARGEST_PDF_INCHES} inches a side.")
+
+
+@dataclass(frozen=True)
+class TracedOptions(FigureOptions):
+    """For a figure that can show its algorithm."""
+
+    code: bool = option(
+        False, Switch(), "Set the algorithm beside it, with the current line marked"
+    )
 
 
 def check_limit(what: str, value: int, limit: int, hint: str = "") -> None:

@@ -1,15 +1,23 @@
-"""Which moments of a long process a GIF shows."""
+"""Which moments of a long process are shown."""
+
+from typing import NamedTuple
 
 MOST_FRAMES = 300
 OPENING = 150
 
 
-def is_shown(moment: int, moments: int) -> bool:
-    """All of a short process. Of a long one, the opening, then evenly spaced moments to the end."""
-    if moments <= MOST_FRAMES or moment < OPENING or moment == moments - 1:
-        return True
-    return (moment - OPENING) % -(-(moments - OPENING) // (MOST_FRAMES - OPENING)) == 0
+class Pace(NamedTuple):
+    longest_whole: int  # a process of more moments is abridged to about MOST_FRAMES
+
+    def shows(self, moment: int, moments: int) -> bool:
+        """All of a short process. Of a long one, the opening, then evenly spaced moments."""
+        if not self.hurries(moment, moments) or moment == moments - 1:
+            return True
+        return (moment - OPENING) % -(-(moments - OPENING) // (MOST_FRAMES - OPENING)) == 0
+
+    def hurries(self, moment: int, moments: int) -> bool:
+        return moments > self.longest_whole and moment >= OPENING
 
 
-def is_hurried(moment: int, moments: int) -> bool:
-    return moments > MOST_FRAMES and moment >= OPENING
+FILM = Pace(MOST_FRAMES)
+SLIDES = Pace(1024)  # the start, and every move of ten disks

@@ -9,10 +9,13 @@ from terrain.draw.layout import paragraph, sheet
 from terrain.draw.scene import Scene
 from terrain.draw.theme import Accent
 from terrain.errors import TerrainError
+from terrain.figures import listings
 from terrain.figures.boards import board_csv, board_of, read_board
 from terrain.figures.figure import Figure, Frame
+from terrain.figures.listing import Cursor
 from terrain.figures.options import DEFAULT_SEED
-from terrain.figures.pace import is_hurried, is_shown
+from terrain.figures.pace import FILM, SLIDES, Pace
+from terrain.figures.page import room_aspect
 from terrain.figures.parts import legend, put_under
 from terrain.figures.path_board import BoardDrawing
 from terrain.figures.settings import MagicPath
@@ -33,6 +36,7 @@ DEFAULT_START, DEFAULT_END, DEFAULT_TARGET = (5, 2), (1, 2), 1958
 MOST_NEW_SQUARES = 49
 MOST_BOARDS, MOST_SQUARES_DRAWN = 24, 1200
 MOST_PRINTED = 8
+SLIDE_LETTERING = 1.8  # times the usual size, under boards that share a slide
 # For each verdict: the colour of the path's head, what the caption says, and the seconds it shows.
 _MOMENTS: dict[Verdict, tuple[Accent | None, str, float]] = {
     "open": (None, "go on", 0.16),
@@ -59,25 +63,30 @@ def make(settings: MagicPath) -> Figure:
     def still() -> Frame:
         if settings.show == "board":
             return Frame(drawing.draw(), f"{task}, never on a square twice")
-        panels = [_solution(drawing, search.solutions[i], i + 1) for i in chosen]
-        scene = sheet(panels or [drawing.draw()], 36)
+        aspect = room_aspect(settings)
+        lettering = SLIDE_LETTERING if aspect and len(chosen) > 1 else 1
+        panels = [_solution(drawing, search.solutions[i], i + 1, lettering) for i in chosen]
+        scene = sheet(panels or [drawing.draw()], 36, aspect=aspect)
         if settings.links:
             put_under(scene, legend([("the link on", "blue"), ("the link back", "purple")]), 20)
-        return Frame(scene, f"{task}: {_found(search)}")
+        return Frame(scene, f"{task}: {_found(search)}", 1, Cursor("solved" if chosen else "done"))
 
-    def film() -> Iterator[Frame]:
+    def film(pace: Pace) -> Iterator[Frame]:
         single = chosen and settings.show not in (None, "all")
-        return _film(search, drawing, settings, chosen[0] + 1 if single else None)
+        return _film(search, drawing, settings, chosen[0] + 1 if single else None, pace)
 
+    searches = settings.show != "board" and not settings.new
     figure = Figure(
         settings,
         _result(search, settings),
         _summary(search, settings),
         "Magic Path",
         still,
-        None if settings.show == "board" or settings.new else film,
+        (lambda: film(FILM)) if searches else None,
         " ".join(notes),
         note_fits_film=False,
+        steps=(lambda: film(SLIDES)) if searches else None,
+        listing=listings.magic_path(settings.prune),
     )
     if not settings.new:
         return figure
@@ -148,19 +157,26 @@ def _chosen(search: Search, show: str | int | None) -> range:
     return range(min(count, 1 if show == "first" else room))
 
 
-def _solution(drawing: BoardDrawing, route: Route, number: int) -> Scene:
+def _solution(drawing: BoardDrawing, route: Route, number: int, lettering: float) -> Scene:
     scene = drawing.draw(route)
     bounds = scene.bounds
     numbers = [drawing.puzzle.board[square] for square in route]
     terms = [f"({each})" if each < 0 else each for each in numbers]
-    scene.label(f"Solution {number}", (bounds.centre[0], bounds.bottom + 10), 20, bold=True)
-    addition = paragraph(f"{listed(terms, 30, ' + ')} = {sum(numbers)}", max(260, bounds.width), 15)
-    scene.place(addition, bounds.centre[0], bounds.bottom + 38)
+    scene.label(
+        f"Solution {number}",
+        (bounds.centre[0], bounds.bottom + 10 * lettering),
+        20 * lettering,
+        bold=True,
+    )
+    addition = paragraph(
+        f"{listed(terms, 30, ' + ')} = {sum(numbers)}", max(260, bounds.width), 15 * lettering
+    )
+    scene.place(addition, bounds.centre[0], bounds.bottom + 38 * lettering)
     return scene
 
 
 def _film(
-    done: Search, drawing: BoardDrawing, settings: MagicPath, until: int | None
+    done: Search, drawing: BoardDrawing, settings: MagicPath, until: int | None, pace: Pace
 ) -> Iterator[Frame]:
     """The search run again, and watched until it finds solution `until`, or to its end."""
 
@@ -180,16 +196,16 @@ def _film(
         nonlocal moment
         found = len(search.solutions)
         stay = verdict == "solved" and (found <= MOST_BOARDS or found == until)
-        if moment < moments and (stay or is_shown(moment, moments)):
+        if moment < moments and (stay or pace.shows(moment, moments)):
             head, words, seconds = _MOMENTS[verdict]
-            if is_hurried(moment, moments) and not stay:
+            if pace.hurries(moment, moments) and not stay:
                 words, seconds = "skipping ahead", 0.08
             caption = f"Step {search.steps:,}: total {total} of {done.puzzle.target}"
             scene = drawing.draw(search.route(), head)
             x, y = scene.bounds.centre[0], scene.bounds.bottom + 12
             scene.label(words, (x, y), 20, "green" if stay else head or "ink", bold=True)
             scene.label(f"{counted(found, 'solution')} so far", (x, y + 28), 15, "muted")
-            frames.append(Frame(scene, caption, seconds))
+            frames.append(Frame(scene, caption, seconds, Cursor(verdict)))
         moment += 1
 
     rerun(done.steps, measure)
@@ -198,7 +214,9 @@ def _film(
     if until is None:
         last = drawing.draw(done.solutions[-1] if done.solutions else ())
         ending = "Done" if done.complete else "Stopped early"
-        yield Frame(last, f"{ending}: {_found(done)} in {counted(done.steps, 'step')}")
+        yield Frame(
+            last, f"{ending}: {_found(done)} in {counted(done.steps, 'step')}", 1, Cursor("done")
+        )
 
 
 def _result(search: Search, settings: MagicPath) -> dict[str, Any]:

@@ -14,6 +14,7 @@ from terrain.draw.scene import Bounds, Scene
 from terrain.draw.theme import Accent
 from terrain.figures.figure import Figure, Frame
 from terrain.figures.options import DEFAULT_SEED
+from terrain.figures.page import room_aspect
 from terrain.figures.parts import cell, legend, put_under
 from terrain.figures.settings import Quadtree
 from terrain.formats.palettes import load_palette
@@ -31,11 +32,10 @@ CLOSEST_LINES, CLOSEST_DOTS, CLOSEST_NUMBERS = 8, 32, 100
 def make(settings: Quadtree) -> Figure:
     seed = DEFAULT_SEED if settings.seed is None else settings.seed
     ground, depth = Ground(seed=seed, method=settings.method), settings.depth
-    surface = natural_surface(ground, None)
-    finest = max(FINEST_LEVEL, surface.lattice.level)
-    heights = refine(surface.lattice, surface.rule, Window(finest, 0, 0, *[2**finest + 1] * 2))
+    heights = plain_heights(ground, FINEST_LEVEL)
     # A level only adds points, so each is every second point of the next.
-    levels = [heights[:: 2 ** (finest - k), :: 2 ** (finest - k)] for k in range(depth + 1)]
+    strides = [2 ** (FINEST_LEVEL - level) for level in range(depth + 1)]
+    levels = [heights[::stride, ::stride] for stride in strides]
     tints = relief.Tints(load_palette(settings.palette), float(heights.min()), float(heights.max()))
 
     def patches(level: int) -> str:
@@ -46,7 +46,7 @@ def make(settings: Quadtree) -> Figure:
         for level, panel in enumerate(panels):
             panel.label(f"Level {level}", (PANEL_SIDE / 2, PANEL_SIDE + 32), 19, bold=True)
             panel.label(patches(level), (PANEL_SIDE / 2, PANEL_SIDE + 56), 16, "muted")
-        scene = sheet(panels, 10)
+        scene = sheet(panels, 10, aspect=room_aspect(settings))
         put_under(scene, legend([("new height, in metres", "orange"), ("kept", "blue")]), 20)
         rule = "Each level splits every patch in four, and moves the new midpoints at random"
         return Frame(scene, f"{rule} (seed {shortened(repr(seed), 24)})")
@@ -70,11 +70,17 @@ def make(settings: Quadtree) -> Figure:
     return Figure(settings, result, summary, "Terrain from a quadtree", still, film)
 
 
+def plain_heights(ground: Ground, level: int) -> Floats:
+    """The home square of `terrain gen`, at 2^level cells across."""
+    surface = natural_surface(ground, None)
+    return refine(surface.lattice, surface.rule, Window(level, 0, 0, *[2**level + 1] * 2))
+
+
 def _panel(known: Floats, tints: relief.Tints, extent: float, side: float) -> Scene:
     scene, cells = Scene(), len(known) - 1
     pitch = side / cells
     scene.reserve(Bounds(-30, -16, side + 30, side + 16))
-    scene.picture(Bounds(0, 0, side, side), _map(known, tints, extent))
+    scene.picture(Bounds(0, 0, side, side), relief_map(known, tints, extent, 2**FINEST_LEVEL))
     for i in range(cells + 1 if pitch > CLOSEST_LINES else 0):
         weight = min(1.5, pitch / 30)
         scene.line([(i * pitch, 0), (i * pitch, side)], "piece", weight)
@@ -90,9 +96,9 @@ def _panel(known: Floats, tints: relief.Tints, extent: float, side: float) -> Sc
     return scene
 
 
-def _map(known: Floats, tints: relief.Tints, extent: float) -> Image.Image:
+def relief_map(known: Floats, tints: relief.Tints, extent: float, pixels: int) -> Image.Image:
     """Each patch stretched straight between its four corners."""
-    cells, pixels = len(known) - 1, 2**FINEST_LEVEL
+    cells = len(known) - 1
     places = (np.arange(-1, pixels + 1) + 0.5) * cells / pixels
     before = places.astype(int).clip(0, cells - 1)
     share = (places - before).astype(np.float32)[:, None]

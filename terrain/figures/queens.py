@@ -8,8 +8,11 @@ from itertools import islice, product
 from terrain.draw.layout import sheet
 from terrain.draw.scene import Point, Scene
 from terrain.errors import TerrainError
+from terrain.figures import listings
 from terrain.figures.figure import Figure, Frame
-from terrain.figures.pace import is_hurried, is_shown
+from terrain.figures.listing import Cursor
+from terrain.figures.pace import FILM, SLIDES, Pace
+from terrain.figures.page import room_aspect
 from terrain.figures.parts import Entry, stack
 from terrain.figures.settings import Queens
 from terrain.recursion import queens as search
@@ -66,13 +69,19 @@ def make(settings: Queens) -> Figure:
     def still() -> Frame:
         if not boards:
             caption = "There is no solution: every start ends with a row that has no safe square"
-            return Frame(_large_board(n, dead_end or (), method, searching=True), caption)
+            return Frame(
+                _large_board(n, dead_end or (), method, searching=True),
+                caption,
+                1,
+                Cursor("dead end"),
+            )
         if number:
             caption = f"Solution {number} of {count:,} ({unique:,} unique): {_spelt(boards[-1])}"
-            return Frame(_large_board(n, boards[-1], method), caption)
+            return Frame(_large_board(n, boards[-1], method), caption, 1, Cursor("solved"))
         caption = f"{counted(unique, 'solution')} that no turn or mirror makes alike"
         panels = [_small_board(each, 200 if len(boards) <= 24 else 128) for each in boards]
-        return Frame(sheet(panels, 20), caption if show == "unique" else tally)
+        scene = sheet(panels, 20, aspect=room_aspect(settings))
+        return Frame(scene, caption if show == "unique" else tally, 1, Cursor("solved"))
 
     left_out = not number and len(boards) < (unique if show == "unique" else count)
     return Figure(
@@ -81,9 +90,11 @@ def make(settings: Queens) -> Figure:
         f"{summary}\nMethod {method}: {effort}.",
         counted(n, "queen"),
         still,
-        None if show == "unique" else lambda: _film(n, method, number),
+        None if show == "unique" else lambda: _film(n, method, number, FILM),
         f"Only the first {len(boards)} are drawn." if left_out else "",
         note_fits_film=False,
+        steps=None if show == "unique" else lambda: _film(n, method, number, SLIDES),
+        listing=listings.QUEENS.get(method, listings.BACKTRACKING),
     )
 
 
@@ -91,7 +102,7 @@ class _Enough(Exception):
     """The film has seen all that it can show."""
 
 
-def _film(n: int, method: str, until: int | None) -> Iterator[Frame]:
+def _film(n: int, method: str, until: int | None, pace: Pace) -> Iterator[Frame]:
     moments: list[tuple[str, Placing]] = []
 
     def watch(event: str, queens: Placing) -> None:
@@ -108,21 +119,23 @@ def _film(n: int, method: str, until: int | None) -> Iterator[Frame]:
     for i, (event, queens) in enumerate(moments):
         found += event == "solved"
         pause = event == "solved" and (found <= MOST_PAUSES or found == until)
-        if not pause and not is_shown(i, len(moments)):
+        if not pause and not pace.shows(i, len(moments)):
             continue
         scene = _large_board(n, queens, method, searching=event != "solved")
-        words, seconds = _describe(n, event, queens, found)
-        if is_hurried(i, len(moments)) and not pause:
+        if event == "place" and all(search.attacked(queens, len(queens), at) for at in range(n)):
+            event = "dead end"
+        words, seconds = _describe(event, queens, found)
+        if pace.hurries(i, len(moments)) and not pause:
             words, seconds = f"skipping ahead, {counted(found, 'solution')} so far", 0.08
-        yield Frame(scene, f"Step {i + 1:,}: {words}", seconds)
+        yield Frame(scene, f"Step {i + 1:,}: {words}", seconds, Cursor(event))
     if len(moments) == MOST_MOMENTS:
         yield Frame(scene, f"The search goes on; this film stops at step {MOST_MOMENTS:,}")
     elif found != until:
         ending = counted(found, "solution") if found else "no solution"
-        yield Frame(_large_board(n, (), method), f"Done: {ending}")
+        yield Frame(_large_board(n, (), method), f"Done: {ending}", 1, Cursor("done"))
 
 
-def _describe(n: int, event: str, queens: Placing, found: int) -> tuple[str, float]:
+def _describe(event: str, queens: Placing, found: int) -> tuple[str, float]:
     row = len(queens)
     if event == "solved":
         return f"solution {found:,} is {_spelt(queens)}", 1.6
@@ -130,7 +143,7 @@ def _describe(n: int, event: str, queens: Placing, found: int) -> tuple[str, flo
         return "two queens share a diagonal", 0.2
     if event == "lift":
         return f"take back the queen in row {row + 1}", 0.14
-    if all(search.attacked(queens, row, column) for column in range(n)):
+    if event == "dead end":
         return f"dead end, row {row + 1} has no safe square", 0.5
     return f"place a queen in row {row}, column {queens[-1] + 1}", 0.22
 

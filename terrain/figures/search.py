@@ -5,7 +5,9 @@ from collections.abc import Iterator, Sequence
 from terrain.draw.lettering import fitted
 from terrain.draw.scene import Scene
 from terrain.draw.theme import Accent
+from terrain.figures import listings
 from terrain.figures.figure import Figure, Frame
+from terrain.figures.listing import Cursor
 from terrain.figures.options import Key
 from terrain.figures.parts import cell, cell_width
 from terrain.figures.settings import Search
@@ -25,30 +27,39 @@ def make(settings: Search) -> Figure:
     if len(items) > MOST_COLUMNS:
         columns = sorted({i for call in calls for i in call if i is not None} & set(columns))
 
+    last = Cursor(_branch(wanted, items, calls[-1]))
+
     def film() -> Iterator[Frame]:
         for count, call in enumerate(calls, 1):
             scene = _rows(wanted, items, columns, calls[:count])
-            yield Frame(scene, f"Call {count}: {_verdict(wanted, items, call)}", 1.6)
+            caption = f"Call {count}: {_verdict(wanted, items, call)}"
+            yield Frame(scene, caption, 1.6, Cursor(_branch(wanted, items, call)))
 
     return Figure(
         settings,
         {"index": index, "probes": probes, "calls": [call._asdict() for call in calls]},
         f"{outcome}. Indices probed, from 0: {listed(probes) or 'none'}.",
         f"Binary search for {wanted}",
-        lambda: Frame(_rows(wanted, items, columns, calls), outcome),
+        lambda: Frame(_rows(wanted, items, columns, calls), outcome, cursor=last),
         film,
         f"Abridged: {len(columns)} of {len(items):,} values." if len(columns) < len(items) else "",
+        listing=listings.SEARCH,
     )
+
+
+def _branch(wanted: Key, items: Sequence[Key], call: Call) -> str:
+    if call.middle is None:
+        return "absent"
+    if wanted == items[call.middle]:
+        return "found"
+    return "left" if wanted < items[call.middle] else "right"  # type: ignore[operator]
 
 
 def _verdict(wanted: Key, items: Sequence[Key], call: Call) -> str:
     if call.middle is None:
         return "low has passed high: absent"
-    found = items[call.middle]
-    if wanted == found:
-        return f"{wanted} = {found}: found"
-    is_less = wanted < found  # type: ignore[operator]
-    return f"{wanted} < {found}: go left" if is_less else f"{wanted} > {found}: go right"
+    said = {"found": "{} = {}: found", "left": "{} < {}: go left", "right": "{} > {}: go right"}
+    return said[_branch(wanted, items, call)].format(wanted, items[call.middle])
 
 
 def _rows(

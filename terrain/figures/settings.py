@@ -18,6 +18,7 @@ from terrain.figures.options import (
     Key,
     Line,
     NameOrNumber,
+    TracedOptions,
     check_comparable,
     check_limit,
 )
@@ -64,7 +65,7 @@ class Sierpinski(FigureOptions):
 
 
 @dataclass(frozen=True)
-class MagicPath(FigureOptions):
+class MagicPath(TracedOptions):
     """Magic Path: cross a board of numbers so that the squares add up to a target."""
 
     board: InputFile | BoardRows | None = option(
@@ -113,7 +114,7 @@ class MagicPath(FigureOptions):
 
 
 @dataclass(frozen=True)
-class Queens(FigureOptions):
+class Queens(TracedOptions):
     """Place N queens so that none attacks another."""
 
     n: int = option(8, Whole(1, 16), "Queens, and the side of the board", place="argument")
@@ -131,7 +132,7 @@ class Queens(FigureOptions):
 
 
 @dataclass(frozen=True)
-class Hanoi(FigureOptions):
+class Hanoi(TracedOptions):
     """The Towers of Hanoi: move N disks from peg A to C by way of B."""
 
     n: int = option(3, Whole(0, 20), "Disks", place="argument")
@@ -143,7 +144,7 @@ class Hanoi(FigureOptions):
 
 
 @dataclass(frozen=True)
-class Fibonacci(FigureOptions):
+class Fibonacci(TracedOptions):
     """Fibonacci numbers four ways, their call tree and the golden spiral."""
 
     n: int = option(6, Whole(0, 10_000), "Which number; f(0) is 0", place="argument")
@@ -157,10 +158,12 @@ class Fibonacci(FigureOptions):
         fewest = {"spiral": 1, "ratios": 2}.get(self.show, 0)
         if self.n < fewest:
             raise TerrainError(f"--show {self.show} needs N to be at least {fewest}.")
+        if self.code and self.show != "tree":
+            raise TerrainError(f"--code follows the call tree; leave out --show {self.show}.")
 
 
 @dataclass(frozen=True)
-class Factorial(FigureOptions):
+class Factorial(TracedOptions):
     """N factorial, with the call stack growing and unwinding."""
 
     n: int = option(4, Whole(0, 1500), "The number", place="argument")
@@ -182,7 +185,7 @@ class Meal(FigureOptions):
 
 
 @dataclass(frozen=True)
-class Search(FigureOptions):
+class Search(TracedOptions):
     """Binary search of a sorted list."""
 
     x: Key = option(17.5, Item(), "The number or word to look for", place="argument")

@@ -7,16 +7,16 @@ from itertools import groupby
 
 from terrain.draw.layout import sheet
 from terrain.draw.scene import Bounds, Point, Scene
-from terrain.draw.theme import Rgb, colour_of
 from terrain.figures.figure import Figure, Frame
+from terrain.figures.page import room_aspect
 from terrain.figures.settings import Sierpinski
+from terrain.figures.shades import Shades
 from terrain.formats.palettes import load_palette
 from terrain.recursion.sierpinski import Piece, arrowhead, carpet, square, triangle
 from terrain.wording import counted
 
 SIDE, STEP_SIDE = 760.0, 300.0
 HEIGHT = math.sqrt(3) / 2  # of a triangle with sides of 1
-SHADES = 192
 FINEST = 0.6  # without a line this heavy, deep levels would fade away with their area
 # For each shape: what it is made of, and how many copies of it, how many times smaller.
 _MAKE_UP = {
@@ -53,7 +53,8 @@ def make(settings: Sierpinski) -> Figure:
         if settings.show == "last":
             return Frame(artist.draw(depth, side), caption(depth))
         rule = f"Each {noun} gives way to {copies}, at 1/{shrink} of the size"
-        return Frame(sheet([step(level) for level in range(depth + 1)], 36), rule)
+        panels = [step(level) for level in range(depth + 1)]
+        return Frame(sheet(panels, 36, aspect=room_aspect(settings)), rule)
 
     def film() -> Iterator[Frame]:
         steps = []
@@ -79,7 +80,7 @@ class _Artist:
     def __init__(self, settings: Sierpinski, depth: int) -> None:
         self.shape, self.colour_by, self.depth = settings.shape, settings.colour_by, depth
         self.outline = settings.style == "outline"
-        self.shades = _visible_shades(settings)
+        self.shades = Shades(load_palette(settings.palette), settings.theme)
         self.pieces = cache(self._pieces)
 
     def _pieces(self, depth: int, side: float) -> list[Piece]:
@@ -104,7 +105,9 @@ class _Artist:
             self._holes_by_depth(scene, depth, side)
         else:
             kept = (piece for piece in self.pieces(depth, side) if piece.kept)
-            shaded = [(self._shade(self._share(each.corners, side)), each.corners) for each in kept]
+            shaded = [
+                (self.shades.one(self._share(each.corners, side)), each.corners) for each in kept
+            ]
             weight = self._weight(depth, side)
             # In order of colour, so that an SVG can join the pieces of each.
             for shade, corners in sorted(shaded, key=lambda pair: pair[0]):
@@ -125,20 +128,22 @@ class _Artist:
         ):
             if self.outline:
                 weight = (self._weight(level, side) + 2 * self._weight(depth, side)) / 3
-                scene.polygon(corners, None, self._shade(level / max(1, self.depth)), weight)
+                scene.polygon(corners, None, self.shades.one(level / max(1, self.depth)), weight)
             else:
-                scene.polygon(corners, self._shade(1 - level / (self.depth + 1) if level else 0))
+                scene.polygon(
+                    corners, self.shades.one(1 - level / (self.depth + 1) if level else 0)
+                )
 
     def _curve(self, scene: Scene, depth: int, side: float) -> None:
         weight = min(5, max(1.5 * FINEST, 0.3 * side / 2**depth))
         if self.colour_by == "depth":  # each earlier curve, finer, under the next
             for level in range(depth + 1):
-                shade = self._shade(1 - level / max(1, self.depth))
+                shade = self.shades.one(1 - level / max(1, self.depth))
                 thinned = weight if level == depth else min(1.5, max(0.5, weight * 0.4))
                 scene.line(_joined(self.pieces(level, side)), shade, thinned)
             return
         pieces = self.pieces(depth, side)
-        shades = [self._shade(self._share_along(i, len(pieces))) for i in range(len(pieces))]
+        shades = [self.shades.one(self._share_along(i, len(pieces))) for i in range(len(pieces))]
         for shade, run in groupby(zip(shades, pieces, strict=True), lambda pair: pair[0]):
             scene.line(_joined([piece for _, piece in run]), shade, weight)
 
@@ -156,17 +161,6 @@ class _Artist:
     def _share_along(self, index: int, count: int) -> float:
         return 0 if self.colour_by == "none" else (index + 0.5) / count
 
-    def _shade(self, share: float) -> Rgb:
-        return self.shades[min(len(self.shades) - 1, int(share * len(self.shades)))]
-
 
 def _joined(segments: Sequence[Piece]) -> list[Point]:
     return [segments[0].corners[0], *(segment.corners[1] for segment in segments)]
-
-
-def _visible_shades(settings: Sierpinski) -> list[Rgb]:
-    """The palette's land colours, less any that would vanish against the background."""
-    ramp = load_palette(settings.palette).land.at([(i + 0.5) / SHADES for i in range(SHADES)])
-    shades = [(round(red), round(green), round(blue)) for red, green, blue in ramp.tolist()]
-    paper = colour_of("paper", settings.theme)
-    return [shade for shade in shades if math.dist(shade, paper) > 70] or shades

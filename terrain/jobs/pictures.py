@@ -6,7 +6,6 @@ from typing import NamedTuple
 
 from PIL import Image
 
-from terrain.draw.theme import colour_of
 from terrain.export.save import save
 from terrain.figures.catalogue import make_figure
 from terrain.figures.options import FigureOptions
@@ -80,10 +79,8 @@ def _figure(drawing: Drawing) -> tuple[Made, Image.Image]:
     figure = make_figure(drawing.kind, drawing.settings)
     endings = {".png": figure.encode(".png"), **figure.companions(".png")}
     files = {safe_name(drawing.name) + ending: data for ending, data in endings.items()}
-    image = Image.open(io.BytesIO(endings[".png"])).convert("RGBA")
-    paper = Image.new("RGBA", image.size, colour_of("paper", drawing.settings.theme))
     notes = [figure.summary] if figure.status else []
-    return Made(files, notes), Image.alpha_composite(paper, image)
+    return Made(files, notes), figure.thumbnail(THUMBNAIL_SIDE)
 
 
 def _thumbnail(image: Image.Image) -> bytes:

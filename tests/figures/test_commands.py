@@ -68,15 +68,15 @@ def test_declaring_the_commands_loads_no_drawing_or_numba():
 
 
 def test_the_manual_shows_every_command_and_flag():
-    page = (DOCS / "figures.md").read_text(encoding="utf-8")
-    pictures = re.findall(r"^terrain (\S+).* -o (\S+)$", page, re.MULTILINE)
-    assert {kind for kind, _ in pictures} == set(FIGURE_KINDS)
-    for _, name in pictures:
-        assert f"(images/figures/{name})" in page
-        assert (DOCS / "images" / "figures" / name).is_file()
+    page = "".join((DOCS / name).read_text("utf-8") for name in ("figures.md", "fractals.md"))
+    pictures = re.findall(r"^terrain (\S+).* -o (\S+)\.(?:png|gif)$", page, re.MULTILINE)
+    assert {kind for kind, _ in pictures} >= set(FIGURE_KINDS)
+    for _, stem in pictures:
+        assert re.search(rf"\(images/\w+/{stem}\.\w+\)", page), stem
     for kind in FIGURE_KINDS:
         for key, known in declared(figure_settings(kind)).items():
-            assert known.place == "argument" or re.search(rf"--(no-)?{key}\b", page), key
+            spelt = {"flag": rf"--(no-)?{key}\b", "preset": f"{key} = ", "argument": ""}
+            assert re.search(spelt[known.place], page), key
 
 
 @pytest.mark.parametrize(

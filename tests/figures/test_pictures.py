@@ -37,13 +37,20 @@ LARGE = [
     ("linked-list", {"list": [], "insert": 1}),
 ]
 DEFAULTS = [(kind, {}) for kind in FIGURE_KINDS]
+SLIDES = [
+    *((kind, {"size": "1920x1080"}) for kind in FIGURE_KINDS if kind != "fractal"),
+    ("hanoi", {"n": 5, "paper": "A4", "code": True, "title": "A long heading " * 8}),
+    ("queens", {"n": 9, "show": "all", "size": "3000x400"}),
+    ("fractal", {"fractal": "coast", "seed": 1}),
+    ("fractal", {"fractal": "sierpinski", "show": "steps"}),
+]
 
 
 def texts(svg):
     return [each.text for each in ElementTree.fromstring(svg).findall(".//{*}text")]
 
 
-@pytest.mark.parametrize(("kind", "values"), DEFAULTS + LARGE)
+@pytest.mark.parametrize(("kind", "values"), DEFAULTS + LARGE + SLIDES)
 def test_no_two_labels_overlap(figure, kind, values):
     labels = [m for m in figure(kind, **values).page().marks() if isinstance(m.shape, Label)]
     assert labels
@@ -55,7 +62,8 @@ def test_no_two_labels_overlap(figure, kind, values):
 
 @pytest.mark.parametrize("kind", FIGURE_KINDS)
 def test_a_picture_has_the_size_asked_for_and_clear_margins(figure, kind):
-    png = figure(kind, size="480x270", theme="dark").encode(".png")
+    one = {"fractal": "hilbert"} if kind == "fractal" else {}
+    png = figure(kind, size="480x270", theme="dark", **one).encode(".png")
     drawn = (np.asarray(Image.open(io.BytesIO(png))) != colour_of("paper", "dark")).any(-1)
     assert drawn.shape == (270, 480)
     assert drawn.sum() == drawn[4:-4, 4:-4].sum() > 2000
@@ -84,6 +92,7 @@ def test_every_figure_has_a_film_that_moves(figure, kind):
         "path": {"budget": 10},
         "queens": {"n": 4},
         "hanoi": {"n": 1},
+        "fractal": {"fractal": "koch", "depth": 2},
         "quadtree": {"depth": 2},
     }
     film = Image.open(io.BytesIO(figure(kind, size=200, **small.get(kind, {})).encode(".gif")))
