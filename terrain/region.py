@@ -44,11 +44,7 @@ class Region:
     whole: "Region | None" = field(default=None, repr=False)  # the map that this is a band of
 
     @classmethod
-    def of(cls, recipe: Recipe, world: World | None = None) -> "Region":
-        if world is None:
-            from terrain.pipeline import world_of
-
-            world = world_of(recipe)
+    def of(cls, recipe: Recipe, world: World) -> "Region":
         return cls(
             recipe, world, Grid.of(recipe.size, recipe.tile or HOME_TILE, world.surface.outline)
         )

@@ -12,6 +12,7 @@ from PIL import Image
 import terrain
 from terrain import strips
 from terrain.land.quadtree import refine as quadtree
+from terrain.pipeline import region_of
 from terrain.recipe import Recipe
 from terrain.region import Region
 
@@ -157,6 +158,6 @@ def test_strips_and_threads_change_nothing(monkeypatch):
 
 
 def test_a_pickled_world_gives_the_same_heights():
-    region = Region.of(Recipe(seed=1, size=(65, 65), shape="island", **ERODED))
+    region = region_of(Recipe(seed=1, size=(65, 65), shape="island", **ERODED))
     copy = Region.of(region.recipe, pickle.loads(pickle.dumps(region.world)))
     assert np.array_equal(copy.heights(), region.heights())

@@ -26,6 +26,7 @@ def palettes(
     """List the palettes and draw a swatch sheet."""
     from terrain.export.swatches import swatch_sheet
     from terrain.formats.palettes import load_palette
+    from terrain.pipeline import region_of
 
     if output.suffix.lower() != ".png":
         raise TerrainError(f"-o {output}: the swatch sheet's name must end in .png.")
@@ -33,7 +34,7 @@ def palettes(
     refuse_overwriting([output], (each.path for each in choices if not isinstance(each, str)))
     named = {each if isinstance(each, str) else each.name: each for each in choices}
     lines = [f"{name:12}{load_palette(each).description}" for name, each in named.items()]
-    sheet = swatch_sheet(named)
+    sheet = swatch_sheet(named, region_of)
     with whole_file(output) as stream:
         sheet.save(stream, "PNG")
     print(*(line.rstrip() for line in lines), f"Wrote {output}", sep="\n")

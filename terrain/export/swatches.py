@@ -1,6 +1,6 @@
 """A sheet that shows palettes side by side, each on the same island."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 
 import numpy as np
 from PIL import Image, ImageDraw, ImageFont
@@ -16,7 +16,9 @@ MOST_COLUMNS = 6
 PAPER, INK = (246, 244, 239), (40, 44, 52)
 
 
-def swatch_sheet(palettes: Mapping[str, str | InputFile]) -> Image.Image:
+def swatch_sheet(
+    palettes: Mapping[str, str | InputFile], region_of: Callable[[Recipe], Region]
+) -> Image.Image:
     """Under each map, a bar runs from the deepest sea to the highest peak."""
     columns = min(MOST_COLUMNS, len(palettes))
     rows = -(-len(palettes) // columns)
@@ -28,7 +30,7 @@ def swatch_sheet(palettes: Mapping[str, str | InputFile]) -> Image.Image:
         left, top = GAP + number % columns * width, GAP + number // columns * height
         recipe = Recipe(seed=1, shape="island", size=(SIDE, SIDE), palette=choice)
         bar = np.rint(load_palette(choice).at(shares)).astype(np.uint8)
-        sheet.paste(Image.fromarray(MAP.of(Region.of(recipe))), (left, top))
+        sheet.paste(Image.fromarray(MAP.of(region_of(recipe))), (left, top))
         sheet.paste(Image.fromarray(bar[None].repeat(BAR - 3, axis=0)), (left, top + SIDE + 3))
         pen.text((left, top + SIDE + BAR + 4), name[:28], INK, font)
     return sheet

@@ -14,7 +14,8 @@ from terrain.jobs.ledger import fingerprint
 from terrain.jobs.run import Made, scratch_folder
 from terrain.layers.catalogue import find_layer
 from terrain.options.declare import input_paths
-from terrain.region import Region, proportioned
+from terrain.pipeline import region_of
+from terrain.region import proportioned
 from terrain.request import Request
 
 THUMBNAILS = "thumbnails"
@@ -66,7 +67,7 @@ def make_picture(_shared: None, picture: BatchItem) -> Made:
 
 
 def _map(request: Request) -> tuple[Made, Image.Image]:
-    region, size = Region.of(request.recipe), request.recipe.size
+    region, size = region_of(request.recipe), request.recipe.size
     with scratch_folder() as scratch:
         names, notes = save(request, scratch, region)
         files = {name: (scratch / name).read_bytes() for name in names}
