@@ -34,9 +34,10 @@ def build_world(
     network: "Network | None" = None,
 ) -> World:
     """A worker is sent `eroded` and `network`, and so repeats only the quick stages."""
-    for_water = ground.without("terraces", "rivers", *EROSION_SETTINGS)
-    for_erosion = ground.without("terraces", "rivers", "streams")
-    for_base = for_erosion.without("erode", "extent", "lattice", *EROSION_SETTINGS)
+    shaped = ground.with_shaping_edits()
+    for_water = shaped.without("terraces", "rivers", *EROSION_SETTINGS)
+    for_erosion = shaped.without("terraces", "rivers", "streams")
+    for_base = for_erosion.without("edit", "erode", "extent", "lattice", *EROSION_SETTINGS)
 
     if ground.landscape is not None:
         from terrain.land.erosion.local.landscape import landscape_of

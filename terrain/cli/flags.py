@@ -7,7 +7,7 @@ from typing import Any
 import typer
 
 from terrain.options.command import flag_text
-from terrain.options.declare import Option, Source, declared, spelling
+from terrain.options.declare import Growing, Option, Source, declared, spelling
 from terrain.options.kinds import Choice, Number, Switch, Whole
 
 Command = Callable[..., None]
@@ -35,10 +35,12 @@ def with_flags(settings: type, without: Collection[str] = ()) -> Callable[[Comma
 
 def from_flags(settings: type, flags: Mapping[str, object]) -> Source:
     def locate(key: str) -> str:
-        known = declared(settings)[spelling(key)]
-        return known.key if known.place == "argument" else f"--{known.key}"
+        name, space, within = key.partition(" ")
+        known = declared(settings)[spelling(name)]
+        return known.key if known.place == "argument" else f"--{known.key}{space}{within}"
 
-    return Source(flags, locate)
+    # A repeatable flag that was not given arrives as an empty list.
+    return Source({key: value for key, value in flags.items() if value not in ((), [])}, locate)
 
 
 def _parameter(known: Option) -> inspect.Parameter:
@@ -58,6 +60,7 @@ def _parameter(known: Option) -> inspect.Parameter:
         )
     else:
         info = typer.Option(None, f"--{key}", metavar=kind.metavar, **shared)
+        annotation = list[str] | None if isinstance(kind, Growing) else annotation
     return inspect.Parameter(
         known.field, inspect.Parameter.KEYWORD_ONLY, default=info, annotation=annotation
     )

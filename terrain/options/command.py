@@ -5,7 +5,7 @@ import re
 import shlex
 from collections.abc import Sequence
 
-from terrain.options.declare import declared
+from terrain.options.declare import Growing, declared
 
 
 def command_line(command: str | Sequence[str], settings: object, base: object = None) -> str:
@@ -20,6 +20,10 @@ def command_line(command: str | Sequence[str], settings: object, base: object = 
         value = getattr(settings, known.field)
         usual = known.default if base is None else getattr(base, known.field)
         if value is None or known.place == "preset":
+            continue
+        if isinstance(known.kind, Growing):  # the flags add to what `base` has
+            added = value[len(usual or ()) :]
+            words += [word for item in added for word in (f"--{key}", known.kind.as_flag(item))]
             continue
         text = flag_text(known.kind.dump(value))
         if known.place == "argument":

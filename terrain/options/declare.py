@@ -45,7 +45,8 @@ def declared(settings: type) -> Mapping[str, Option]:
 
 @cache
 def _declared(settings: type) -> Mapping[str, Option]:
-    options = (Option(f.name, f.default, *f.metadata["option"]) for f in fields(settings))
+    known = (f for f in fields(settings) if f.metadata)
+    options = (Option(f.name, f.default, *f.metadata["option"]) for f in known)
     return {each.key: each for each in options}
 
 
@@ -56,6 +57,20 @@ class Source:
     values: Mapping[str, object]
     locate: Callable[[str], str] = str  # names a key's place in a message
     folder: Path | None = None  # what its paths are relative to
+
+
+class Growing(Kind[tuple[T, ...]]):
+    """A list that each source adds to, where others override. Its flag may be repeated."""
+
+    def grown(self, before: tuple[T, ...], source: Source, key: str) -> tuple[T, ...]:
+        """With the source's items added. Item 3's `radius` is at `locate(f"{key} 3 radius")`."""
+        raise NotImplementedError
+
+    def as_flag(self, item: T) -> str:
+        raise NotImplementedError
+
+    def parse(self, value: object) -> tuple[T, ...]:
+        return self.grown((), Source({"item": value}), "item")
 
 
 def settle(settings: type[T], *sources: Source) -> T:
@@ -71,6 +86,10 @@ def settle(settings: type[T], *sources: Source) -> T:
                     f"{source.locate(key)}: no option is named {quoted(key)}. {hint}"
                 )
             if value is None:
+                continue
+            if isinstance(known.kind, Growing):
+                if grown := known.kind.grown(values.get(known.field, ()), source, key):
+                    values[known.field] = grown
                 continue
             if source.folder is not None:
                 value = known.kind.anchor(value, source.folder)

@@ -1,9 +1,11 @@
 """Presets and recipes: TOML files of options, built in or the user's, that may extend another."""
 
+import math
 import os
 import re
+from bisect import bisect
 from dataclasses import dataclass
-from functools import partial
+from functools import lru_cache, partial
 from pathlib import Path
 from typing import Any
 
@@ -49,12 +51,25 @@ def read_toml(file: InputFile) -> dict[str, Any]:
 
 
 def locate_key(file: InputFile, key: str) -> str:
-    """Where a TOML file sets a key, for a message."""
-    sets_key = re.compile(rf"""\s*\[*["']?{re.escape(key)}["']?\s*[=\].]""", re.IGNORECASE)
-    for number, line in enumerate(file.text().splitlines(), 1):
-        if sets_key.match(line):
-            return f"{file.name}, line {number}, {key}"
-    return f"{file.name}, {key}"
+    """Where a TOML file sets a key, for a message. "edit 3 radius" is in the third [[edit]]."""
+    name, ordinal, inner = key, 1, ""
+    if within := re.fullmatch(r"(\S+) ([0-9]+) ?(.*)", key):
+        name, ordinal, inner = within[1], int(within[2]), within[3]
+    lines = _lines_that_set(file, name)
+    if not lines:
+        return f"{file.name}, {key}"
+    line = lines[ordinal - 1] if ordinal <= len(lines) else lines[0]
+    if inner and ordinal <= len(lines):
+        end = lines[ordinal] if ordinal < len(lines) else math.inf
+        inner_lines = _lines_that_set(file, inner)
+        line = next((at for at in inner_lines[bisect(inner_lines, line) :][:1] if at < end), line)
+    return f"{file.name}, line {line}, {key}"
+
+
+@lru_cache(maxsize=32)  # each of thousands of edits asks for its line
+def _lines_that_set(file: InputFile, key: str) -> list[int]:
+    sets_key = re.compile(rf"""\s*\[*\s*["']?{re.escape(key)}["']?\s*[=\].]""", re.IGNORECASE)
+    return [at for at, line in enumerate(file.text().split("\n"), 1) if sets_key.match(line)]
 
 
 def _find(name_or_path: object, folder: Path) -> Path:

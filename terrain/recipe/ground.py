@@ -4,6 +4,10 @@ from dataclasses import dataclass, replace
 
 from terrain.options.declare import option
 from terrain.options.kinds import Choice, File, InputFile, Many, Number, Seed, Switch, Whole
+from terrain.recipe.edits.catalogue import Edits, shaping_part
+from terrain.recipe.edits.edit import Edit
+from terrain.recipe.edits.fitting import Fitting
+from terrain.recipe.edits.painting import Paint
 from terrain.recipe.versions import LATEST_VERSION, Version
 
 NOISE_METHODS = ("perlin", "simplex")
@@ -90,6 +94,12 @@ class Ground:
         "Follow the picture loosely, as a painting; the default goes by its detail",
         STEERING,
     )
+    edit: tuple[Edit, ...] | None = option(
+        None,
+        Edits(),
+        "A mountain, a lake, a road or the like; give it as often as needed",
+        STEERING,
+    )
 
     erode: bool = option(False, Switch(), "Let rivers carve the land", WATER)
     strength: float = option(0.7, SHARE, "How deeply erosion reshapes the land", WATER)
@@ -107,6 +117,18 @@ class Ground:
     def without(self, *names: str) -> "Ground":
         """With these options at their defaults: a stage then neither reads nor is keyed by them."""
         return replace(self, **{name: getattr(Ground, name) for name in names})
+
+    def with_shaping_edits(self) -> "Ground":
+        """Without the edits that come after water, so that moving a road does not erode again."""
+        return replace(self, edit=tuple(filter(None, map(shaping_part, self.edit or ()))) or None)
+
+    @property
+    def fitting_edits(self) -> tuple[Fitting, ...]:
+        return tuple(each for each in self.edit or () if isinstance(each, Fitting))
+
+    @property
+    def painting_edits(self) -> tuple[Paint, ...]:
+        return tuple(each for each in self.edit or () if isinstance(each, Paint))
 
     @property
     def is_eroded(self) -> bool:
