@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 from terrain.errors import TerrainError
 from terrain.formats.palettes import load_palette
 from terrain.land.base import control_of
+from terrain.land.needles import notes_on_relief
 from terrain.land.shaping.shapes import SHAPES
 from terrain.options.declare import Source, declared, spelling
 from terrain.recipe import Recipe
@@ -240,8 +241,12 @@ def notes_on_recipe(recipe: Recipe) -> list[str]:
 
 
 def notes_on_flags(flags: Collection[str], recipes: Collection[Recipe]) -> list[str]:
-    """For flags that none of the recipes reads. A replay has no flags, so no file holds these."""
-    return sorted(
+    """For flags that none of the recipes reads, and for an extent too small for its relief.
+
+    A replay has no flags, so no file holds these.
+    """
+    steep = {note for recipe in recipes for note in notes_on_relief(recipe.ground, flags)}
+    return sorted(steep) + sorted(
         _note(key, reason)
         for keys, is_idle, reason, _, outcome in CONDITIONS
         for key in keys

@@ -44,6 +44,10 @@ PLAINS_SHARE = 0.45  # of the map that lies below the uplands at --plains 1
 HIGHEST_RISE = 1.6  # in heights of home's peak, which land far away never passes
 SHELF_FALL = 0.5  # how fast the sea floor steepens beyond its shelf
 DEEPEST_SEA = 0.45  # in heights of the peak
+# A sliver of land is stretched to the whole relief, and its sea with it. A sea this many reliefs
+# deep, with plains and without, is given a floor.
+ABYSS = {True: 4, False: 6}
+RAISED_FLOOR = 1.5  # in reliefs
 RANGE_ONSET = 1.75  # ranges have their whole height from one over this of the way up
 MOST_RANGE_SHARE = 0.95  # of the height that ranges may ever take
 RANGE_SHARE = 0.9  # and that they take at --ridges 1
@@ -95,8 +99,19 @@ def natural_surface(ground: Ground, outline: Outline | None) -> Surface:
     low, high = lowest, relief
     if not (ground.wrap or fields.shape.has_open_sea):
         low, high = (extreme * metres for extreme in profile.extremes())
+    lattice = scaled(lattice, metres)
+    if lowest < -relief * ABYSS[profile.plains > 0]:
+        floor = relief * RAISED_FLOOR
+        low, lowest = _shoaled(np.array([low, lowest], np.float32), floor).tolist()
+        deep = lattice.heights
+        lattice = Lattice(lattice.level, lambda window: _shoaled(deep(window), floor))
     bounds = with_headroom(min(low, lowest), max(high, relief))
-    return Surface(scaled(lattice, metres), rule, outline, lowest, relief, bounds)
+    return Surface(lattice, rule, outline, lowest, relief, bounds)
+
+
+def _shoaled(heights: Floats, floor: float) -> Floats:
+    """The same land and coast, in a sea no deeper than `floor`."""
+    return np.where(heights < 0, soft_clip(heights, floor), heights)
 
 
 class _Fields:
@@ -165,6 +180,8 @@ class _Profile:
         shore = (
             quantile(base, sea) if sea else base.min() - (top - base.min()) * np.float32(DRY_MARGIN)
         )
+        if shore == top:  # a narrow map has so few points that its highest may be the quantile
+            shore = base[base < top].max()
         # A crest runs through the highest ground, so every map has a range.
         crest = np.float32(0) if crests is None else crests.flat[base.argmax()]
         plains = USUAL_PLAINS.get(ground.method, 0) if ground.plains is None else ground.plains
