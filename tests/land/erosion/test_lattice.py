@@ -195,3 +195,13 @@ def test_erosion_works_where_nothing_can_be_cached_and_says_that_it_compiles(tmp
     )
     assert "Compiling" in printed
     assert "[2. 1.]" in printed
+
+
+def test_eroded_land_slopes_down_into_a_kept_basin(tmp_path):
+    distance = np.hypot(*np.mgrid[-1:1:256j, -1:1:256j])
+    ring = np.select([distance < 0.4, distance < 0.6], [70, 200], 110)
+    Image.fromarray(ring.astype(np.uint8)).save(tmp_path / "ring.png")
+    world = eroded(seed=1, from_=tmp_path / "ring.png", size=1025, lattice=1025)
+    steepest = max(np.abs(np.diff(world.height, axis=axis)).max() for axis in (0, 1))
+    assert steepest < 5 * world.metres_per_sample
+    assert (world.layer("water")[world.height > 0] > 100).mean() > 0.05

@@ -63,7 +63,7 @@ def carve(
     erodibility = (
         LEAST_ERODIBILITY + MOST_ERODIBILITY * ground.strength * ground.strength * ground.strength
     )
-    talus = float(np.float32(math.tan(math.radians(ground.steepness)))) * ground.extent / peak
+    talus = talus_slope(ground, peak)
     uplift = _Uplift(canvas, start, margin, ground.strength, erodibility)
     geology = Geology(canvas, uplift.shape, ground.valley_size)
     finest = max(0, int(canvas.across / COARSEST_CELLS * ROUNDING_UP).bit_length() - 1)
@@ -86,6 +86,11 @@ def carve(
             if (step + 1) % STEPS_PER_UPLIFT == 0:
                 uplift.correct(lattice, heights)
     return streams.on_land(heights)
+
+
+def talus_slope(ground: Ground, peak: float) -> float:
+    """--steepness, in heights of the peak across the home square."""
+    return float(np.float32(math.tan(math.radians(ground.steepness)))) * ground.extent / peak
 
 
 class _Streams:

@@ -7,7 +7,7 @@ import numpy as np
 from terrain.arrays import Floats
 from terrain.land.canvas import Canvas
 from terrain.land.curves import smoothstep
-from terrain.land.erosion.lattice.carving import LEAST_SLOPE, carve
+from terrain.land.erosion.lattice.carving import LEAST_SLOPE, carve, talus_slope
 from terrain.land.erosion.lattice.settling import (
     guarded_basins,
     ponds,
@@ -15,6 +15,7 @@ from terrain.land.erosion.lattice.settling import (
     sediment,
     weathered,
 )
+from terrain.land.erosion.lattice.shores import aprons
 from terrain.land.quadtree.refine import Lattice
 from terrain.land.quadtree.window import Window
 from terrain.land.shaping.methods import detail_rule
@@ -119,5 +120,8 @@ def erode(ground: Ground, surface: Surface) -> Eroded:
     heights = np.maximum(heights * scale, np.maximum(floor, np.float32(LEAST_SLOPE / across)))
     worn = (start > 0) & (basins <= start)
     after = np.where(worn, (start + (heights - start) * effect) * peak + base, before)
+    if (kept := (start > 0) & ~worn).any():
+        talus = talus_slope(ground, 1) / across
+        after += aprons(canvas, after - before, kept, talus)
     buried *= worn * (scale * effect * peak)
     return Eroded(canvas.closed(after[inside].copy()), canvas.closed(buried[inside].copy()))
