@@ -6,7 +6,8 @@ from numpy.typing import NDArray
 from terrain.arrays import Floats
 from terrain.draw.palette import Palette
 from terrain.draw.relief import Pixels, painted
-from terrain.land.water.reaches import stroke_widths
+from terrain.land.curves import smoothstep
+from terrain.land.water.reaches import Reaches, stroke_widths
 from terrain.layers.layer import Layer, measurement
 from terrain.region import UINT16_MAX, Region
 
@@ -16,6 +17,7 @@ LEAST_WET = 0.55  # the same, of a river that shows: enough to leave no gap on a
 LEAST_PAINTED = 0.5  # a thinner river is drawn one pixel wide, and fainter
 FULL_INK = 3.6  # a river is no fainter once half its width is one over this, in samples
 DARKEST_LAKE = 30  # a lake has its deepest colour at one over this of the world's relief
+ESTUARY = 150  # a river takes the sea's colour below one over this of the world's highest ground
 FLOW_DECADES = 8
 
 
@@ -25,15 +27,18 @@ def water_depth(region: Region) -> Floats:
     depth = np.where(heights > 0, 0, np.maximum(-heights, np.float32(1e-3)))
     if not region.world.has_rivers:
         return depth
-    return np.where(heights > 0, np.maximum(_lake_depth(region), _river_depth(region)), depth)
+    lake = _lake_depth(region)
+    fresh = np.maximum(lake, _river_depth(region, lake))
+    return np.where(heights > 0, fresh, depth)
 
 
 def water_kinds(region: Region) -> NDArray[np.uint8]:
     """DRY, SEA, LAKE or RIVER. A river that shows at this size is at least one sample wide."""
     kinds = np.full(region.shape, DRY, np.uint8)
     if region.world.has_rivers:
-        kinds[_river_depth(region) > 0] = RIVER
-        kinds[_lake_depth(region) > 0] = LAKE
+        lake = _lake_depth(region)
+        kinds[_river_depth(region, lake) > 0] = RIVER
+        kinds[lake > 0] = LAKE
     kinds[region.heights() <= 0] = SEA
     return kinds
 
@@ -42,16 +47,25 @@ def paint_fresh_water(pixels: Pixels, region: Region, palette: Palette) -> None:
     if palette.exact:
         painted(pixels, palette.fresh_water, np.float32(1) * (water_kinds(region) >= LAKE))
         return
-    land = region.heights() > 0
-    painted(pixels, palette.fresh_water, _river_ink(region) * land)
+    heights, lake, surface = region.heights(), _lake_depth(region), region.world.surface
+    reaches = region.world.waters.reaches(region.grid)
+    cover = _river_ink(region, reaches)
+    if reaches.crossings is not None:
+        cover = np.maximum(cover, _river_ink(region, reaches.crossings))
+    cover[lake > 0] = 1
+    cover *= heights > 0
 
-    depth = _lake_depth(region)
-    if depth.any():
-        relief = region.world.surface.highest - region.world.surface.lowest
-        deep = np.minimum(depth * np.float32(DARKEST_LAKE / relief), 1)[..., None]
-        shallows = np.array(palette.fresh_water, np.float32)
-        colours = shallows + (palette.sea.at(0.4).astype(np.float32) - shallows) * deep
-        painted(pixels, colours, np.float32(1) * (land & (depth > 0)))
+    # One colour for all fresh water, by its level and depth, so that no mouth shows as a line.
+    wet = np.nonzero(cover)
+    level, depth = (heights[wet] + lake[wet])[:, None], lake[wet][:, None]
+    fresh, (shore, deep) = np.float32(palette.fresh_water), np.float32(palette.sea.at((0, 0.4)))
+    inland = smoothstep(level * np.float32(ESTUARY / max(surface.highest, 1e-3)))
+    shallows = fresh + (shore - fresh) * (1 - inland)
+    relief = max(surface.highest - surface.lowest, 1e-3)
+    darkness = np.minimum(depth * np.float32(DARKEST_LAKE / relief), 1)
+    colours = np.empty((*cover.shape, 3), np.float32)
+    colours[wet] = shallows + (deep - shallows) * darkness
+    painted(pixels, colours, cover)
 
 
 def flow(region: Region) -> Floats:
@@ -68,19 +82,27 @@ def _lake_depth(region: Region) -> Floats:
     return np.maximum(surface - region.heights(), 0) * (surface > 0)
 
 
-def _river_depth(region: Region) -> Floats:
+def _river_depth(region: Region, lake_depth: Floats) -> Floats:
+    """Where a lake is too thin for the samples to meet it, the river through it shows instead."""
+    reaches = region.world.waters.reaches(region.grid)
+    depth = _stroked_depth(region, reaches)
+    if reaches.crossings is None:
+        return depth
+    is_dry = (depth == 0) & (lake_depth == 0)
+    return np.where(is_dry, _stroked_depth(region, reaches.crossings), depth)
+
+
+def _stroked_depth(region: Region, reaches: Reaches) -> Floats:
     from terrain.land.water.raster import rasterise  # brings in Numba
 
-    reaches = region.world.waters.reaches(region.grid)
     sample = region.spacing / reaches.cell
     strokes = stroke_widths(reaches.half_width, LEAST_WET * sample, THINNEST_RIVER * sample)
     return rasterise(reaches, region.grid, strokes, 0, reaches.depth)[1]
 
 
-def _river_ink(region: Region) -> Floats:
+def _river_ink(region: Region, reaches: Reaches) -> Floats:
     from terrain.land.water.raster import rasterise
 
-    reaches = region.world.waters.reaches(region.grid)
     sample = region.spacing / reaches.cell
     half_widths = reaches.half_width / np.float32(sample)
     strokes = stroke_widths(half_widths, LEAST_PAINTED) * np.float32(sample)

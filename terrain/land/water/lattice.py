@@ -36,9 +36,9 @@ class LatticeWaters:
         return self._network.reaches
 
     def cut_channels(self, heights: Floats, grid: Grid) -> None:
-        from terrain.land.water.raster import cut_beds
+        from terrain.land.water.lattice_beds import cut_channels
 
-        cut_beds(heights, grid, self._network.reaches, self._network.half_beds)
+        cut_channels(heights, grid, self._network)
 
     def lake_surface(self, grid: Grid) -> Floats:
         return _nearest(self._network, self._network.lakes, grid)

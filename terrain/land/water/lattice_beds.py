@@ -1,8 +1,8 @@
 """The beds of a lattice's rivers, at every size of map.
 
-A map no finer than the lattice takes each sample's bed from the nearest reach. That jumps where two
-reaches are as near, which only a finer map can show. So a finer map blends the beds, and is then
-bent to pass through the coarse map's samples.
+A coarse map takes each sample's bed from the nearest reach. That jumps where two reaches are as
+near, which shows once a map is twice as fine as the lattice. So such a map blends the beds, and is
+then bent to pass through the coarse map's samples.
 """
 
 from typing import NamedTuple
@@ -32,7 +32,7 @@ class _Lattices(NamedTuple):
 
 def cut_channels(heights: Floats, grid: Grid, network: Network) -> None:
     """In place."""
-    is_finer = any(axis.span << network.reaches.level < axis.steps for axis in grid)
+    is_finer = any(2 * axis.span << network.reaches.level <= axis.steps for axis in grid)
     lattices = memoized(_lattices, network) if is_finer else None
 
     def cut(start: int, stop: int) -> None:

@@ -7,9 +7,9 @@ import numpy as np
 from terrain.arrays import Floats
 from terrain.land.canvas import Canvas
 from terrain.land.surface import Surface
+from terrain.land.water.beds import BANK
 from terrain.land.water.flow import route_flow
 from terrain.land.water.lakes import lake_surfaces
-from terrain.land.water.raster import BANK
 from terrain.land.water.reaches import Reaches, stroke_widths
 from terrain.land.water.rivers import trace_rivers
 from terrain.progress import report
@@ -30,6 +30,7 @@ class Network:
     """The arrays cover the home square's lattice; a wrapped one lacks its repeated edge."""
 
     canvas: Canvas
+    heights: Floats  # before any bed is cut
     share: Floats  # of the home square, draining through each point
     lakes: Floats  # the height of the lake at or beside each point, else 0
     reaches: Reaches
@@ -56,4 +57,4 @@ def find_network(ground: Ground, surface: Surface) -> Network:
 
     share = drainage.area.reshape(canvas.shape) / np.float32(across**2) * (heights > 0)
     lakes = np.where(lakes > 0, lakes, canvas.dilate(lakes))
-    return Network(canvas, share, lakes, reaches, half_beds)
+    return Network(canvas, heights, share, lakes, reaches, half_beds)

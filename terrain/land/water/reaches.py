@@ -37,6 +37,7 @@ class Reaches(NamedTuple):
     bed: Floats  # metres above the sea
     depth: Floats  # metres of water
     share: Floats  # the area that drains through the node, in squares of the extent
+    crossings: "Reaches | None" = None  # the rivers' ways through lakes, which have no beds
 
     def samples(self, grid: Grid) -> tuple[Places, Places]:
         """The places of a grid's rows and of its columns, less whole periods."""

@@ -5,7 +5,7 @@ import numpy as np
 from terrain.arrays import Floats
 from terrain.land.canvas import Canvas
 from terrain.land.curves import smoothstep
-from terrain.land.water.flow import Drainage
+from terrain.land.water.flow import Drainage, Points
 from terrain.land.water.reaches import (
     EDGE,
     FLOWING,
@@ -41,16 +41,30 @@ def trace_rivers(
     order, downhill, *_, area = drainage
     ground, lake = heights.ravel(), lakes.ravel()
     share = area / np.float32(canvas.across**2)
-    flowing = order[(share[order] >= least_share) & (lake[order] == 0) & (downhill[order] != order)]
-    mouths = np.setdiff1d(downhill[flowing], flowing)
-    points = np.concatenate((mouths, flowing))
-    node_at = np.zeros(ground.size, np.int32)
-    node_at[points] = np.arange(points.size)
-    receiver = np.concatenate((node_at[mouths], node_at[downhill[flowing]])).astype(np.intp)
-    mouth = np.full(points.size, FLOWING)
-    mouth[: mouths.size] = np.select([ground[mouths] <= 0, lake[mouths] > 0], [SEA, LAKE], EDGE)
+    streams = order[(share[order] >= least_share) & (downhill[order] != order)]
 
-    place = np.stack(np.divmod(points, heights.shape[1]), axis=1).astype(np.float64)
+    def reaches_of(points: Nodes, receiver: Nodes, place: Places) -> Reaches:
+        ends = np.select([ground[points] <= 0, lake[points] > 0], [SEA, LAKE], EDGE)
+        place = np.rint(_smoothed(canvas, place, receiver, share[points]) / PLACE_STEP) * PLACE_STEP
+        own = np.minimum(share[points], 1)
+        half_width = np.sqrt(np.maximum(own - np.float32(SOURCE_TAPER * least_share), 0))
+        half_width *= np.float32(WIDTH * canvas.across)
+        return Reaches(
+            level=level,
+            cell=cell,
+            origin=(0, 0),
+            period=canvas.shape if canvas.wrap else None,
+            place=place,
+            run=_between(canvas, place, place[receiver]),
+            receiver=receiver,
+            mouth=np.where(receiver == np.arange(points.size), ends, FLOWING),
+            half_width=half_width,
+            bed=_falling_beds(ground[points], receiver, np.maximum(lake[points], 0)),
+            depth=half_width * np.float32(2 * RIVER_DEPTH * cell),
+            share=own,
+        )
+
+    points, receiver, place = _tree(canvas, streams[lake[streams] == 0], downhill)
     flat = 1 - smoothstep(
         canvas.softened(canvas.slope(heights), SLOPE_BLURS).ravel()[points]
         / np.float32(cell * MEANDER_SLOPE)
@@ -59,28 +73,25 @@ def trace_rivers(
         canvas.noise(way, canvas.across / CELLS_PER_BEND).ravel()[points]
         for way in ("bends", "loops")
     ]
-    place += np.stack(wander, axis=1) * (flat * (mouth == FLOWING) * np.float32(MEANDER))[:, None]
-    place = np.rint(_smoothed(canvas, place, receiver, share[points]) / PLACE_STEP) * PLACE_STEP
+    is_flowing = receiver != np.arange(points.size)
+    place += np.stack(wander, axis=1) * (flat * is_flowing * np.float32(MEANDER))[:, None]
+    rivers = reaches_of(points, receiver, place)
 
-    own = np.minimum(share[points], 1)
-    half_width = np.sqrt(np.maximum(own - np.float32(SOURCE_TAPER * least_share), 0)) * np.float32(
-        WIDTH * canvas.across
-    )
-    bed = _falling_beds(ground[points], receiver, np.maximum(lake[points], 0))
-    return Reaches(
-        level=level,
-        cell=cell,
-        origin=(0, 0),
-        period=canvas.shape if canvas.wrap else None,
-        place=place,
-        run=_between(canvas, place, place[receiver]),
-        receiver=receiver,
-        mouth=mouth,
-        half_width=half_width,
-        bed=bed,
-        depth=half_width * np.float32(2 * RIVER_DEPTH * cell),
-        share=own,
-    )
+    in_lakes, receiver, place = _tree(canvas, streams[lake[streams] > 0], downhill)
+    # A crossing ends where its outlet begins, wherever that has wandered to.
+    _, shared, nodes = np.intersect1d(in_lakes, points, assume_unique=True, return_indices=True)
+    place[shared] = rivers.place[nodes]
+    return rivers._replace(crossings=reaches_of(in_lakes, receiver, place))
+
+
+def _tree(canvas: Canvas, flowing: Points, downhill: Points) -> tuple[Nodes, Nodes, Places]:
+    """The lattice point, receiver and place of each node: the mouths, and then `flowing`."""
+    mouths = np.setdiff1d(downhill[flowing], flowing)
+    points = np.concatenate((mouths, flowing)).astype(np.intp)
+    node_at = np.zeros(downhill.size, np.int32)
+    node_at[points] = np.arange(points.size)
+    receiver = np.concatenate((node_at[mouths], node_at[downhill[flowing]])).astype(np.intp)
+    return points, receiver, np.stack(np.divmod(points, canvas.shape[1]), axis=1).astype(np.float64)
 
 
 def _smoothed(canvas: Canvas, place: Places, receiver: Nodes, share: Floats) -> Places:
