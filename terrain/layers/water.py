@@ -58,7 +58,8 @@ def paint_fresh_water(pixels: Pixels, region: Region, palette: Palette) -> None:
     # One colour for all fresh water, by its level and depth, so that no mouth shows as a line.
     wet = np.nonzero(cover)
     level, depth = (heights[wet] + lake[wet])[:, None], lake[wet][:, None]
-    fresh, (shore, deep) = np.float32(palette.fresh_water), np.float32(palette.sea.at((0, 0.4)))
+    fresh = np.array(palette.fresh_water, np.float32)
+    shore, deep = palette.sea.at(np.array((0, 0.4))).astype(np.float32)
     inland = smoothstep(level * np.float32(ESTUARY / max(surface.highest, 1e-3)))
     shallows = fresh + (shore - fresh) * (1 - inland)
     relief = max(surface.highest - surface.lowest, 1e-3)
