@@ -12,7 +12,7 @@ from terrain.land.water.reaches import Places, Reaches
 BANK = 1.0  # cells over which a bed blends into the ground
 STRAND = 0.3  # cells from the water's edge over which the ground's detail returns
 CORE = 0.05  # cells; this near a river's line, a reach's weight stops growing
-MOST_CHANGE = 3  # times its height that ground may move, so that the coast gets no step
+MOST_RISE = 3  # times its height that ground may rise, so that the coast gets no step
 
 
 def cut_beds(
@@ -33,8 +33,12 @@ def cut_beds(
     if detail is not None:
         bed += detail[near] * smoothstep(from_water / np.float32(STRAND))
     banked = bed + (ground - bed) * smoothstep(from_bed / np.float32(BANK))
-    most = np.maximum(ground, 0) * MOST_CHANGE
-    heights[near] = np.clip(banked, ground - most, ground + most)
+    heights[near] = np.minimum(banked, highest_bank(ground))
+
+
+def highest_bank(ground: Floats) -> Floats:
+    """A channel runs on under the sea, but no bank rises from it."""
+    return ground + np.maximum(ground, 0) * np.float32(MOST_RISE)
 
 
 @kernel

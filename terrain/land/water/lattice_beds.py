@@ -14,13 +14,13 @@ from terrain.cache import memoized
 from terrain.land.curves import smoothstep
 from terrain.land.quadtree.grid import Axis, Grid, from_array, interpolate, linear_weights
 from terrain.land.quadtree.refine import Lattice
-from terrain.land.water.beds import BANK, cut_beds
+from terrain.land.water.beds import BANK, cut_beds, highest_bank
 from terrain.land.water.network import Network
 from terrain.land.water.raster import rasterise
 from terrain.strips import for_strips
 
 # Cells. Between the lattice's points, the bending fades towards a river's line, which it must not
-# dam, towards the bank's outer rim, and towards the sea, in which it must raise no islet.
+# dam, and towards the bank's outer rim.
 BEND_FADE = 0.6
 
 
@@ -28,6 +28,7 @@ class _Lattices(NamedTuple):
     uncut: Lattice
     cut: Lattice
     bend: Lattice  # the nearest beds' heights less the blended beds'
+    excess: Lattice  # how far the nearest beds stand above the highest bank
 
 
 def cut_channels(heights: Floats, grid: Grid, network: Network) -> None:
@@ -58,18 +59,18 @@ def _cut_blended(heights: Floats, grid: Grid, network: Network, lattices: _Latti
     detail = heights - interpolate(lattices.uncut, grid)
     bend = interpolate(lattices.bend, grid, _eased_weights)
     rows, columns = bent = np.nonzero(bend)
-    from_sea = heights[bent] / (np.abs(bend[bent]) + np.float32(1e-9))  # counted in bends
+    highest = highest_bank(heights[bent]) + interpolate(lattices.excess, grid, _eased_weights)[bent]
     cut_beds(heights, grid, reaches, network.half_beds, detail)
 
     lines = np.minimum(network.half_beds, np.float32(1e-6))
     from_line = rasterise(reaches, grid, lines, BEND_FADE, reaches.bed)[0][bent]
     from_rim = BANK - rasterise(reaches, grid, network.half_beds, BANK, reaches.bed)[0][bent]
-    room = np.maximum(np.minimum.reduce((from_line, from_rim, from_sea)), 0)
+    room = np.maximum(np.minimum(from_line, from_rim), 0)
     down, east = (np.abs(places - np.rint(places)) for places in reaches.samples(grid))
     from_point = np.sqrt(down[rows] * down[rows] + east[columns] * east[columns]).astype(np.float32)
     faded = 1 - smoothstep(room / np.float32(BEND_FADE))
     faded *= smoothstep(from_point / (from_point + room + np.float32(1e-9)))
-    heights[bent] += bend[bent] * (1 - faded)
+    heights[bent] = np.minimum(heights[bent] + bend[bent] * (1 - faded), highest)
 
     # The sum is right only to a rounding, and sizes must agree bit for bit.
     on_point = (down == 0)[:, None] & (east == 0) & (detail == 0)
@@ -87,5 +88,6 @@ def _lattices(network: Network) -> _Lattices:
     nearest, blended = network.heights.copy(), network.heights.copy()
     _cut_nearest(nearest, grid, network)
     cut_beds(blended, grid, network.reaches, network.half_beds)
-    planes = network.heights, nearest, nearest - blended
+    excess = np.maximum(nearest - highest_bank(network.heights), 0)
+    planes = network.heights, nearest, nearest - blended, excess
     return _Lattices(*(from_array(canvas.closed(each), level, wrap=canvas.wrap) for each in planes))

@@ -24,7 +24,7 @@ def test_the_note_on_needles_gives_a_relief_with_the_usual_slopes(run):
         slopes = np.hypot(*np.gradient(world.height, world.metres_per_sample))
         return np.median(slopes[world.height > 0])
 
-    note = run("gen", "--extent", "1000", "--size", "17").err
+    note = run("gen", "--extent", "1000", "--size", "17").out
     relief = float(note.split("--relief ")[1].split()[0])
     assert median_slope(extent=1000, relief=relief) == pytest.approx(median_slope(), rel=0.05)
     assert notes_on_relief(Ground(extent=1000, relief=3000), {"extent"})  # a preset's relief
