@@ -45,8 +45,11 @@ def test_features_are_the_same_at_any_size_and_in_a_tile(kind):
 def test_a_cone_has_a_round_coast_and_its_crater_a_round_lake(tmp_path):
     radius = np.hypot(*np.mgrid[-1000:1000:129j, -1000:1000:129j])
     np.save(tmp_path / "cone.npy", 200 - np.abs(radius - 300) * 0.4)
-    made = region(from_=tmp_path / "cone.npy", extent=2000, roughness=0, rivers=True, lattice=129)
-    (coast,), sheets = (list(find_features(kind, made)) for kind in ("coast", "lake"))
+    options = {"extent": 2000, "roughness": 0, "rivers": True, "lattice": 129}
+    made = region(seed=2, from_=tmp_path / "cone.npy", **options)
+    coasts, sheets = (list(find_features(kind, made)) for kind in ("coast", "lake"))
+    *pools, coast = sorted(coasts, key=lambda each: len(each.parts[0]))
+    assert all(np.ptp(each.parts[0], axis=0).max() < 2000 / 128 for each in pools)  # at mouths
     lake = max(sheets, key=lambda each: area(each.parts[0]))
     assert {each.properties["height"] for each in sheets} == {lake.properties["height"]}
     (line,), (ring,) = coast.parts, lake.parts
