@@ -2,10 +2,8 @@
 
 import json
 import sys
-from dataclasses import replace
-from itertools import chain
 from pathlib import Path
-from typing import Annotated, Any, NamedTuple, cast
+from typing import Annotated, Any
 
 import typer
 from typer.core import TyperCommand
@@ -14,10 +12,8 @@ from terrain.cli.flags import from_flags, with_flags
 from terrain.cli.terminal import showing_progress
 from terrain.errors import TerrainError, quoted
 from terrain.figures.catalogue import FIGURE_KINDS, figure_settings, make_figure
-from terrain.figures.options import FigureOptions
-from terrain.formats.atomic import refuse_overwriting, safe_name, write_whole
-from terrain.options.declare import Source, input_paths, settle
-from terrain.options.kinds import Choice, random_seed
+from terrain.figures.files import FRAME_FORMAT, Numbered, settled, stem_of, write_figure
+from terrain.options.declare import Source
 from terrain.options.presets import Preset, load_preset
 
 _GENERATORS = ("fractal", "sierpinski", "path")
@@ -52,16 +48,6 @@ class _TakesMinusSigns(TyperCommand):
                 arguments.append(word)
         flags += ["--rule", ";".join(rules)] * bool(rules)
         return super().parse_args(ctx, [*flags, "--", *arguments])
-
-
-class Numbered(NamedTuple):
-    """Where --frames go."""
-
-    folder: Path
-    suffix: str
-
-    def path(self, stem: str, number: int) -> Path:
-        return self.folder / f"{stem}-{number:04}{self.suffix}"
 
 
 def register(app: typer.Typer) -> None:
@@ -111,7 +97,7 @@ def _numbered(folder: Path | None, kind: str | None, output: Path | None) -> Num
     if folder.is_file():
         raise TerrainError(f"--frames: {folder} is a file, not a folder.")
     usual = "svg" if output and output.suffix.lower() == ".svg" else "png"
-    return Numbered(folder, "." + Choice("png", "svg").parse_at("--frame-format", kind or usual))
+    return Numbered(folder, "." + FRAME_FORMAT.parse_at("--frame-format", kind or usual))
 
 
 def draw_preset(
@@ -123,41 +109,23 @@ def draw_preset(
     frames: Numbered | None = None,
 ) -> None:
     """Draw a figure and report it. An `output` with no suffix is a folder to draw it in."""
-    settings = _settled(preset, overrides)
-    stem = safe_name(preset.name if preset.sources else settings.file_stem or preset.name)
-    path = output or (frames.folder if frames else Path("outputs"))
-    if not output or not path.suffix or path.is_dir():
+    settings = settled(preset, overrides)
+    stem = stem_of(preset, settings)
+    path = output or (None if frames else Path("outputs"))
+    if path and (not path.suffix or path.is_dir()):
         path /= stem + (frames.suffix if frames else ".png")
-    suffix = path.suffix.lower()
-    settings.check_format(suffix)
+    if path:
+        settings.check_format(path.suffix.lower())
 
     with showing_progress():
         figure = make_figure(preset.kind, settings)
-        files = {path: figure.encode(suffix)} if output or not frames else {}
-        for ending, data in figure.companions(suffix).items():
-            files[path.with_name(path.stem + ending)] = data
-        count, pictures = figure.frames(frames.suffix) if frames else (0, iter(()))
-        steps = [frames.path(stem, number) for number in range(count) if frames]
-        refuse_overwriting([*files, *steps], [*preset.paths, *input_paths(settings)])
-        for target, data in chain(zip(steps, pictures, strict=True), files.items()):
-            write_whole(target, data)
+        files, steps = write_figure(figure, preset, path, frames)
 
     print(json.dumps(figure.result) if as_json else figure.summary)
     told = sys.stderr if as_json else sys.stdout
-    written = [f"{steps[0]} to {steps[-1].name}"] if count > 1 else steps
+    written = [f"{steps[0]} to {steps[-1].name}"] if len(steps) > 1 else steps
     print(f"Wrote {', '.join(map(str, [*files, *written]))}", file=told)
-    if frames and (stale := frames.path(stem, count)).exists():
+    if frames and (stale := frames.path(stem, len(steps))).exists():
         print(f"Note: {stale.name} and any after it are from an earlier run.", file=told)
     if figure.status:
         raise typer.Exit(figure.status)
-
-
-def _settled(preset: Preset, overrides: Source) -> FigureOptions:
-    settings: Any = settle(figure_settings(preset.kind), *preset.sources, overrides)
-    if overrides.values.get("paper") is not None:
-        if overrides.values.get("size") is not None:
-            raise TerrainError("--size and --paper both set the size; give one of them.")
-        settings = replace(settings, size=None)  # the flag comes before a preset's size
-    if settings.takes_seed and settings.seed is None:
-        settings = replace(settings, seed=random_seed())
-    return cast(FigureOptions, settings)
