@@ -7,6 +7,7 @@ from itertools import groupby
 from terrain.draw.lettering import text_width
 from terrain.draw.scene import Point, Scene
 from terrain.figures.figure import Figure, Frame
+from terrain.figures.page import room_aspect
 from terrain.figures.settings import Bisect
 from terrain.recursion.bisection import Halving, find_root
 from terrain.recursion.formula import Function, read_formula
@@ -14,6 +15,7 @@ from terrain.wording import counted, shortened
 
 DEFAULT_FUNCTION, DEFAULT_ENDS = "x^3 - 2x - 5", (2.0, 3.0)
 WIDTH, HEIGHT, PITCH = 720, 340, 28
+SLIDE_HEIGHT, TABLE_WIDTH, TABLE_HEIGHT = 250, 250, 330
 MOST_BRACKETS, SAMPLES = 8, 720
 
 
@@ -24,7 +26,7 @@ def make(settings: Bisect) -> Figure:
     root, steps = find_root(f, low, high, settings.tolerance)
     drawn = steps[:MOST_BRACKETS]
     outcome = f"f({root:.11g}) = {f(root):.3g}, after {counted(len(steps), 'halving')}"
-    graph = _Graph(f, low, high)
+    graph = _Graph(f, low, high, room_aspect(settings))
 
     def film() -> Iterator[Frame]:
         for count, step in enumerate(drawn, 1):
@@ -43,9 +45,18 @@ def make(settings: Bisect) -> Figure:
     )
 
 
+def _graph_size(aspect: float | None) -> tuple[float, float]:
+    """On a slide, lower and wider, so that the graph and its table together fill the room."""
+    if aspect is None or aspect < 1:
+        return WIDTH, HEIGHT
+    whole = aspect * (SLIDE_HEIGHT + TABLE_HEIGHT)
+    return min(max(WIDTH, whole - TABLE_WIDTH), 2 * WIDTH), SLIDE_HEIGHT
+
+
 class _Graph:
-    def __init__(self, f: Function, low: float, high: float) -> None:
+    def __init__(self, f: Function, low: float, high: float, aspect: float | None) -> None:
         self.f, self.low, self.high = f, low, high
+        self.width, self.height = _graph_size(aspect)
         xs = [low + (high - low) * i / SAMPLES for i in range(SAMPLES + 1)]
         self.samples = [(x, f(x)) for x in xs]
         # Scaled to nearly all of the curve, so that a spike does not flatten the rest.
@@ -60,24 +71,24 @@ class _Graph:
 
     def _at(self, x: float, y: float = 0) -> Point:
         down = (self.top - max(self.bottom, min(y, self.top))) / (self.top - self.bottom)
-        return (x - self.low) / (self.high - self.low) * WIDTH, down * HEIGHT
+        return (x - self.low) / (self.high - self.low) * self.width, down * self.height
 
     def _axes(self) -> Scene:
         scene = Scene()
         for y, text in _ticks(self.bottom, self.top, 7):
             down = self._at(self.low, y)[1]
-            scene.line([(0, down), (WIDTH, down)], "rule", 1)
+            scene.line([(0, down), (self.width, down)], "rule", 1)
             scene.label(text, (-12, down), 15, "muted", "end")
         ticks = _ticks(self.low, self.high, 10)
-        crowded = any(text_width(text, 15) > WIDTH / 11 for _, text in ticks)
+        crowded = any(text_width(text, 15) > self.width / 11 for _, text in ticks)
         for x, text in _ticks(self.low, self.high, 4) if crowded else ticks:
             across = self._at(x)[0]
-            scene.line([(across, 0), (across, HEIGHT)], "rule", 1)
-            scene.label(text, (across, HEIGHT + 17), 15, "muted")
+            scene.line([(across, 0), (across, self.height)], "rule", 1)
+            scene.label(text, (across, self.height + 17), 15, "muted")
         zero = self._at(self.low)[1]
-        scene.line([(0, HEIGHT), (0, 0)], "muted")
-        scene.arrow([(0, zero), (WIDTH + 22, zero)], "muted", 1.5)
-        scene.label("x", (WIDTH + 34, zero), 17, "muted")
+        scene.line([(0, self.height), (0, 0)], "muted")
+        scene.arrow([(0, zero), (self.width + 22, zero)], "muted", 1.5)
+        scene.label("x", (self.width + 34, zero), 17, "muted")
         scene.label("f(x)", (0, -16), 17, "muted")
         for seen, run in groupby(self.samples, lambda xy: self.bottom <= xy[1] <= self.top):
             if seen:
@@ -85,23 +96,29 @@ class _Graph:
         return scene
 
     def draw(self, steps: Sequence[Halving], root: float | None = None) -> Scene:
-        scene, first = Scene(), HEIGHT + 76.0
+        scene, first = Scene(), self.height + 76.0
         if steps and root is None:
             left, right = self._at(steps[-1].low)[0], self._at(steps[-1].high)[0]
-            scene.box(((left + right) / 2, HEIGHT / 2), right - left, HEIGHT, "pale blue", radius=0)
+            scene.box(
+                ((left + right) / 2, self.height / 2),
+                right - left,
+                self.height,
+                "pale blue",
+                radius=0,
+            )
         scene.place(self.axes)
         middles = [f"{step.middle:.{_digits(self.low, self.high) + 6}g}" for step in steps]
-        column = WIDTH + 60 + max([110, *(text_width(text, 15) for text in middles)])
-        for text, x in (("middle", WIDTH + 34), ("f(middle)", column)) if steps else ():
+        column = self.width + 60 + max([110, *(text_width(text, 15) for text in middles)])
+        for text, x in (("middle", self.width + 34), ("f(middle)", column)) if steps else ():
             scene.label(text, (x, first - PITCH), 15, align="start", bold=True)
         for i, step in enumerate(steps):
             y = first + i * PITCH
             left, middle, right = (self._at(x)[0] for x in (step.low, step.middle, step.high))
             scene.label(str(i + 1), (-12, y), 15, align="end", bold=True)
-            scene.line([(0, y), (WIDTH, y)], "rule", 1)
+            scene.line([(0, y), (self.width, y)], "rule", 1)
             scene.box(((left + right) / 2, y), right - left, 16, "pale blue", "blue", radius=2)
             scene.line([(middle, y - 9), (middle, y + 9)], "orange", 2.5)
-            scene.label(middles[i], (WIDTH + 34, y), 15, align="start")
+            scene.label(middles[i], (self.width + 34, y), 15, align="start")
             scene.label(f"{step.value:+.4g}", (column, y), 15, "muted", "start")
             if self.bottom <= step.value <= self.top:
                 scene.dashes(
@@ -112,7 +129,7 @@ class _Graph:
             x, y = self._at(root)
             scene.disc((x, y), 7.5, "green", "paper")
             rising = self.f(self.low) < self.f(self.high)
-            on_right = x < WIDTH / 2
+            on_right = x < self.width / 2
             at = (x + (14 if on_right else -14), y + (18 if rising == on_right else -18))
             scene.label("root", at, 17, "green", "start" if on_right else "end", bold=True)
         return scene

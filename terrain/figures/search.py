@@ -1,6 +1,7 @@
 """Binary search: a row of the list for each call, with its low, middle and high."""
 
 from collections.abc import Iterator, Sequence
+from functools import partial
 
 from terrain.draw.lettering import fitted
 from terrain.draw.scene import Scene
@@ -27,11 +28,12 @@ def make(settings: Search) -> Figure:
     if len(items) > MOST_COLUMNS:
         columns = sorted({i for call in calls for i in call if i is not None} & set(columns))
 
+    rows = partial(_rows, wanted, items, columns, worded=not settings.code)
     last = Cursor(_branch(wanted, items, calls[-1]))
 
     def film() -> Iterator[Frame]:
         for count, call in enumerate(calls, 1):
-            scene = _rows(wanted, items, columns, calls[:count])
+            scene = rows(calls[:count])
             caption = f"Call {count}: {_verdict(wanted, items, call)}"
             yield Frame(scene, caption, 1.6, Cursor(_branch(wanted, items, call)))
 
@@ -40,7 +42,7 @@ def make(settings: Search) -> Figure:
         {"index": index, "probes": probes, "calls": [call._asdict() for call in calls]},
         f"{outcome}. Indices probed, from 0: {listed(probes) or 'none'}.",
         f"Binary search for {wanted}",
-        lambda: Frame(_rows(wanted, items, columns, calls), outcome, cursor=last),
+        lambda: Frame(rows(calls), outcome, cursor=last),
         film,
         f"Abridged: {len(columns)} of {len(items):,} values." if len(columns) < len(items) else "",
         listing=listings.SEARCH,
@@ -63,8 +65,9 @@ def _verdict(wanted: Key, items: Sequence[Key], call: Call) -> str:
 
 
 def _rows(
-    wanted: Key, items: Sequence[Key], columns: Sequence[int], calls: Sequence[Call]
+    wanted: Key, items: Sequence[Key], columns: Sequence[int], calls: Sequence[Call], worded: bool
 ) -> Scene:
+    """Beside its code, which says the same, a row goes without words and so is larger."""
     width = cell_width([text for i in columns for text in (items[i], i)], 58)
     xs, gaps, x = {}, [], width / 2
     for i in columns:
@@ -94,6 +97,8 @@ def _rows(
             for line, text in enumerate(filter(None, (", ".join(names[:2]), "".join(names[2:])))):
                 at = (x, y + HEIGHT / 2 + 12 + 15 * line)
                 scene.label(text, at, fitted(text, 14, width + 4), probe if i == middle else "blue")
+        if not worded:
+            continue
         bounds = f"low {low}, " + ("" if middle is None else f"mid {middle}, ") + f"high {high}"
         scene.label(_verdict(wanted, items, call), (right, y - 11), 18, align="start")
         scene.label(bounds, (right, y + 13), 15, "muted", "start")
