@@ -33,14 +33,13 @@ def make(settings: Fractal) -> Figure:
         known = OWN_CURVE if known.family == L_SYSTEM else OWN_MAPS
     dimension = None if settings.changed() else known.dimension
     whole = built.whole(space) if built.whole else None
-    caption = whole.caption if whole else _said(last)
-    if dimension and not whole:
-        caption += f"; dimension {dimension:.4g}"
+    usual = _said(last) + (f"; dimension {dimension:.4g}" if dimension else "")
+    caption = (whole and whole.caption) or usual
     shown = [*built.steps[:-1][: MOST_PANELS - 1], last] if settings.show == "steps" else []
 
     def still() -> Frame:
         if not shown:
-            return whole or Frame(last.draw(space), caption)
+            return Frame(whole.scene if whole else last.draw(space), caption)
         panels = _labelled([(step.draw(PANEL), step.heading, step.detail) for step in shown])
         return Frame(sheet(panels, 30, aspect=room_aspect(settings) or STEPS_ASPECT), built.rule)
 
@@ -79,9 +78,10 @@ def construct(settings: Fractal) -> Construction:
     assert settings.known
     usual = settings.built_in()
     if settings.changed(("axiom", "rule")):  # what suited the old rules may not suit the new
-        usual = {key: usual[key] for key in usual.keys() - {"depth", "style"}}
-    if settings.changed(("angle",)):  # it may no longer close
-        usual.pop("style", None)
+        usual.pop("depth", None)
+    reshaped = settings.changed(("axiom", "rule", "angle"))
+    if reshaped and usual.pop("style", None) == "nested":  # it may no longer close
+        del usual["colour_by"]
     unset = {key: value for key, value in usual.items() if getattr(settings, key) is None}
     family = import_module(f"terrain.figures.fractals.{settings.known.family}")
     built: Construction = family.construct(replace(settings, **unset))
@@ -108,7 +108,11 @@ def _sheet_of_all(settings: Fractal) -> Figure:
     def panels() -> Iterator[tuple[Scene, str, str]]:
         for i, (name, known) in enumerate(KNOWN.items()):
             report("Building the fractals", i / len(KNOWN))
-            scene = construct(member(name)).steps[known.on_sheet].draw(PANEL)
+            built = construct(member(name))
+            if known.on_sheet is None and built.whole:
+                scene = built.whole(PANEL).scene
+            else:
+                scene = built.steps[known.on_sheet or -1].draw(PANEL)
             scene.reserve(centred(*PANEL))
             yield scene, known.title, name
 

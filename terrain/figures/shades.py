@@ -15,8 +15,10 @@ LEAST_CONTRAST = 70  # distance in RGB from the background
 class Shades:
     """The land colours, less any that would vanish against the background, by a share of 0 to 1."""
 
-    def __init__(self, palette: Palette, theme: str) -> None:
+    def __init__(self, palette: Palette, theme: str, glowing: bool = False) -> None:
         ramp = palette.land.at([(i + 0.5) / SHADES for i in range(SHADES)])
+        if glowing:  # dark colours are brightened and keep their hue, or thin lines would be lost
+            ramp = ramp * np.sqrt(255 / ramp.max(1, keepdims=True).clip(1))
         shades = [(round(red), round(green), round(blue)) for red, green, blue in ramp.tolist()]
         paper = colour_of("paper", theme)
         self._shades = [

@@ -30,6 +30,21 @@ def pixels(figure):
     return np.asarray(Image.open(io.BytesIO(figure.encode(".png"))), int)
 
 
+@pytest.mark.parametrize("depth", [0, 1, 3])
+def test_nested_copies_stay_inside_the_curve(fractal, depth):
+    look = {"depth": depth, "size": 200, "transparent": True, "captions": False}
+    nested = pixels(fractal("koch", style="nested", **look))
+    plain = pixels(fractal("koch", style="filled", colour_by="none", **look))
+    assert abs(nested[..., 3] - plain[..., 3]).max() < 128
+    assert abs(nested[100, 100, :3] - nested[40, 100, :3]).sum() > 100 or depth == 0
+
+
+@pytest.mark.parametrize("rule", ["F -> F+F--F+F", "F \u2192 F+F\u2212\u2212F+F"])
+def test_a_rule_may_be_typed_as_a_book_prints_it(fractal, rule):
+    plain, printed = (fractal(axiom="F", rule=each, depth=2) for each in ("F=F+F--F+F", rule))
+    assert printed.encode(".svg") == plain.encode(".svg")
+
+
 def corners(figure):
     """The corners of a curve, read back from its SVG, in steps from its least corner."""
     paths = ElementTree.fromstring(figure.encode(".svg")).findall("{*}path")
@@ -198,7 +213,7 @@ def test_discs_cover_their_own_area(fractal):
         ("--depth 3", "needs a fractal's name"),
         ("--show steps", "needs a fractal's name"),
         ("--axiom F", "needs both"),
-        ("--axiom F --rule F->FF", "F=F+F"),
+        ("--axiom F --rule F:FF", "F=F+F"),
         ("--axiom F --rule F=F[+F", "brackets"),
         ("--axiom F]F[ --rule F=FF", "brackets"),
         ("--axiom F --rule F=F*F", "'*' is not a symbol"),
@@ -207,6 +222,7 @@ def test_discs_cover_their_own_area(fractal):
         ("--axiom FX --rule X=XXXX --depth 50", "symbols"),
         ("--axiom F --rule F= --depth 2", "nothing is drawn"),
         ("dragon --style filled", "does not close"),
+        ("dragon --style nested", "does not close"),
         ("plant --style rounded", "no branches"),
         ("koch --seed 1", "--seed does nothing"),
         ("koch --zoom 2", "--zoom does nothing for koch"),

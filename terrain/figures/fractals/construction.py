@@ -47,7 +47,7 @@ def palette_of(settings: Fractal, usual: str) -> Palette:
 
 
 def shades_of(settings: Fractal, usual: str) -> Shades:
-    return Shades(palette_of(settings, usual), settings.theme)
+    return Shades(palette_of(settings, usual), settings.theme, glowing=settings.theme == "dark")
 
 
 def seed_of(settings: Fractal) -> int | str:

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from terrain.draw.scene import Bounds, Scene
 from terrain.errors import TerrainError
+from terrain.figures.figure import Frame
 from terrain.figures.fractals.construction import (
     USUAL_SIDE,
     Construction,
@@ -34,6 +35,7 @@ MOST_SYMBOLS = 2**25  # in the words of all the depths together
 USUAL_SEGMENTS, USUAL_DEEPEST = 20_000, 16  # with no --depth, the deepest within both
 MOST_FILLED = 50_000  # segments; finer detail than that lies under the line
 FILL_COLOURS = 5  # the depth at which the palette ends; deeper ones add too little to see
+NESTED_SHADES = (0, 0.36, 0.62, 0.82, 1, 0.62, 0.36)  # through the palette, from the outside in
 SHORTEST_ROUNDED = 3.0  # the corners of shorter steps are too small to see
 THICKEST, THINNEST, SHARE_OF_STEP = 9.0, 1.3, 0.42  # a line's weight
 TRUNK, TWIG, TAPER = 9.0, 1.0, 0.33  # a stem thickens as this power of the segments that it bears
@@ -60,6 +62,8 @@ def construct(settings: Fractal) -> Construction:
     spelt = "; ".join(f"{symbol} = {' '.join(word)}" for symbol, word, _ in settings.rule)
     result = {"depth": depth, "segments": segments[-1], "symbols": len(written[-1])}
     rule = f"From {shortened(' '.join(settings.axiom), 40)}, by {shortened(spelt, 160)}"
+    if settings.style == "nested":
+        return Construction(steps, result, rule, lambda room: Frame(artist.nested(room), ""))
     return Construction(steps, result, rule)
 
 
@@ -100,6 +104,15 @@ def _corners_cut(ends: Points) -> Points:
     return np.stack([chain[:-1], chain[1:]], axis=1)[kept]
 
 
+def _inward(ends: Points) -> complex:
+    """What takes a loop's farthest point to its nearest; 0 if it does not go round the origin."""
+    starts, along = ends[:, 0], ends[:, 1] - ends[:, 0]
+    nearest = starts + along * (-starts / along).real.clip(0, 1)
+    turned = np.angle(ends[:, 1] * starts.conj()).sum()
+    inward = nearest[abs(nearest).argmin()] / starts[abs(starts).argmax()]
+    return complex(inward) if abs(turned) > math.pi else 0
+
+
 class _Artist:
     def __init__(self, settings: Fractal, written: list[str], draws: str) -> None:
         self.settings, self.written, self.draws = settings, written, draws
@@ -116,8 +129,11 @@ class _Artist:
         self.is_flat = self.part.height < 1e-9 * self.part.width and "f" in written[-1]
         if settings.style == "rounded" and self.branches:
             raise TerrainError("--style rounded is for a curve with no branches; leave it out.")
-        if settings.style == "filled" and not self._is_closed(self.depth):
-            raise TerrainError("--style filled: this curve does not close; give --style outline.")
+        self.is_filled = settings.style in ("filled", "nested")
+        if self.is_filled and not self._is_closed(self.depth):
+            raise TerrainError(
+                f"--style {settings.style}: this curve does not close; give --style outline."
+            )
 
     def _walk(self, level: int) -> tuple[Points, NDArray[np.int32]]:
         """Each segment's two ends, and which segment it follows."""
@@ -158,7 +174,7 @@ class _Artist:
             scene.disc((0, 0), THICKEST * fit.side / USUAL_SIDE, self.shades.one(0))
         elif self.branches:
             self._plant(scene, ends, self.walk(level)[1], fit.side)
-        elif self.settings.style == "filled" and self._is_closed(level):
+        elif self.is_filled and self._is_closed(level):
             self._filled(scene, level, fit)
         elif self.colour_by == "depth":  # each earlier curve, finer, over the next
             for each in range(level, -1, -1):
@@ -205,6 +221,22 @@ class _Artist:
         elif level not in levels:
             self._line(scene, fit(self._placed(level)), fit, 1 if by_depth else 0.5, 0.2)
 
+    def nested(self, room: Room) -> Scene:
+        """Filled, with smaller copies inside. Each is turned to touch the last from within."""
+        fit = Fit(self.part, room)
+        fine = max(k for k in range(self.depth + 1) if len(self.walk(k)[0]) <= MOST_FILLED)
+        level = fine if self._is_closed(fine) else self.depth
+        ends = fit(self._placed(level))
+        scene, middle = fit.scene(), ends.mean()
+        inward = _inward(ends - middle)
+        for copy in range(len(NESTED_SHADES) if inward else 1):
+            corners = middle + (ends[:, 0] - middle) * inward**copy
+            shade = self.shades.one(NESTED_SHADES[copy] * (self.colour_by != "none"))
+            scene.polygon(zip(corners.real.tolist(), corners.imag.tolist(), strict=True), shade)
+        if level < self.depth:
+            self._line(scene, fit(self._placed(self.depth)), fit, 0, 0.2)
+        return scene
+
     def _plant(self, scene: Scene, ends: Points, follows: NDArray[np.int32], side: float) -> None:
         """Stems thicken with what they bear."""
         parents, borne = follows.tolist(), [1] * (len(ends) + 1)  # the last is the ground's
@@ -224,7 +256,7 @@ class _Artist:
     def _bars(self, level: int, room: Room) -> Scene:
         """Dust on a line would not show, so each depth is a row of bars under the last."""
         width = room[0]
-        pitch = min(room[1], 0.62 * width) / (self.depth + 1)
+        pitch = min(room[1], max(0.62 * width, 0.7 * room[1])) / (self.depth + 1)
         scene = Scene()
         scene.reserve(whole := centred(width, pitch * (self.depth + 1)))
         for each in range(level + 1):

@@ -57,7 +57,8 @@ class Rules(Kind[tuple[Rule, ...]]):
         return tuple(map(self._rule, texts))
 
     def _rule(self, text: object) -> Rule:
-        match = re.fullmatch(r"\s*([A-Za-z0-9])\s*(?:\(([^)]*)\))?\s*=(.*)", str(text))
+        # Books write an arrow for the equals sign.
+        match = re.fullmatch(r"\s*([A-Za-z0-9])\s*(?:\(([^)]*)\))?\s*(?:=|->|→)(.*)", str(text))
         if not match:
             raise self.refuse(text)
         weight = _WEIGHT.parse("1" if match[2] is None else match[2])

@@ -17,7 +17,7 @@ class Known(NamedTuple):
     family: str
     title: str
     takes: str  # its options, beyond those of every fractal
-    on_sheet: int = -1  # the step that looks best when it is small
+    on_sheet: int | None = -1  # the step that looks best when it is small; None for the whole
     dimension: float | None = None  # of the fractal as it is built in
     preset: str | None = None  # the file that defines it
 
@@ -29,7 +29,7 @@ _PLANE = "centre zoom iterations"
 OWN_CURVE = Known(L_SYSTEM, "L-system", _RULES)
 OWN_MAPS = Known(CHAOS, "Iterated function system", _MAPS)
 KNOWN = {
-    "koch": Known(L_SYSTEM, "Koch snowflake", _RULES, 4, log(4, 3), "koch"),
+    "koch": Known(L_SYSTEM, "Koch snowflake", _RULES, None, log(4, 3), "koch"),
     "dragon": Known(L_SYSTEM, "Dragon curve", _RULES, 11, 2, "dragon"),
     "hilbert": Known(L_SYSTEM, "Hilbert curve", _RULES, 4, 2, "hilbert"),
     "peano": Known(L_SYSTEM, "Peano curve", _RULES, 3, 2, "peano"),

@@ -62,8 +62,8 @@ class Fractal(FigureOptions):
     align: bool | None = option(None, Switch(), "Keep the ends in place at every depth", _RULES)
     style: str | None = option(
         None,
-        Choice("outline", "rounded", "filled"),
-        "Of a curve; only a closed one is filled",
+        Choice("outline", "rounded", "filled", "nested"),
+        "Of a curve; only a closed one is filled or nested",
         _RULES,
     )
     maps: tuple[tuple[float, ...], ...] | None = option(None, Maps(), "Affine maps", place="preset")
