@@ -1,5 +1,6 @@
 """What every way of making land hands on: a lattice of metres, and a rule to refine it by."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 from terrain.arrays import Floats
@@ -22,6 +23,7 @@ class Surface:
     highest: float
     bounds: tuple[float, float]  # hold the heights of any tile
     mipmaps: tuple[Lattice, ...] = ()  # coarser lattices, each used for the grids that it can serve
+    overlays: tuple[Callable[[Floats, Grid], None], ...] = ()  # edits, which change the samples
 
     @property
     def home(self) -> Outline:
@@ -33,7 +35,12 @@ class Surface:
 
     def sample(self, grid: Grid, *, keep_points: bool = False) -> Floats:
         lattice = next((each for each in self.mipmaps if grid.fits(each.level)), self.lattice)
-        return sample(lattice, self.rule, grid, keep_points=keep_points and not self.mipmaps)
+        heights = sample(lattice, self.rule, grid, keep_points=keep_points and not self.mipmaps)
+        if self.overlays and heights.base is not None:
+            heights = heights.copy()  # it may be part of a cached lattice
+        for overlay in self.overlays:
+            overlay(heights, grid)
+        return heights
 
     def lattice_level(self, lattice_side: int) -> int:
         """The level that erosion and rivers work on. A finer control grid keeps its own."""
@@ -50,6 +57,7 @@ class Surface:
         return replace(
             self,
             lattice=from_array(heights, level, wrap=wrap),
+            overlays=(),
             lowest=lowest,
             highest=highest,
             bounds=with_headroom(lowest, highest),

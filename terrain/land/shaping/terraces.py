@@ -19,6 +19,8 @@ RISER_TOP = 0.85  # how far through its step a riser ends
 def terraced(surface: Surface, steps: int) -> Surface:
     """The curve only ever rises and holds 0 and the peak, so coasts and valleys stay."""
     fine = refined(surface.lattice, surface.rule, max(FINEST_LEVEL, surface.lattice.level))
+    if surface.overlays:
+        fine = Lattice(fine.level, surface.heights)
     floor = np.float32(max(0, surface.lowest))
     step = np.float32(max(surface.highest - float(floor), 1e-3) / steps)
 
@@ -33,5 +35,8 @@ def terraced(surface: Surface, steps: int) -> Surface:
 
     low, high = surface.bounds
     return replace(
-        surface, lattice=Lattice(fine.level, heights), bounds=(low, high + float(step) / 4)
+        surface,
+        overlays=(),
+        lattice=Lattice(fine.level, heights),
+        bounds=(low, high + float(step) / 4),
     )

@@ -63,6 +63,15 @@ def accumulate(amounts: Floats, order: Points, receiver: Points) -> Floats:
     return amounts
 
 
+@kernel
+def carry_greatest(amounts: Floats, order: Points, receiver: Points) -> Floats:
+    """The greatest of each point's amount and all those upstream of it, in place."""
+    for place in range(order.size - 1, -1, -1):
+        point = order[place]
+        amounts[receiver[point]] = max(amounts[receiver[point]], amounts[point])
+    return amounts
+
+
 @inlined
 def ring(point: int, column: int, columns: int, size: int, wrap: bool) -> tuple[int, ...]:
     """The eight neighbours, clockwise from north. Past an edge, the edge's own points stand in."""

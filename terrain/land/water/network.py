@@ -1,5 +1,6 @@
 """The rivers and lakes of the home square, found once on its lattice."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
@@ -37,11 +38,15 @@ class Network:
     half_beds: Floats  # cells, for each node; 0 where the ground must stay as it is
 
 
-def find_network(ground: Ground, surface: Surface) -> Network:
+def find_network(
+    ground: Ground, surface: Surface, burn: Callable[[Floats, int], Floats] | None = None
+) -> Network:
+    """`burn(heights, level)` sinks the user's rivers into the lattice, and gives their widths."""
     report("Finding rivers", 0)
     level = surface.lattice_level(ground.lattice)
     heights, across = surface.heights(surface.home.window(level)), surface.home.cells_across(level)
     heights = np.ascontiguousarray(heights[:-1, :-1] if ground.wrap else heights)
+    widths = burn(heights, level) if burn else None
     canvas = Canvas(ground.seed, (len(heights), heights.shape[1]), across, ground.wrap)
     drainage = route_flow(heights, canvas.exits(heights), canvas.chance("flow"), wrap=ground.wrap)
     fewest_cells = max(FEWEST_LAKE_CELLS, SMALLEST_LAKE[ground.erode] * across**2)
@@ -49,7 +54,8 @@ def find_network(ground: Ground, surface: Surface) -> Network:
 
     source = float(np.float32(SOURCE_SHARE * SOURCE_RANGE ** (1 - 2 * ground.streams)))
     source = max(source, FEWEST_SOURCE_CELLS / across**2)
-    reaches = trace_rivers(canvas, heights, drainage, lakes, source, level, ground.extent / across)
+    cell = ground.extent / across
+    reaches = trace_rivers(canvas, heights, drainage, lakes, source, level, cell, widths)
     half_beds = stroke_widths(reaches.half_width, LEAST_HALF_BED)
     if ground.corners is not None:
         from_corner = np.minimum(reaches.place, np.array(canvas.shape) - 1 - reaches.place).max(1)

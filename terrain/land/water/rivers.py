@@ -5,7 +5,7 @@ import numpy as np
 from terrain.arrays import Floats
 from terrain.land.canvas import Canvas
 from terrain.land.curves import smoothstep
-from terrain.land.water.flow import Drainage, Points
+from terrain.land.water.flow import Drainage, Points, carry_greatest
 from terrain.land.water.reaches import (
     EDGE,
     FLOWING,
@@ -36,19 +36,24 @@ def trace_rivers(
     least_share: float,
     level: int,
     cell: float,
+    drawn: Floats | None = None,
 ) -> Reaches:
-    """`cell` is in metres; a river begins where `least_share` of the map drains through a point."""
+    """A river begins where `least_share` of the map drains through a point, or where one is
+    `drawn`. Those widths and `cell` are in metres."""
     order, downhill, *_, area = drainage
     ground, lake = heights.ravel(), lakes.ravel()
     share = area / np.float32(canvas.across**2)
-    streams = order[(share[order] >= least_share) & (downhill[order] != order)]
+    least = np.zeros_like(share)
+    if drawn is not None:
+        least = carry_greatest(drawn.ravel() / np.float32(2 * cell), order, downhill)
+    streams = order[((share >= least_share) | (least > 0))[order] & (downhill[order] != order)]
 
     def reaches_of(points: Nodes, receiver: Nodes, place: Places) -> Reaches:
         ends = np.select([ground[points] <= 0, lake[points] > 0], [SEA, LAKE], EDGE)
         place = np.rint(_smoothed(canvas, place, receiver, share[points]) / PLACE_STEP) * PLACE_STEP
         own = np.minimum(share[points], 1)
         half_width = np.sqrt(np.maximum(own - np.float32(SOURCE_TAPER * least_share), 0))
-        half_width *= np.float32(WIDTH * canvas.across)
+        half_width = np.maximum(half_width * np.float32(WIDTH * canvas.across), least[points])
         return Reaches(
             level=level,
             cell=cell,

@@ -52,6 +52,10 @@ class Geology:
         spectrum, name = Spectrum(main, decay), f"landscape {stream}"
         return smooth_field(self.ground, self.period, name, spectrum, window.level).heights(window)
 
+    def drawn_rivers(self, window: Window) -> Floats:
+        """The cells that each point of the first level counts as draining, where an edit says."""
+        return np.zeros((), F)
+
     def _regions(self, window: Window) -> Floats:
         """The vigour of erosion, and then each country's share."""
         least, most = VIGOUR_RANGE

@@ -1,5 +1,6 @@
 """A landscape: its levels, each made from the one above, and the streams that they share."""
 
+from copy import copy
 from dataclasses import replace
 from functools import partial
 
@@ -59,6 +60,43 @@ class Landscape:
                 self.first, COARSE_BLOCK, partial(first_level, bedrock, roots)
             ).read
             self._base_level = bedrock.base_level
+        self._stack_levels()
+
+        home = self._first_level(geology.home.window(self.first))[HEIGHTS]
+        peak = float(home.max() - self._base_level) * PEAK_GROWTH
+        if ground.relief is not None and not is_detailed and ground.corners is None and peak > 0:
+            self._scale = F(ground.relief / peak)
+            home = self._first_level(geology.home.window(self.first))[HEIGHTS]
+        self.surface = self._surface(
+            outline, float(home.min()), float(home.max()) * PEAK_GROWTH, steered is None
+        )
+
+    def reworked(self, geology: Geology, first_level: Reader) -> "Landscape":
+        """Grown from an edited first level. Nothing is measured again."""
+        other, old = copy(self), self.surface
+        other.geology, other._ground, other._scale = geology, first_level, F(1)
+        other._stack_levels()
+        surface = other._surface(old.outline, old.lowest, old.highest, False)
+        other.surface = replace(surface, bounds=old.bounds)
+        return other
+
+    def planes(self, window: Window) -> Floats:
+        """All those of the first level."""
+        return self._first_level(window)
+
+    def plane(self, number: int, window: Window) -> Floats:
+        """HEIGHTS, AREA or SEDIMENT, at any level from the first to the finest."""
+        values = np.empty((window.rows, window.columns), F)
+        if window.level == self.first:
+            values[:] = self._first_level(window)[number]
+            return values
+        for start, stop in strips_of(window.rows, window.columns, BAND_CELLS):
+            band = window.band(start, stop)
+            values[start:stop] = self._levels[window.level].read(band, slice(number, number + 1))[0]
+        return values
+
+    def _stack_levels(self) -> None:
+        geology = self.geology
         find = partial(find_streams, geology, self._first_level)
         self.network = Blocks(self.first, COARSE_BLOCK, find)
         self._levels: dict[int, Blocks] = {}
@@ -71,26 +109,6 @@ class Landscape:
             )
             above = self._levels[level].read
         self.finest = max(self._levels)
-
-        home = self._first_level(geology.home.window(self.first))[HEIGHTS]
-        peak = float(home.max() - self._base_level) * PEAK_GROWTH
-        if ground.relief is not None and not is_detailed and ground.corners is None and peak > 0:
-            self._scale = F(ground.relief / peak)
-            home = self._first_level(geology.home.window(self.first))[HEIGHTS]
-        self.surface = self._surface(
-            outline, float(home.min()), float(home.max()) * PEAK_GROWTH, steered is None
-        )
-
-    def plane(self, number: int, window: Window) -> Floats:
-        """HEIGHTS, AREA or SEDIMENT, at any level from the first to the finest."""
-        values = np.empty((window.rows, window.columns), F)
-        if window.level == self.first:
-            values[:] = self._first_level(window)[number]
-            return values
-        for start, stop in strips_of(window.rows, window.columns, BAND_CELLS):
-            band = window.band(start, stop)
-            values[start:stop] = self._levels[window.level].read(band, slice(number, number + 1))[0]
-        return values
 
     def _first_level(self, window: Window) -> Floats:
         planes = self._ground(window)

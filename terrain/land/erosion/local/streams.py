@@ -142,6 +142,7 @@ def find_streams(geology: Geology, ground: Callable[[Window], Floats], inner: Wi
     own = basin_size(found, UPSTREAM_STEPS, LARGEST_BASIN)
     # A trunk's area counts only once the stream is too long to be measured here.
     size = np.maximum(own, found.greatest * (own / F(LARGEST_BASIN)) ** 2)
+    size = np.maximum(size, geology.drawn_rivers(window))
     is_stream = (land & (size >= fewest_cells(geology))).ravel()
     for _ in range(SEA_STEPS):
         is_stream[receiver[is_stream]] = True
