@@ -14,6 +14,7 @@ _COLOUR_TYPES = {1: 0, 2: 4, 3: 2, 4: 6}  # by the number of channels
 _INDEXED = 3
 _NO_FILTER, _UP_FILTER = 0, 2
 _ADLER_BASE = 65521
+_ONE_STORED_BYTE = struct.pack("<BHH", 0, 1, 0xFFFE)  # the head of a deflate block
 
 
 def write_png(
@@ -38,10 +39,7 @@ def write_png(
         kind = _INDEXED if colours else _COLOUR_TYPES[np.atleast_3d(pixels).shape[2]]
         header = struct.pack(">IIBB3x", columns * scale, rows * scale, 8 * pixels.itemsize, kind)
         lines = _filtered(pixels).data
-        # A full flush ends on a byte, so strips compressed apart join into one stream.
-        packer = isal_zlib.compressobj(1, wbits=-15)
-        data = packer.compress(lines)
-        data += packer.flush(isal_zlib.Z_FINISH if stop == rows else isal_zlib.Z_FULL_FLUSH)
+        data = _deflated(lines, is_last=stop == rows)
         data = b"\x78\x01" + data if start == 0 else data
         return header, _chunk(b"IDAT", data), isal_zlib.adler32(lines), lines.nbytes
 
@@ -59,6 +57,18 @@ def write_png(
 
 def write_png_array(stream: BinaryIO, pixels: NDArray[Any]) -> None:
     write_png(stream, (len(pixels), pixels.shape[1]), lambda start, stop: pixels[start:stop])
+
+
+def _deflated(lines: memoryview, *, is_last: bool) -> bytes:
+    """A full flush ends on a byte, so strips compressed apart join into one stream.
+
+    When ISA-L starts with no history it hashes its own address, and about one address in 8192
+    gives other bytes. So the first byte is stored as it is, and becomes the history.
+    """
+    first = bytes(lines[:1])
+    packer = isal_zlib.compressobj(1, wbits=-15, zdict=first)
+    ending = isal_zlib.Z_FINISH if is_last else isal_zlib.Z_FULL_FLUSH
+    return b"".join((_ONE_STORED_BYTE, first, packer.compress(lines[1:]), packer.flush(ending)))
 
 
 def _filtered(pixels: NDArray[Any]) -> NDArray[np.uint8]:
