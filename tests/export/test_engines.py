@@ -3,6 +3,7 @@ import os
 import shutil
 import subprocess
 import time
+import tracemalloc
 from pathlib import Path
 
 import numpy as np
@@ -155,6 +156,55 @@ def test_a_world_too_large_for_an_engine_says_so(saved):
     assert (numbers["vertex_spacing"], numbers["import_scale"]) == (100, 0.05)
     assert any("100000 m across" in note for note in made.about["notes"])
     assert any("0.05 times its size" in note for note in made.about["notes"])
+
+
+@pytest.mark.parametrize(
+    ("extent", "tile", "regions", "note"),
+    [
+        (2000, (2, 3, -1), [3, -1], "--extent 1996.8 needs no scaling"),
+        (1996.8, (2, 5, -5), [5, -5], None),
+        (2048, (2, 15, -16), [15, -16], None),
+        (2048, (2, 17, 0), [-15, 0], "by -32 regions in X and 0 in Z"),
+        (1996.8, (2, 15, 10**9), [0, 0], "by -15 regions in X"),
+        (25600, (2, 2, 0), [2, 0], "8192 at most"),
+    ],
+)
+def test_terrain3d_takes_the_numbers_and_finds_the_region(saved, extent, tile, regions, note):
+    made = saved(size=257, extent=extent, relief=50, tile=tile, export="godot", mesh_error=1000)
+    numbers = made.about["exports"]["godot"]
+    spacing = round(numbers["vertex_spacing"] / 0.05) * 0.05  # as its Inspector does
+    assert spacing == pytest.approx(made.about["metres_per_sample"] * numbers["import_scale"])
+    vertices = np.float32(numbers["import_position"]) / np.float32(spacing)
+    assert (vertices // 256).tolist() == regions
+    assert -4096 <= vertices.min() <= vertices.max() <= 4096 - 256
+    notes = [each for each in made.about["notes"] if "Terrain3D" in each]
+    assert [note in each for each in notes] == [True] * bool(note)
+
+
+def test_an_oblong_tile_that_terrain3d_cannot_place_says_so(saved):
+    made = saved(size=(257, 101), extent=512, tile=(1, 0, 1), export="godot", mesh_error=1000)
+    assert any("will not meet its neighbours" in note for note in made.about["notes"])
+
+
+def test_godots_instructions_cover_compression_units_and_what_was_not_tried(square):
+    text = (square.folder / "godot/IMPORT.md").read_text()
+    assert all(words in text for words in ("Disable Compression", "in vertices", "not tried"))
+
+
+@pytest.mark.parametrize("size", [(2, 1025), (1025, 3)])
+def test_a_thin_map_costs_no_more_memory_than_the_square(saved, size):
+    def peak(size):
+        tracemalloc.start()
+        try:
+            return saved(size=size, export="unity"), tracemalloc.get_traced_memory()[1]
+        finally:
+            tracemalloc.stop()
+
+    (thin, its_peak), (_, square_peak) = peak(size), peak(1025)
+    assert its_peak < 1.5 * square_peak
+    own_samples = tuple(slice(None, None, 1024 // (side - 1)) for side in size[::-1])
+    error = in_unity(thin)[0][::-1][own_samples] - thin.heights
+    assert np.abs(error).max() <= np.ptp(thin.heights) / 60_000
 
 
 def test_godot_imports_the_scene_and_collides_with_the_marker(marker, needs, tmp_path):

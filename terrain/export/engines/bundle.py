@@ -14,9 +14,10 @@ from terrain.formats.png import write_png_array
 from terrain.land.quadtree.grid import linear_weights, stretched
 from terrain.layers.layer import Layer
 from terrain.layers.splat import SPLAT, weights_from
-from terrain.region import Region
+from terrain.region import Region, proportioned
 
 TEMPLATES = Path(__file__).parent / "templates"
+MOST_LATTICE_POINTS = 2**27  # eight times Unity's largest heightmap
 
 
 def nearest_cells(size: tuple[int, int], choices: Iterable[int]) -> int:
@@ -35,6 +36,21 @@ def sides(region: Region) -> tuple[float, float]:
     """Metres from west to east, and from north to south."""
     rows, columns = region.shape
     return (columns - 1) * region.spacing, (rows - 1) * region.spacing
+
+
+def heightmap(region: Region, size: tuple[int, int]) -> tuple[NDArray[np.uint16], float, float]:
+    """The 16-bit heights at `size`, and the metres that 0 and 65535 stand for.
+
+    Land is refined as finely both ways as the closer samples need. For a thin map that is far
+    more points than the picture has, so it is made in square cells and stretched.
+    """
+    across, down = (side - 1 for side in region.recipe.size)
+    fineness = max((size[0] - 1) / across, (size[1] - 1) / down)
+    if across * down * fineness**2 <= MOST_LATTICE_POINTS:
+        fitted = region.resized(size)
+        return fitted.quantized(), *fitted.height_range
+    fitted = region.resized(proportioned(region.recipe.size, max(size) - 1))
+    return _stretched(fitted.quantized()[..., None], size)[..., 0], *fitted.height_range
 
 
 def picture(layer: Layer, region: Region, size: tuple[int, int] | None = None) -> Pixels:
@@ -71,9 +87,9 @@ def _typed(value: object) -> str:
     return np.format_float_positional(value, trim="-") if isinstance(value, float) else str(value)
 
 
-def _stretched(pixels: Pixels, size: tuple[int, int]) -> Pixels:
+def _stretched(pixels: NDArray[Any], size: tuple[int, int]) -> NDArray[Any]:
     width, height = size
-    result = np.empty((height, width, pixels.shape[-1]), np.uint8)
+    result = np.empty((height, width, pixels.shape[-1]), pixels.dtype)
     for channel in range(pixels.shape[-1]):
         values = pixels[..., channel].astype(np.float32)
         values = stretched(values, (height, width), wrap=False, weights=linear_weights)

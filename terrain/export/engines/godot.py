@@ -1,6 +1,5 @@
 """Godot: maps for the Terrain3D plug-in, and a scene with a mesh and collision that needs none."""
 
-import math
 from dataclasses import replace
 from typing import Any
 
@@ -10,6 +9,7 @@ from terrain.arrays import Floats
 from terrain.draw.relief import Pixels
 from terrain.export.catalogue import Export
 from terrain.export.engines import bundle
+from terrain.export.engines.terrain3d import placement
 from terrain.export.mesh.exports import write_glbs
 from terrain.export.mesh.lods import check_mesh
 from terrain.formats.exr import write_exr
@@ -21,7 +21,6 @@ from terrain.recipe import Recipe
 from terrain.region import Region, proportioned
 
 CELLS = [2**power for power in range(8, 13)]  # from one of Terrain3D's regions to sixteen
-NEAREST_VERTICES, FARTHEST_VERTICES = 0.25, 100.0  # the vertex spacing that it accepts
 NEUTRAL_ROUGHNESS = 128  # it reads the colour map's alpha as a change in roughness
 COLLISION_SUFFIX = "-col"  # on import, Godot gives a mesh so named a static body
 SCENES = {"terrain.tscn": "godot4.tscn", "terrain-godot3.tscn": "godot3.tscn"}
@@ -60,23 +59,10 @@ def _write(region: Region, folder: Folder) -> dict[str, Any]:
     for name, template in SCENES.items():
         folder.write(f"godot/{name}", bundle.filled(template, **_viewpoint(fitted)))
 
-    spacing = min(max(fitted.spacing, NEAREST_VERTICES), FARTHEST_VERTICES)
-    scale = spacing / fitted.spacing
-    numbers = {
-        "resolution": [side - 1 for side in size],
-        "vertex_spacing": bundle.rounded(spacing)[0],
-        "import_position": [math.ceil(metres * scale) for metres in fitted.origin],
-        "import_scale": bundle.rounded(scale)[0],
-        "height_offset": 0,
-        "materials": materials(region),
-    }
+    place, misfits = placement(fitted)
+    numbers = {"resolution": [side - 1 for side in size], **place, "materials": materials(region)}
     folder.write("godot/IMPORT.md", bundle.filled("godot.md", **numbers))
-    notes = [*bundle.size_notes("Terrain3D", region, size), *mesh.pop("notes")]
-    if scale != 1:
-        notes.append(
-            f"Terrain3D cannot set vertices {fitted.spacing:.4g} m apart, so godot/IMPORT.md "
-            f"imports the world at {scale:.4g} times its size; the scene is true to size."
-        )
+    notes = [*bundle.size_notes("Terrain3D", region, size), *mesh.pop("notes"), *misfits]
     return numbers | {"mesh": mesh, "notes": notes}
 
 

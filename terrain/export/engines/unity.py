@@ -16,8 +16,9 @@ WIDEST, TALLEST = 100_000, 10_000  # metres that the Inspector accepts
 
 def _write(region: Region, folder: Folder) -> dict[str, Any]:
     cells = bundle.nearest_cells(region.recipe.size, CELLS)
-    square = region.resized((cells + 1, cells + 1))
-    folder.write("unity/height.raw", square.quantized()[::-1].astype("<u2").tobytes())
+    square = cells + 1, cells + 1
+    levels, low, high = bundle.heightmap(region, square)
+    folder.write("unity/height.raw", levels[::-1].astype("<u2").tobytes())
 
     # Slopes need square cells, so an oblong's pictures are made in its own shape and stretched.
     pictured = region.resized(proportioned(region.recipe.size, cells - 1))
@@ -26,7 +27,6 @@ def _write(region: Region, folder: Folder) -> dict[str, Any]:
         write_png(f"{name}.png", bundle.picture(layer, pictured, (cells, cells)))
 
     (width, length), (east, south) = bundle.sides(region), region.origin
-    low, high = square.height_range
     height = (high - low) * (UINT16_MAX + 1) / UINT16_MAX  # Unity divides by 65536
     numbers = {
         "resolution": cells + 1,
@@ -37,7 +37,7 @@ def _write(region: Region, folder: Folder) -> dict[str, Any]:
     }
     tile_size = bundle.rounded(width, length)
     folder.write("unity/IMPORT.md", bundle.filled("unity.md", tile_size=tile_size, **numbers))
-    notes = bundle.size_notes("Unity", region, square.recipe.size)
+    notes = bundle.size_notes("Unity", region, square)
     if max(width, length) > WIDEST or height > TALLEST:
         notes.append(
             f"Unity's terrains end at {WIDEST} m across and {TALLEST} m high; divide the size "

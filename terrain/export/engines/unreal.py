@@ -20,12 +20,11 @@ def _write(region: Region, folder: Folder) -> dict[str, Any]:
     cells = bundle.nearest_cells(region.recipe.size, SECTIONS)
     component = 2 * SECTIONS[cells]
     size = proportioned(region.recipe.size, cells, component)
-    fitted = region.resized(size)
+    levels, low, high = bundle.heightmap(region, size)
     write_png = bundle.png_writer(folder, "unreal")
-    write_png("height.png", fitted.quantized())
+    write_png("height.png", levels)
 
-    square_celled = proportioned(region.recipe.size, cells)
-    pictured = fitted if square_celled == size else region.resized(square_celled)
+    pictured = region.resized(proportioned(region.recipe.size, cells))
     write_png("normal.png", bundle.picture(NORMAL_DX, pictured, size))
     write_png("albedo.png", bundle.picture(ALBEDO, pictured, size))
     weights = bundle.picture(SPLAT, pictured, size)
@@ -33,7 +32,6 @@ def _write(region: Region, folder: Folder) -> dict[str, Any]:
         write_png(f"weight-{name}.png", weights[..., channel])
 
     (width, length), (east, south) = bundle.sides(region), region.origin
-    low, high = fitted.height_range
     step = (high - low) / UINT16_MAX
     scale = (width / (size[0] - 1), length / (size[1] - 1), step * LEVELS_PER_UNIT)
     # The import panel places the landscape by its centre.
