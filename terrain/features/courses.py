@@ -1,9 +1,11 @@
 """Rivers as lines that are the same at every size, cut exactly at the map's edge."""
 
+import math
+
 import numpy as np
 
 from terrain.features.rivers import MOUTHS, RiverLine, stems
-from terrain.land.quadtree.grid import Grid
+from terrain.land.quadtree.grid import Axis, Grid
 from terrain.land.water.reaches import FLOWING, Places
 from terrain.region import Region
 
@@ -12,7 +14,7 @@ COURSE_CELLS = 2048  # the lines show the bends that a map of this many cells wo
 
 def river_courses(region: Region) -> list[RiverLine]:
     """A vertex is a fractional row and column, and the water's height there."""
-    grid = Grid(*(axis.respaced(COURSE_CELLS + 1) for axis in region.grid))
+    grid = Grid(*map(_finer, region.grid))
     reaches = region.world.waters.reaches(grid)
     first, last = np.array([axis[[0, -1]] for axis in reaches.samples(grid)]).T
     start = (reaches.place - first) / (last - first)
@@ -43,6 +45,15 @@ def river_courses(region: Region) -> list[RiverLine]:
         samples = list(zip(*places.T.tolist(), heights.tolist(), strict=True))
         lines.append(RiverLine(samples, widths[ends].tolist(), area, mouth, joins))
     return lines
+
+
+def _finer(axis: Axis) -> Axis:
+    """The same ends with about COURSE_CELLS between. They may span several tiles."""
+    tile_cells = math.gcd(axis.first, axis.samples - 1)
+    tiles = (axis.samples - 1) // tile_cells
+    cells = max(1, COURSE_CELLS // tiles)
+    tile = axis._replace(samples=tile_cells + 1).respaced(cells + 1)
+    return tile._replace(samples=tiles * cells + 1)
 
 
 def _clipped(start: Places, run: Places) -> tuple[Places, Places]:
