@@ -97,8 +97,9 @@ def sum_up(tally: "Tally", noun: str, path: Path, last_word: str) -> None:
     if tally.made or tally.skipped:
         skipped = f"; {tally.skipped:,} already up to date" if tally.skipped else ""
         print(f"Wrote {counted(tally.made, noun)} to {path}{skipped}")
-        for note in tally.notes:
-            print(f"Note: {note}")
+    for note in tally.notes:
+        print(f"Note: {note}")
+    if tally.made or tally.skipped:
         print(last_word)
     if tally.failures:
         print(f"{len(tally.failures):,} failed:", file=sys.stderr)

@@ -41,11 +41,14 @@ def tiles(
         str | None, typer.Option(metavar=WholeRange.metavar, help=f"Rows {_ACROSS}")
     ] = None,
     web: Annotated[
-        bool, typer.Option("--web", help="256-pixel colour and Terrain-RGB tiles, with TileJSON")
+        bool,
+        typer.Option(
+            "--web", help="256-pixel colour and Terrain-RGB tiles, with TileJSON and a page"
+        ),
     ] = False,
     url: Annotated[
         str | None,
-        typer.Option(metavar="ADDRESS", help="Where the folder will be served, for the TileJSON"),
+        typer.Option(metavar="ADDRESS", help="Where the folder will be served; the set keeps it"),
     ] = None,
     output: Annotated[
         Path | None, typer.Option("-o", "--output", metavar="DIR", help="The folder to fill")
@@ -55,11 +58,12 @@ def tiles(
     **flags: object,
 ) -> None:
     """Bake a pyramid of tiles, or any range of the endless plane."""
-    from terrain.formats.atomic import safe_name, seed_folder
+    from terrain.export.occupant import MANIFEST
+    from terrain.formats.atomic import joined_name, safe_name, seed_folder
     from terrain.jobs import web_map
-    from terrain.jobs.bake import Order, bake, with_last_seed
-    from terrain.jobs.ledger import MANIFEST
+    from terrain.jobs.bake import Order, bake
     from terrain.jobs.pyramid import pyramid
+    from terrain.jobs.web_page import PAGE
     from terrain.options.presets import load_preset
     from terrain.request import make_request
 
@@ -75,13 +79,13 @@ def tiles(
     request = make_request(start, overrides, Source({"tile": "0/0/0"}))  # --zoom overrides a tile
     request = replace(request, recipe=replace(request.recipe, tile=None))
 
-    seed = "" if request.seed_was_picked else f"-{seed_folder(request.recipe.seed)}"
-    path = output or Path("outputs", f"{safe_name(request.name)}{seed}-{'web' if web else 'tiles'}")
-    request = with_last_seed(request, path)
-    order = Order(request, blocks, web, web_map.USUAL_URL if url is None else web_map.base_url(url))
+    seed = [] if request.seed_was_picked else [seed_folder(request.recipe.seed)]
+    name = joined_name(safe_name(request.name), *seed, "web" if web else "tiles")
+    path = output or Path("outputs", name)
+    order = Order(request, blocks, web, None if url is None else web_map.base_url(url))
     with showing_progress():
-        tally = bake(order, path, pool)
+        order, tally = bake(order, path, pool)
     if request.seed_was_picked:
-        print(f"Picked seed {request.recipe.seed}")
-    where = f"Serve the folder at {order.url}" if web else f"See {path / MANIFEST}"
-    sum_up(tally, "tile", path, where)
+        print(f"Picked seed {order.request.recipe.seed}")
+    served = f"Open {path / PAGE}, or serve the folder at {order.url or web_map.USUAL_URL}"
+    sum_up(tally, "tile", path, served if web else f"See {path / MANIFEST}")

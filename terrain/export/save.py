@@ -8,15 +8,19 @@ from typing import Any, NamedTuple
 from terrain.applicability import notes_on_recipe
 from terrain.errors import TerrainError
 from terrain.export.catalogue import find_export
+from terrain.export.occupant import refuse_folder_of
 from terrain.export.recipe_file import recipe_files
+from terrain.export.stale import naming, stale_in_map
 from terrain.format_numbers import DESCRIPTION_FORMAT
-from terrain.formats.atomic import refuse_overwriting, whole_file
+from terrain.formats.atomic import refuse_overwriting, reporting_write_errors, whole_file
 from terrain.formats.folder import new_files
+from terrain.formats.lock import locked
 from terrain.layers.catalogue import find_layer
 from terrain.options.kinds import Seed
 from terrain.region import Region
 from terrain.request import Request
 
+DESCRIPTION = "terrain.json"
 OTHER_PICTURES = (".jpg", ".jpeg", ".gif", ".svg", ".bmp", ".tif", ".tiff", ".webp", ".pdf")
 
 
@@ -26,7 +30,8 @@ class Saved(NamedTuple):
 
 
 def is_picture(path: Path) -> bool:
-    return path.suffix.lower() == ".png" and not path.is_dir()
+    with reporting_write_errors(path):
+        return path.suffix.lower() == ".png" and not path.is_dir()
 
 
 def check_destination(request: Request, path: Path) -> None:
@@ -46,15 +51,25 @@ def check_destination(request: Request, path: Path) -> None:
 
 def save(request: Request, path: Path, region: Region | Callable[[], Region]) -> Saved:
     """A function for the region is called only once the destination is known to take files."""
-    check_destination(request, path)
-    check_destination(request, path)
-    recipe = request.recipe
+    with reporting_write_errors(path):
+        check_destination(request, path)
     if is_picture(path):
         with whole_file(path) as stream:
             region = region() if callable(region) else region
-            find_layer("map").write(stream, region, f"Drawing {path.name}", recipe.scale)
+            find_layer("map").write(stream, region, f"Drawing {path.name}", request.recipe.scale)
         return Saved([path.name], [])
 
+    with locked(path):
+        refuse_folder_of("tiles", path)
+        held_a_map = (path / DESCRIPTION).exists()
+        files, notes = _write_folder(request, path, region)
+        stale = stale_in_map(path, files) if held_a_map else []
+    sentence = f"{path} also holds files of an earlier run, which {DESCRIPTION} does not describe"
+    return Saved(files, notes + naming(sentence, stale))
+
+
+def _write_folder(request: Request, path: Path, region: Region | Callable[[], Region]) -> Saved:
+    recipe = request.recipe
     with new_files(path, request.inputs) as folder:
         for name, data in recipe_files(request).items():
             folder.write(name, data)
@@ -79,8 +94,8 @@ def save(request: Request, path: Path, region: Region | Callable[[], Region]) ->
         if clipping := region.clipping():
             notes.append(clipping)
         description = describe(region) | {"layers": layers, "exports": exports, "notes": notes}
-        files = sorted([*folder.names, "terrain.json"])
-        folder.write("terrain.json", json.dumps(description | {"files": files}, indent=2) + "\n")
+        files = sorted([*folder.names, DESCRIPTION])
+        folder.write(DESCRIPTION, json.dumps(description | {"files": files}, indent=2) + "\n")
     return Saved(files, notes)
 
 

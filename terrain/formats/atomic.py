@@ -11,6 +11,7 @@ from zlib import crc32
 from terrain.errors import TerrainError
 
 PARTIAL_SUFFIX = ".terrain-part"
+LONGEST_NAME = 255  # bytes, on most file systems
 _WINDOWS_DEVICES = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)$", re.IGNORECASE)
 
 
@@ -48,14 +49,24 @@ def write_whole(path: Path, data: bytes) -> None:
 def refuse_overwriting(targets: Iterable[Path], inputs: Iterable[Path]) -> None:
     present = [path for path in inputs if path.exists()]
     for target in targets:
-        if target.exists() and any(target.samefile(path) for path in present):
-            raise TerrainError(f"{target} is an input of this run; choose another -o.")
+        with reporting_write_errors(target):
+            if target.exists() and any(target.samefile(path) for path in present):
+                raise TerrainError(f"{target} is an input of this run; choose another -o.")
 
 
 def safe_name(text: str) -> str:
     """A user's text as one file name that every system takes and that stays in its folder."""
     name = re.sub(r"[^\w-]+", "_", text)[:48].strip("_") or "_"
     return name + "_" if _WINDOWS_DEVICES.match(name) else name
+
+
+def joined_name(*parts: str) -> str:
+    """Safe names with hyphens between. If that is too long, a checksum stands for its end."""
+    whole = "-".join(parts).encode()
+    if len(whole) > LONGEST_NAME:
+        checksum = b"_%08x" % crc32(whole)
+        whole = whole[: LONGEST_NAME - len(checksum)] + checksum
+    return whole.decode(errors="ignore")  # the cut may fall inside a letter
 
 
 def seed_folder(seed: int | str) -> str:

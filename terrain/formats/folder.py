@@ -21,11 +21,11 @@ class Folder:
     def open(self, name: str) -> Iterator[BinaryIO]:
         target = self.path / name
         refuse_overwriting([target], self.inputs)
-        if target.is_dir():
-            raise TerrainError(f"cannot write {target}: a folder has that name.")
         if name not in self.names:
             self.names.append(name)
         with reporting_write_errors(target):
+            if target.is_dir():
+                raise TerrainError(f"cannot write {target}: a folder has that name.")
             self._made += [above for above in reversed(target.parents) if not above.exists()]
             target.parent.mkdir(parents=True, exist_ok=True)
             with self._partials.setdefault(target, partial_beside(target)).open("w+b") as stream:

@@ -10,15 +10,19 @@ from typing import Any
 
 from terrain.applicability import notes_on_flags, notes_on_recipe
 from terrain.export.catalogue import find_export
+from terrain.export.occupant import MANIFEST
 from terrain.export.recipe_file import recipe_files
 from terrain.export.save import describe
 from terrain.format_numbers import MANIFEST_FORMAT
 from terrain.formats.atomic import refuse_overwriting
 from terrain.jobs import web_map
-from terrain.jobs.ledger import MANIFEST, Ledger, Receipt, as_json, fingerprint
+from terrain.jobs.ledger import Ledger, Receipt, as_json, fingerprint
 from terrain.jobs.pyramid import Block, check_blocks, joined
 from terrain.jobs.run import Dispatcher, Job, Notes, Tally
+from terrain.jobs.set_rivers import RIVERS, river_files
+from terrain.jobs.stale import notes_on_tiles
 from terrain.jobs.tile import TileSet, make_tile
+from terrain.jobs.web_page import PAGE, is_our_page, web_page
 from terrain.jobs.workers import Workers
 from terrain.layers.catalogue import find_layer
 from terrain.options.declare import Source, settle
@@ -38,20 +42,22 @@ class Order:
     request: Request
     blocks: list[Block]
     web: bool = False
-    url: str = web_map.USUAL_URL
+    url: str | None = None  # where the folder is served, if anyone has said
 
     @cached_property
     def fingerprint(self) -> str:
         return fingerprint(self.request.recipe, self.web)
 
 
-def with_last_seed(request: Request, path: Path) -> Request:
-    """A seed is picked once for a folder, so that the same command carries on the same world."""
-    ledger = Ledger(path, "tiles", ())
-    if not (request.seed_was_picked and (last := ledger.recall(SET_PAGE) or ledger.manifest())):
-        return request
-    place = Source({"seed": last.get("seed", "")}, lambda key: f"{path / MANIFEST}, {key}")
-    return replace(request, recipe=replace(request.recipe, seed=settle(Ground, place).seed))
+def _carried_on(order: Order, ledger: Ledger) -> Order:
+    """A seed that was picked for a folder, and an address that was given, stay with it."""
+    request = order.request
+    if request.seed_was_picked and (last := ledger.recall(SET_PAGE) or ledger.manifest()):
+        place = Source(
+            {"seed": last.get("seed", "")}, lambda key: f"{ledger.path / MANIFEST}, {key}"
+        )
+        request = replace(request, recipe=replace(request.recipe, seed=settle(Ground, place).seed))
+    return replace(order, request=request, url=order.url or web_map.last_url(ledger.path))
 
 
 @dataclass
@@ -70,9 +76,20 @@ class _Contents:
             self.mesh_error = max(self.mesh_error or 0.0, receipt.mesh_error)
 
 
-def bake(order: Order, path: Path, pool: AbstractContextManager[Workers]) -> Tally:
-    recipe, ledger = order.request.recipe, Ledger(path, "tiles", order.request.inputs)
-    _check(order, ledger)
+def bake(order: Order, path: Path, pool: AbstractContextManager[Workers]) -> tuple[Order, Tally]:
+    """The order comes back with the seed and the address that the folder kept."""
+    _check(order)
+    ledger = Ledger(path, "tiles", order.request.inputs)
+    with ledger.claiming((MANIFEST, "recipe.toml")):
+        order = _carried_on(order, ledger)
+        for name, data in recipe_files(order.request).items():
+            if (target := path / name).is_file() and target.read_bytes() != data:
+                refuse_overwriting([target], order.request.inputs)
+        return order, _bake(order, ledger, pool)
+
+
+def _bake(order: Order, ledger: Ledger, pool: AbstractContextManager[Workers]) -> Tally:
+    recipe, set_notes = order.request.recipe, []
     last = ledger.recall(SET_PAGE) or {"fingerprint": None, "blocks": []}
     earlier = [Block(*block) for block in last["blocks"]]
     is_new = last["fingerprint"] != order.fingerprint
@@ -88,39 +105,50 @@ def bake(order: Order, path: Path, pool: AbstractContextManager[Workers]) -> Tal
             tally = run.finish(_jobs(order), make_tile, tiles)
             if tally.is_complete:
                 contents.blocks = joined(*order.blocks, *contents.blocks)
-                _record(order, tiles, contents, ledger)
+                written = _record(order, tiles, contents, ledger)
+                set_notes = _notes_on_missing(order, tiles, written, ledger.path)
+                set_notes += notes_on_tiles(
+                    ledger.path, contents.blocks, contents.patterns, written
+                )
 
     tally.failures = {f"tile {name}": why for name, why in sorted(tally.failures.items())}
     tally.notes = notes_on_flags(order.request.flags, [recipe]) + notes_on_recipe(recipe)
-    tally.notes += contents.notes.lines()
+    tally.notes += contents.notes.lines() + set_notes
     if contents.mesh_error is not None:
         tally.notes.append(f"the largest error of any mesh is {contents.mesh_error:.4g} m.")
-    if is_new and joined(*order.blocks, *earlier) != order.blocks:
-        tally.notes.append(
-            f"{path} also holds tiles of an earlier recipe; the manifest leaves them out."
-        )
     return tally
 
 
-def _record(order: Order, tiles: TileSet, contents: _Contents, ledger: Ledger) -> None:
+def _record(order: Order, tiles: TileSet, contents: _Contents, ledger: Ledger) -> list[str]:
+    """Writes the files that belong to the whole set, and returns their names."""
     manifest = as_json({"generator": ledger.generator, **_manifest(tiles, contents)})
     files = recipe_files(order.request)
-    if contents.blocks:
-        files |= _tilejsons(order, tiles, contents.blocks) if order.web else _rivers(tiles)
+    if order.web:
+        files |= _web_files(order, tiles, contents.blocks, ledger.path)
+    else:
+        files |= river_files(tiles, contents.blocks)
     ledger.write(files | {MANIFEST: manifest})
     page = {"fingerprint": order.fingerprint, "seed": tiles.recipe.seed}
     ledger.remember(SET_PAGE, page | {"blocks": contents.blocks, "mesh_error": contents.mesh_error})
+    return list(files)
 
 
-def _check(order: Order, ledger: Ledger) -> None:
+def _notes_on_missing(order: Order, tiles: TileSet, written: list[str], path: Path) -> list[str]:
+    if order.web and PAGE not in written:
+        return [f"{path / PAGE} is your own page, and was kept; remove it to get ours."]
+    if not order.web and tiles.world.has_rivers and RIVERS not in written:
+        return [
+            f"{RIVERS} is left out, since the set covers too much ground to trace; "
+            "`terrain gen recipe.toml --tile Z/X/Y` writes one tile's."
+        ]
+    return []
+
+
+def _check(order: Order) -> None:
     recipe = order.request.recipe
     check_blocks(order.blocks, recipe, web=order.web)
     for name, block in product(recipe.export, order.blocks):
         find_export(name).check(replace(recipe, tile=(block.zoom, block.west, block.north)))
-    ledger.check_ownership((MANIFEST, "recipe.toml"))
-    for name, data in recipe_files(order.request).items():
-        if (target := ledger.path / name).is_file() and target.read_bytes() != data:
-            refuse_overwriting([target], order.request.inputs)
 
 
 def _jobs(order: Order) -> Iterator[Job]:
@@ -156,23 +184,12 @@ def _manifest(tiles: TileSet, contents: _Contents) -> dict[str, Any]:
     }
 
 
-def _rivers(tiles: TileSet) -> dict[str, bytes]:
-    """Whole rivers, on the samples of the first zoom that is as fine as the water's lattice."""
-    if not tiles.world.has_rivers:
-        return {}
-    from terrain.export.rivers import rivers_geojson
-
-    across, down = (side - 1 for side in tiles.recipe.size)
-    while max(across, down) < tiles.recipe.lattice - 1:
-        across, down = 2 * across, 2 * down
-    home = tiles.region(HOME_TILE).resized((across + 1, down + 1))
-    return {"rivers.geojson": rivers_geojson(home).encode()}
-
-
-def _tilejsons(order: Order, tiles: TileSet, blocks: list[Block]) -> dict[str, bytes]:
-    return {
-        f"{name}/{web_map.TILEJSON}": as_json(
-            web_map.tilejson(order.request, name, blocks, order.url)
-        )
-        for name in (*tiles.layers, web_map.HEIGHTS)
+def _web_files(order: Order, tiles: TileSet, blocks: list[Block], path: Path) -> dict[str, bytes]:
+    url = order.url or web_map.USUAL_URL
+    files = {
+        f"{name}/{web_map.TILEJSON}": as_json(web_map.tilejson(order.request, name, blocks, url))
+        for name in ((*tiles.layers, web_map.HEIGHTS) if blocks else ())
     }
+    if is_our_page(path / PAGE) or not (path / PAGE).exists():
+        files[PAGE] = web_page(order.request, tiles.layers, blocks, order.fingerprint[:8])
+    return files

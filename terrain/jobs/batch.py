@@ -6,36 +6,47 @@ from typing import Any
 
 from terrain.applicability import notes_on_flags
 from terrain.cache import CACHE
+from terrain.export.occupant import MANIFEST
 from terrain.format_numbers import MANIFEST_FORMAT
 from terrain.jobs.gallery import GALLERY, gallery_page
-from terrain.jobs.ledger import MANIFEST, Ledger, Receipt, as_json
+from terrain.jobs.ledger import Ledger, Receipt, as_json
 from terrain.jobs.lineup import Series
+from terrain.jobs.owners import in_own_folders
 from terrain.jobs.pictures import THUMBNAILS, BatchItem, make_picture
 from terrain.jobs.run import Dispatcher, Job, Made, Notes, Tally
 from terrain.jobs.sheet import contact_sheets, sheet_name
+from terrain.jobs.stale import notes_on_batch
 from terrain.jobs.workers import Workers
 from terrain.options.kinds import Seed
 from terrain.request import Request
 
 
 def render_batch(lineup: list[Series], path: Path, pool: AbstractContextManager[Workers]) -> Tally:
-    faults = {series.reference: series.fault for series in lineup if series.fault}
-    pictures = [picture for series in lineup for picture in series.pictures]
-    if not pictures:
-        return Tally(failures=faults)
-    requests = [each.subject for each in pictures if isinstance(each.subject, Request)]
     inputs = [file for each in lineup for p in each.pictures[:1] for file in p.subject.inputs]
     ledger = Ledger(path, "batch", inputs)
-    ledger.check_ownership((GALLERY, MANIFEST, sheet_name(1), THUMBNAILS))
+    # With nothing to draw there is no new gallery, but an old one must name the failures.
+    if not (any(series.pictures for series in lineup) or ledger.has_run_before):
+        return Tally(failures=_faults(lineup))
+    with ledger.claiming((GALLERY, MANIFEST, sheet_name(1), THUMBNAILS)), pool as workers:
+        return _render(lineup, ledger, workers)
 
+
+def _faults(lineup: list[Series]) -> dict[str, str]:
+    return {series.reference: series.fault for series in lineup if series.fault}
+
+
+def _render(lineup: list[Series], ledger: Ledger, workers: Workers) -> Tally:
     receipts: dict[str, Receipt] = {}
-    jobs = (Job(each.folder, each.fingerprint, {each.folder: each}) for each in pictures)
-    with pool as workers, ledger.writing():
+    with ledger.writing():
+        lineup = in_own_folders(lineup, ledger)
+        pictures = [picture for series in lineup for picture in series.pictures]
+        requests = [each.subject for each in pictures if isinstance(each.subject, Request)]
+        jobs = (Job(each.folder, each.fingerprint, {each.folder: each}) for each in pictures)
         run = Dispatcher(ledger, workers, len(pictures), "pictures", receipts.__setitem__)
         tally = run.finish(jobs, _make_and_forget)
         presets = [_described(series, receipts, tally) for series in lineup]
         sheets = []
-        for name, data in contact_sheets(presets, path):
+        for name, data in contact_sheets(presets, ledger.path) if pictures else ():
             ledger.write({name: data})
             sheets.append(name)
         manifest = {
@@ -52,8 +63,9 @@ def render_batch(lineup: list[Series], path: Path, pool: AbstractContextManager[
         notes.add(name, receipt.notes)
     flags = {key for each in requests for key in each.flags}
     tally.notes = notes_on_flags(flags, [each.recipe for each in requests]) + notes.lines()
+    tally.notes += notes_on_batch(ledger.path, pictures, receipts, sheets)
     failed = (each.folder for each in pictures if each.folder in tally.failures)
-    tally.failures = faults | {name: tally.failures[name] for name in failed}
+    tally.failures = _faults(lineup) | {name: tally.failures[name] for name in failed}
     return tally
 
 

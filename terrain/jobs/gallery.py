@@ -1,16 +1,15 @@
 """A batch's manifest as one page, which needs no server and no network."""
 
 from html import escape
-from pathlib import Path, PurePosixPath
-from string import Template
+from pathlib import PurePosixPath
 from typing import Any
 from urllib.parse import quote
 
-from terrain.jobs.ledger import MANIFEST
+from terrain.export.occupant import MANIFEST
+from terrain.jobs.pages import assembled
 from terrain.wording import counted
 
 GALLERY = "index.html"
-_PARTS = Path(__file__).parent / "page"
 
 
 def gallery_page(manifest: dict[str, Any]) -> bytes:
@@ -20,19 +19,14 @@ def gallery_page(manifest: dict[str, Any]) -> bytes:
     failed = sum("error" in each for each in (*presets, *pictures))
     summary = f"{counted(made, 'picture')} from {counted(len(presets), 'preset')}"
     sheets = manifest["contact_sheets"]
-    links = [_link(sheets[0], "Contact sheet")]
+    links = [_link(sheet, "Contact sheet") for sheet in sheets[:1]]
     links += [_link(sheet, str(number)) for number, sheet in enumerate(sheets[1:], 2)]
-    style, script, page = (
-        (_PARTS / f"gallery.{part}").read_text("utf-8") for part in ("css", "js", "html")
-    )
-    text = Template(page).substitute(
-        style=style,
-        script=script,
+    return assembled(
+        "gallery",
         summary=summary + (f', <b class="error">{failed:,} failed</b>' if failed else ""),
         links=" ".join([*links, _link(MANIFEST, "Manifest")]),
         sections="\n".join(map(_section, presets)),
     )
-    return text.encode(errors="replace")  # a file's name need not be Unicode
 
 
 def _section(preset: dict[str, Any]) -> str:
@@ -67,7 +61,7 @@ def _card(name: str, picture: dict[str, Any]) -> str:
     )
     notes = "".join(f'<p class="note">{escape(note)}</p>' for note in picture["notes"])
     return (
-        f'<article class="card" data-title="{title}">'
+        f'<article class="card" data-name="{escape(name)}" data-seed="{escape(seed)}">'
         f'<a class="picture" href="{quote(picture["picture"])}">'
         f'<img src="{quote(picture["thumbnail"])}" alt="{title}" loading="lazy">'
         f"{f'<span>{escape(seed)}</span>' if seed else ''}</a>"

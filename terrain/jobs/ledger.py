@@ -14,12 +14,18 @@ from typing import Any, NamedTuple
 from terrain import __version__
 from terrain.cache import memoized
 from terrain.errors import TerrainError
+from terrain.export.occupant import (
+    MANIFEST,
+    RESULTS,
+    is_occupied_by,
+    ledger_folder,
+    refuse_folder_of,
+)
 from terrain.format_numbers import MANIFEST_FORMAT, check_format
-from terrain.formats.atomic import PARTIAL_SUFFIX, reporting_write_errors
+from terrain.formats.atomic import reporting_write_errors
 from terrain.formats.folder import new_files
+from terrain.formats.lock import locked, remove_partials
 from terrain.options.declare import dumped, input_files
-
-MANIFEST = "manifest.json"
 
 
 class Receipt(NamedTuple):
@@ -51,23 +57,38 @@ class Ledger:
 
     def __init__(self, path: Path, command: str, inputs: Iterable[Path]) -> None:
         self.path, self.generator = path, f"terrain {command}"
-        self._pages, self._inputs = f".terrain-{command}", tuple(dict.fromkeys(inputs))
+        self._pages, self._inputs = ledger_folder(command), tuple(dict.fromkeys(inputs))
+        self._command = command
 
-    def check_ownership(self, names: Iterable[str]) -> None:
-        """Names such as index.html are common, so write them only where we did before."""
+    @property
+    def has_run_before(self) -> bool:
+        with reporting_write_errors(self.path):
+            return is_occupied_by(self._command, self.path)
+
+    @contextmanager
+    def claiming(self, names: Iterable[str]) -> Iterator[None]:
+        """Keeps other runs out. Read the folder only inside this, or what is read may not hold."""
         with reporting_write_errors(self.path):
             if self.path.exists() and not self.path.is_dir():
                 raise TerrainError(f"{self.path} is a file; give -o a folder.")
             if self.path.suffix.lower() == ".png" and not self.path.exists():
                 raise TerrainError(f"{self.generator} writes many files; give -o a folder.")
-            if self.manifest() or (self.path / self._pages).is_dir():
-                return
-            for name in names:
-                if (self.path / name).exists():
-                    raise TerrainError(
-                        f"{self.path / name} was not written by {self.generator}, which would "
-                        "overwrite it; choose another -o."
-                    )
+        with locked(self.path):
+            self.manifest()  # refuses one of a later release
+            if not self.has_run_before:
+                self._refuse_others_files(names)
+            yield
+
+    def _refuse_others_files(self, names: Iterable[str]) -> None:
+        """Names such as index.html are common, so write them only where we did before."""
+        for command in RESULTS:
+            refuse_folder_of(command, self.path)
+        for name in names:
+            if (self.path / name).exists():
+                raise TerrainError(
+                    f"{self.path / name} was not written by {self.generator}, which would "
+                    "overwrite it; choose another -o."
+                )
 
     def manifest(self) -> Any:
         """The last run's, if there is one. A copy of a folder may lack the hidden pages."""
@@ -86,8 +107,7 @@ class Ledger:
         unfinished = self.path / self._pages / ".unfinished"
         with reporting_write_errors(self.path):
             if unfinished.exists():
-                for partial in self.path.rglob(f".*{PARTIAL_SUFFIX}"):
-                    partial.unlink(missing_ok=True)
+                remove_partials(self.path)
             unfinished.parent.mkdir(parents=True, exist_ok=True)
             unfinished.touch()
         yield

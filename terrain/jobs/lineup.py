@@ -1,9 +1,7 @@
-"""Plans a batch: the pictures of each preset, each with a folder of its own and its command."""
+"""Plans a batch: the pictures of each preset, each with its folder and its command."""
 
-import unicodedata
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import count
 from types import SimpleNamespace
 from typing import Any, NamedTuple
 
@@ -11,7 +9,7 @@ from terrain.applicability import check_result
 from terrain.errors import TerrainError
 from terrain.figures.catalogue import figure_settings
 from terrain.formats.atomic import safe_name, seed_folder
-from terrain.jobs.pictures import THUMBNAILS, BatchItem, Drawing
+from terrain.jobs.pictures import BatchItem, Drawing
 from terrain.jobs.presets import Found, description
 from terrain.options.command import command_line
 from terrain.options.declare import Source, declared, settle, spelling
@@ -29,10 +27,14 @@ class Series(NamedTuple):
 
     name: str
     reference: str
-    folder: str
+    folder: str  # `owners.py` moves it if another preset has this one
     description: str = ""
     pictures: tuple[BatchItem, ...] = ()
     fault: str = ""
+
+    def moved(self, folder: str) -> "Series":
+        pictures = (each._replace(folder=_place(folder, each.seed)) for each in self.pictures)
+        return self._replace(folder=folder, pictures=tuple(pictures))
 
 
 def line_up(found: list[Found], seeds: Seeds, flags: Source) -> list[Series]:
@@ -42,8 +44,8 @@ def line_up(found: list[Found], seeds: Seeds, flags: Source) -> list[Series]:
             f"that is {most:,} pictures; the limit for one batch is {MOST_PICTURES:,}."
         )
     lineup = []
-    for each, folder in zip(found, _folders(found), strict=True):
-        series = Series(each.name, each.reference, folder, fault=each.fault)
+    for each in found:
+        series = Series(each.name, each.reference, safe_name(each.name), fault=each.fault)
         if preset := each.preset:
             try:
                 pictures = tuple(_pictures(preset, series, seeds, flags))
@@ -93,22 +95,11 @@ def _given(flags: Source) -> _Given:
 
 def _picture(series: Series, subject: Any, seed: Any, given: _Given) -> BatchItem:
     command = command_line(("gen", series.reference), replace(given.recipe, seed=seed), given.base)
-    folder = series.folder if seed is None else f"{series.folder}/{seed_folder(seed)}"
-    return BatchItem(subject, folder, seed, command)
+    return BatchItem(subject, _place(series.folder, seed), seed, command)
 
 
-def _folders(found: list[Found]) -> Iterator[str]:
-    taken = {_as_windows_sees(THUMBNAILS)}
-    for each in found:
-        stem = safe_name(each.name)
-        names = (stem if number == 1 else f"{stem}-{number}" for number in count(1))
-        name = next(name for name in names if _as_windows_sees(name) not in taken)
-        taken.add(_as_windows_sees(name))
-        yield name
-
-
-def _as_windows_sees(name: str) -> str:
-    return unicodedata.normalize("NFKC", name).upper().casefold()
+def _place(folder: str, seed: int | str | None) -> str:
+    return folder if seed is None else f"{folder}/{seed_folder(seed)}"
 
 
 def _refuse_idle_options(pictures: list[BatchItem], seeds: Seeds, flags: Source) -> None:

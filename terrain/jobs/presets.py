@@ -7,7 +7,14 @@ from typing import NamedTuple
 
 from terrain.errors import TerrainError, quoted, suggest
 from terrain.options.kinds import File
-from terrain.options.presets import TERRAIN_KIND, Preset, built_in_presets, load_preset
+from terrain.options.presets import (
+    TERRAIN_KIND,
+    Preset,
+    built_in_presets,
+    file_title,
+    load_preset,
+    typed_path,
+)
 
 
 class Found(NamedTuple):
@@ -17,7 +24,7 @@ class Found(NamedTuple):
 
     @property
     def name(self) -> str:
-        return self.preset.name if self.preset else Path(self.reference).stem
+        return self.preset.name if self.preset else file_title(Path(self.reference))
 
 
 def description(preset: Preset) -> str:
@@ -42,7 +49,7 @@ def _named_by(argument: str) -> list[Found]:
     names = built_in_presets()
     if argument.lower() in names:
         return [_load(argument.lower())]
-    path = Path(argument.replace("\\", "/"))
+    path = typed_path(argument)
     try:
         if argument and path.is_dir():
             return _presets_among(list(path.iterdir()), argument)

@@ -25,8 +25,13 @@ class Block(NamedTuple):
     south: int
 
     @property
+    def shape(self) -> tuple[int, int]:
+        """Rows, then columns."""
+        return self.south - self.north + 1, self.east - self.west + 1
+
+    @property
     def tiles(self) -> int:
-        return (self.east - self.west + 1) * (self.south - self.north + 1)
+        return self.shape[0] * self.shape[1]
 
     @property
     def is_at_home(self) -> bool:
@@ -44,6 +49,20 @@ class Block(NamedTuple):
             and self.west <= other.west <= other.east <= self.east
             and self.north <= other.north <= other.south <= self.south
         )
+
+    def without(self, other: "Block") -> list["Block"]:
+        """What is left of this block outside another of its zoom."""
+        west, east = max(self.west, other.west), min(self.east, other.east)
+        north, south = max(self.north, other.north), min(self.south, other.south)
+        if west > east or north > south:
+            return [self]
+        around = (
+            self._replace(east=west - 1),
+            self._replace(west=east + 1),
+            Block(self.zoom, west, east, self.north, north - 1),
+            Block(self.zoom, west, east, south + 1, self.south),
+        )
+        return [block for block in around if block.tiles]
 
     def runs(self, length: int) -> Iterator[tuple[str, list[Tile]]]:
         """Short runs down each column, with names that do not depend on the block."""

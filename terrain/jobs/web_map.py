@@ -1,7 +1,10 @@
 """Tiles as web maps take them: 256 pixels, no shared edges, Terrain-RGB heights and TileJSON."""
 
+import json
 import math
+from contextlib import suppress
 from dataclasses import replace
+from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
 
@@ -16,6 +19,7 @@ from terrain.request import Request
 PIXELS = 256
 HEIGHTS = "terrain-rgb"
 TILEJSON = "tiles.json"
+_TILE_PATH = "/{z}/{x}/{y}.png"
 # MapLibre takes no relative address. This is where `python -m http.server` serves a folder.
 USUAL_URL = "http://localhost:8000/"
 
@@ -43,6 +47,15 @@ def base_url(url: str) -> str:
     return url.rstrip("/") + "/"
 
 
+def last_url(folder: Path) -> str | None:
+    """The address that a set's TileJSON has now."""
+    with suppress(OSError, ValueError, LookupError, TypeError, AttributeError):
+        template: str = json.loads((folder / "map" / TILEJSON).read_bytes())["tiles"][0]
+        if template.endswith(ending := f"map{_TILE_PATH}"):
+            return template.removesuffix(ending)
+    return None
+
+
 def without_shared_edges(region: Region) -> Region:
     """The last row and column are the first of the next tiles, and would show twice."""
     return replace(region, grid=Grid(*(axis._replace(samples=PIXELS) for axis in region.grid)))
@@ -59,7 +72,7 @@ def tilejson(request: Request, layer: str, blocks: list[Block], url: str) -> dic
         "tilejson": "3.0.0",
         "name": f"{request.name} {layer}",
         "scheme": "xyz",
-        "tiles": [url + layer + "/{z}/{x}/{y}.png"],
+        "tiles": [url + layer + _TILE_PATH],
         "minzoom": blocks[0].zoom,
         "maxzoom": blocks[-1].zoom,
         "bounds": [min(longitudes), min(latitudes), max(longitudes), max(latitudes)],

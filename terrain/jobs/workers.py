@@ -5,12 +5,14 @@ import os
 import pickle
 import shutil
 import signal
+import sys
 import tempfile
 import threading
 from collections.abc import Callable, Collection, Iterator
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from contextlib import contextmanager, suppress
 from functools import cache
+from multiprocessing import resource_tracker
 from pathlib import Path
 from typing import Any, Protocol, TypeVar
 
@@ -107,10 +109,18 @@ class _LocalWorkers:
             if thread not in self._processes or not self._processes[thread][0].is_alive():
                 ours, theirs = _SPAWN.Pipe()
                 process = _SPAWN.Process(target=_serve, args=(theirs, self._scratch), daemon=True)
-                process.start()
+                _start_deaf(process)
                 theirs.close()  # so that the worker's death ends the pipe
                 self._processes[thread] = process, ours
             return self._processes[thread]
+
+
+def _start_deaf(process: Any) -> None:
+    """A worker inherits this thread's mask, so Ctrl-C cannot reach it while it is still loading."""
+    if sys.platform != "win32":
+        resource_tracker.ensure_running()  # starting that would clear the mask
+        signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
+    process.start()
 
 
 def _serve(pipe: Any, scratch: str) -> None:

@@ -16,6 +16,7 @@ from terrain.options.kinds import File, InputFile, Whole
 
 FIRST_VERSION = 1  # of a file that states none
 TERRAIN_KIND = "terrain"
+LONGEST_TITLE = 200
 _PACKAGE = Path(__file__).parent.parent
 # A wheel holds the presets inside the package; a checkout holds them beside it.
 BUILT_IN_FOLDER = (_PACKAGE if (_PACKAGE / "presets").is_dir() else _PACKAGE.parent) / "presets"
@@ -35,6 +36,17 @@ def built_in_presets() -> list[str]:
 
 def load_preset(name_or_path: str | os.PathLike[str]) -> Preset:
     return _load(_find(name_or_path, Path()), ())
+
+
+def typed_path(text: str, folder: Path = Path()) -> Path:
+    """Backslashes part folders, as on Windows, unless a file here has them in its name."""
+    literal = folder / text
+    return literal if os.path.lexists(literal) else folder / text.replace("\\", "/")
+
+
+def file_title(path: Path) -> str:
+    """The file's name as text that can be written: on the disk it need not be UTF-8."""
+    return re.sub("[\ud800-\udfff]", "\ufffd", path.stem)
 
 
 def read_toml(file: InputFile) -> dict[str, Any]:
@@ -77,7 +89,7 @@ def _find(name_or_path: object, folder: Path) -> Path:
         raise TerrainError(f"{quoted(name_or_path)} is not a preset's name or a .toml file.")
     text = str(name_or_path)
     if Path(text).suffix.lower() == ".toml":
-        return folder / text.replace("\\", "/")
+        return typed_path(text, folder)
     names = built_in_presets()
     if text.lower() not in names:
         hint = suggest(text, names)
@@ -102,10 +114,13 @@ def _load(path: Path, extended_by: tuple[Path, ...]) -> Preset:
         except TerrainError as error:
             raise TerrainError(f"{locate('extends')}: {error}") from None
         parent = _load(parent_path, (*extended_by, file.path))
-    name, kind = values.pop("name", path.stem), values.pop("kind", parent.kind)
+    name, kind = (
+        values.pop("name", file_title(path)[:LONGEST_TITLE]),
+        values.pop("kind", parent.kind),
+    )
     for key, value in (("name", name), ("kind", kind)):
-        if not isinstance(value, str) or not 0 < len(value) <= 200:
-            raise TerrainError(f"{locate(key)}: give text of 1 to 200 characters.")
+        if not isinstance(value, str) or not 0 < len(value) <= LONGEST_TITLE:
+            raise TerrainError(f"{locate(key)}: give text of 1 to {LONGEST_TITLE} characters.")
     if parent.sources and kind.lower() != parent.kind:
         raise TerrainError(f"{locate('kind')}: it extends a preset of kind {parent.kind}.")
     if kind.lower() != TERRAIN_KIND:  # figures have had only one version, so it is not an option

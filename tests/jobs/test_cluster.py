@@ -102,6 +102,15 @@ def test_a_cluster_that_loses_a_worker_gives_the_bytes_of_a_local_run(
         killing.result()
     assert (outcome.status, outcome.err) == (0, "")
     assert run(*tiles, "--scheduler", dask.address, "-o", "far/tiles").status == 0
+    write("plain.toml", "")
+    endless = ("--landscape", "hills", "--size", 17)
+    landscapes = {
+        "hills": ("batch", "plain.toml", *endless),
+        "plane": ("tiles", "--seed", 1, *endless, "--zoom", 2, "--x", "-1-0", "--y", 900),
+    }
+    for name, command in landscapes.items():
+        assert run(*command, "--scheduler", dask.address, "-o", f"far/{name}").status == 0
+        run(*command, "--jobs", 1, "-o", f"near/{name}")
 
     run(*batch, "-o", "near/batch")
     run(*tiles, "-o", "near/tiles")

@@ -1,25 +1,12 @@
 """The gallery in a real browser, opened from the disk."""
 
 import json
-import shutil
 from pathlib import Path
 from urllib.parse import urlsplit
 from urllib.request import url2pathname
 
-import pytest
-
 NAME = """<img src=x onerror="document.title='run'"> & $sections"""
 WORDS = "</p><script>document.title = 'run'</script>"
-
-
-@pytest.fixture
-def page(needs):
-    playwright = pytest.importorskip("playwright.sync_api")
-    needs(chromium := shutil.which("chromium"), "chromium")
-    with playwright.sync_playwright() as driver:
-        browser = driver.chromium.launch(executable_path=chromium)
-        yield browser.new_page(offline=True, viewport={"width": 360, "height": 4000})
-        browser.close()
 
 
 def test_the_gallery_works_offline_and_keeps_a_users_text_as_text(run, write, page):
@@ -27,6 +14,8 @@ def test_the_gallery_works_offline_and_keeps_a_users_text_as_text(run, write, pa
     write("in/b.toml", '"<i>key</i>" = 1')
     assert run("batch", "in", "classic", "--seeds", "1,<b>#", "--size", 17, "-o", "out").status == 1
     Path("out").rename("moved #1")
+    page.context.set_offline(True)
+    page.set_viewport_size({"width": 360, "height": 4000})
     fetched, faults = [], []
     page.on("request", lambda request: fetched.append(request.url))
     page.on("pageerror", faults.append)
@@ -62,3 +51,30 @@ def test_the_gallery_works_offline_and_keeps_a_users_text_as_text(run, write, pa
     assert page.input_value("#filter") == second["command"]
     assert faults == []
     assert all(url.startswith("file:") for url in fetched)
+
+
+def test_back_closes_a_picture_and_a_phone_shows_its_seed_after_a_long_name(run, write, page):
+    write("long.toml", f'name = "{"The far northern isles " * 6}"\n')
+    run("batch", "long.toml", "--seeds", "731,732", "--size", 17, "--jobs", 1, "-o", "out")
+    page.set_viewport_size({"width": 360, "height": 640})
+    page.goto(address := Path("out/index.html").resolve().as_uri())
+    viewer = page.locator("#viewer")
+
+    page.locator(".picture").first.click()
+    page.keyboard.press("ArrowRight")
+    page.go_back()
+    assert page.url == address
+    viewer.wait_for(state="hidden")
+    page.go_forward()
+    viewer.wait_for()
+    seed, title = (
+        each.bounding_box() for each in (viewer.get_by_text("seed 732").first, viewer.locator("h2"))
+    )
+    assert viewer.locator("h2").inner_text().endswith("seed 732")
+    assert title["x"] <= seed["x"] < seed["x"] + seed["width"] <= title["x"] + title["width"] < 360
+    assert viewer.locator("h2 span").last.evaluate("seed => seed.scrollWidth <= seed.clientWidth")
+
+    page.click("#close")  # this must leave no step for Back to take
+    page.wait_for_function("history.state === null")
+    page.go_back()
+    assert page.url == "about:blank"

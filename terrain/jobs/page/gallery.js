@@ -3,23 +3,36 @@ const viewer = document.getElementById("viewer");
 const large = viewer.querySelector("img");
 const sections = [...document.querySelectorAll("section")];
 const isImage = (link) => link.pathname.endsWith(".png");
+const cards = [...document.querySelectorAll(".card[data-name]")];
 let shown = null;
 
 // Stepping from card to card keeps to the same layer, where the next card has it.
 function show(card, layer) {
   shown = card;
-  viewer.querySelector("h2").textContent = large.alt = card.dataset.title;
+  const { name, seed } = card.dataset;
+  document.getElementById("name").textContent = seed ? `${name}, ` : name;
+  document.getElementById("seed").textContent = seed;
+  large.alt = card.querySelector("img").alt;
   viewer.querySelector(".about").replaceWith(card.querySelector(".about").cloneNode(true));
   const links = [...viewer.querySelectorAll(".files a")];
   const link = links.find((each) => each.textContent === layer) ?? links[0];
   link.setAttribute("aria-current", "true");
   large.src = link.href;
+  // An open picture is one step of the history, so that Back closes it.
+  const state = { card: cards.indexOf(card), layer: link.textContent };
+  history[history.state ? "replaceState" : "pushState"](state, "");
   if (!viewer.open) viewer.showModal();
 }
 
+function followHistory() {
+  const card = cards[history.state?.card];
+  if (card) show(card, history.state.layer);
+  else viewer.close();
+}
+
 function step(by) {
-  const cards = [...document.querySelectorAll("section:not([hidden]) .card[data-title]")];
-  const next = cards[(cards.indexOf(shown) + by + cards.length) % cards.length];
+  const listed = cards.filter((card) => card === shown || !card.closest("section").hidden);
+  const next = listed[(listed.indexOf(shown) + by + listed.length) % listed.length];
   show(next, viewer.querySelector("[aria-current]").textContent);
 }
 
@@ -46,8 +59,14 @@ document.addEventListener("click", (event) => {
 
 document.addEventListener("keydown", (event) => {
   const by = { ArrowLeft: -1, ArrowRight: 1 }[event.key];
-  if (viewer.open && by) step(by);
+  if (viewer.open && by && !event.altKey && !event.metaKey) step(by); // with those, it is Back
 });
+
+viewer.addEventListener("close", () => {
+  if (history.state && !viewer.open) history.back();
+});
+addEventListener("popstate", followHistory);
+followHistory();
 
 large.addEventListener("load", () => {
   const fit = Math.min(large.width / large.naturalWidth, large.height / large.naturalHeight);

@@ -19,6 +19,7 @@ from terrain.options.kinds import InputFile, Number
 from terrain.recipe.ground import HIGHEST_METRES
 from terrain.recipe.look import LARGEST_SIZE
 
+OUR_FILES = {"height.raw", "height.npy", "height.exr", "height.tiff", "height-rgb.png"}
 NO_DATA = (-32768, -32767, -9999, -99999)
 # A sketch in colour is read as a map: each paint stands for a height, from 0 to 1.
 PAINTS = {
@@ -196,13 +197,20 @@ def _our_description(file: InputFile) -> dict[str, float] | None:
     try:
         description = json.loads(file.companions[0].text())
         check_format(description.get("format", 1), DESCRIPTION_FORMAT, "terrain.json")
-        return {key: Number(-1e12, 1e12).parse(description[key]) for key in keys}
+        numbers = {key: Number(-1e12, 1e12).parse(description[key]) for key in keys}
+        is_stale = file.name.lower() in OUR_FILES - set(description.get("files", OUR_FILES))
     except NewerFormat:
         raise
     except (ValueError, KeyError, TypeError, AttributeError, OverflowError, RecursionError):
         raise TerrainError(
             f"the terrain.json beside {file.name} must be JSON with numbers for {', '.join(keys)}."
         ) from None
+    if is_stale:
+        raise TerrainError(
+            f"{file.name} is left from an earlier map, and the terrain.json beside it describes "
+            "another; export it again, or rename it to read it without those numbers."
+        )
+    return numbers
 
 
 def _check_shape(file: InputFile, shape: tuple[int, ...]) -> None:
