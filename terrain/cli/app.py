@@ -1,47 +1,33 @@
-"""The `terrain` command: finds the subcommand, runs it, and turns bad input into one message."""
+"""The `terrain` command: finds the subcommand, runs it, and turns bad input into one message.
 
-import io
+Whatever is slow to import is imported inside `main`, where Ctrl-C shows no traceback.
+"""
+
 import re
+import signal
 import sys
 from collections.abc import Sequence
 from importlib import import_module
-from typing import Annotated
+from itertools import pairwise
+from typing import TYPE_CHECKING
 
-import typer
-
-from terrain import __version__
-from terrain.cli.unconverted import UnconvertedGroup
+from terrain.cli.process import delivered, prepare_streams, stopping_tidily
 from terrain.errors import TerrainError
+
+if TYPE_CHECKING:
+    import typer
 
 # Each of these modules has `register(app)`. A command named after one loads that one alone.
 MODULES = ("gen", "palettes", "presets", "batch", "tiles", "view", "figures")
-BAD_INPUT = 2
+READER_LEFT, BAD_INPUT = 1, 2
+SIGNALLED = 128  # a shell adds the signal's number to this
 _CONTOUR_VALUE = re.compile(r"[-+]?([0-9.,e]+|nan|inf|auto|true|false)$", re.IGNORECASE)
 
 
-def _print_version(wanted: bool) -> None:
-    if wanted:
-        print(f"terrain {__version__}")
-        raise typer.Exit
+def build_app(command: str = "") -> "typer.Typer":
+    from terrain.cli.root import root_app
 
-
-def _root(
-    version: Annotated[
-        bool, typer.Option("--version", callback=_print_version, help="Print the version.")
-    ] = False,
-) -> None:
-    """Procedural terrain for games, and figures of the classic recursive algorithms."""
-
-
-def build_app(command: str = "") -> typer.Typer:
-    app = typer.Typer(
-        cls=UnconvertedGroup,
-        add_completion=False,
-        pretty_exceptions_enable=False,
-        rich_markup_mode="markdown",
-        context_settings={"help_option_names": ["-h", "--help"]},
-    )
-    app.callback()(_root)
+    app = root_app()
     for name in (command,) if command in MODULES else MODULES:
         import_module(f"terrain.cli.{name}").register(app)
     return app
@@ -50,18 +36,42 @@ def build_app(command: str = "") -> typer.Typer:
 def main(arguments: Sequence[str] | None = None) -> int:
     # Passing the arguments on also stops Typer from expanding "A*B" as a file pattern on Windows.
     arguments = list(sys.argv[1:] if arguments is None else arguments) or ["--help"]
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="backslashreplace")  # Windows pipes lack most of Unicode
-    arguments = _with_contour_value(arguments)
+    with stopping_tidily() as signals:
+        try:
+            prepare_streams()
+            status = _run(arguments)
+        except KeyboardInterrupt:
+            status = SIGNALLED + signal.SIGINT
+        except Exception:
+            if not signals:  # a library that is interrupted as it loads raises what it likes
+                raise
+            status = SIGNALLED + signal.SIGINT
+    return SIGNALLED + signals[0] if signals and status else status
+
+
+def _run(arguments: list[str]) -> int:
+    import typer
+
     try:
+        _refuse_empty_output(arguments)
+        arguments = _with_contour_value(arguments)
         status = build_app(arguments[0])(arguments, prog_name="terrain", standalone_mode=False)
+        sys.stdout.flush()
     except TerrainError as error:
         return _fail(str(error))
     except typer.TyperException as error:
         return _fail(error.format_message())
     except MemoryError:
         return _fail("there is not enough memory for that; try a smaller --size.")
+    except OSError as error:
+        return _system_failure(error)
     return int(status or 0)
+
+
+def _refuse_empty_output(arguments: list[str]) -> None:
+    """It is most often an unset variable, and as a path it would mean the current folder."""
+    if "--output=" in arguments or {("-o", ""), ("--output", "")} & set(pairwise(arguments)):
+        raise TerrainError("-o is empty; give a name, or . for the current folder.")
 
 
 def _with_contour_value(arguments: list[str]) -> list[str]:
@@ -72,6 +82,15 @@ def _with_contour_value(arguments: list[str]) -> list[str]:
     ]
 
 
+def _system_failure(error: OSError) -> int:
+    output_works, reason = delivered(sys.stdout), error.strerror or error
+    if isinstance(error, BrokenPipeError):  # as after `| head`, which is nobody's fault
+        return READER_LEFT
+    if error.filename:
+        return _fail(f"cannot use {error.filename}: {reason}.")
+    return _fail(f"{reason}." if output_works else f"cannot write to standard output: {reason}.")
+
+
 def _fail(message: str) -> int:
-    print(f"Error: {message}", file=sys.stderr)
+    delivered(sys.stderr, f"Error: {message}\n")
     return BAD_INPUT

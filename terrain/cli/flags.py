@@ -1,7 +1,7 @@
 """Turns declared options into a Typer command's flags."""
 
 import inspect
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Collection, Mapping, Sequence
 from typing import Any
 
 import typer
@@ -13,19 +13,24 @@ from terrain.options.kinds import Choice, Number, Switch, Whole
 Command = Callable[..., None]
 
 
-def with_flags(settings: type, without: Collection[str] = ()) -> Callable[[Command], Command]:
+def with_flags(
+    settings: type, without: Collection[str] = (), first: Sequence[str] = ()
+) -> Callable[[Command], Command]:
     """Give a command one parameter for each option. They reach its `**flags`, None if not given.
 
     Typer passes them on as text: the option's kind checks them, as it does for a preset.
+    The options named `first` leave their groups, and open the help with the command's own.
     """
 
     def decorate(command: Command) -> Command:
         own = inspect.signature(command).parameters.values()
-        parameters = [p.replace(kind=p.KEYWORD_ONLY) for p in own if p.kind != p.VAR_KEYWORD]
+        options = declared(settings)
+        parameters = [_parameter(options[key]._replace(group="")) for key in first]
+        parameters += [p.replace(kind=p.KEYWORD_ONLY) for p in own if p.kind != p.VAR_KEYWORD]
         parameters += [
             _parameter(each)
-            for each in declared(settings).values()
-            if each.place != "preset" and each.key not in without
+            for each in options.values()
+            if each.place != "preset" and each.key not in (*without, *first)
         ]
         command.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
         return command

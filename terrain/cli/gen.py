@@ -10,19 +10,21 @@ from terrain.cli.flags import from_flags, with_flags
 from terrain.cli.terminal import showing_progress
 from terrain.cli.unconverted import UnconvertedCommand
 from terrain.export.save import is_picture
-from terrain.formats.atomic import safe_name, seed_folder
+from terrain.formats.atomic import joined_name, safe_name, seed_folder
 from terrain.options.declare import declared
 from terrain.options.presets import TERRAIN_KIND, load_preset
 from terrain.pipeline import write_map
 from terrain.recipe import Recipe
 from terrain.request import Request, make_request
 
+MAIN_OPTIONS = ("seed", "size", "landscape", "shape", "export")
+
 
 def register(app: typer.Typer) -> None:
     app.command(cls=UnconvertedCommand, rich_help_panel="Terrain")(gen)
 
 
-@with_flags(Recipe)
+@with_flags(Recipe, first=MAIN_OPTIONS)
 def gen(
     preset: Annotated[
         str | None,
@@ -36,7 +38,16 @@ def gen(
     ] = None,
     **flags: object,
 ) -> None:
-    """Make a map and its heightmap."""
+    """Make a map and its heightmap.
+
+    ```
+    terrain gen --seed 42
+    terrain gen --landscape mountains --size 1025 -o alps
+    terrain gen --shape island --export godot -o level
+    ```
+
+    Most maps need only the first box of options. The boxes after it fine-tune.
+    """
     start = None if preset is None else load_preset(preset)
     given = {key: value for key, value in flags.items() if value is not None}
     overrides = from_flags(Recipe, given)
@@ -62,5 +73,5 @@ def gen(
 def folder_name(request: Request) -> str:
     recipe = request.recipe
     size = declared(Recipe)["size"].kind.dump(recipe.size)
-    tile = "" if recipe.tile is None else "-" + "_".join(map(str, recipe.tile))
-    return f"{safe_name(request.name)}-{seed_folder(recipe.seed)}-{size}{tile}"
+    tile = [] if recipe.tile is None else ["_".join(map(str, recipe.tile))]
+    return joined_name(safe_name(request.name), seed_folder(recipe.seed), str(size), *tile)
