@@ -48,33 +48,33 @@ class Country(NamedTuple):
 
 
 MOUNTAINS = Country(
-    relief=2400, lowland=0.16, plains=0.5, ridges=0.6, faulting=0, shore=0.35, beds=0.6,
-    perch=0.12, catchment=5, breadth=1.3, wall=0.8, trough=0.08, drowning=14, lakes=0.1,
-    hillslope=170, dissection=0.5, rounding=0.12, talus=0.8, strata=0.1, crags=0.8,
+    relief=2200, lowland=0.16, plains=0.5, ridges=0.6, faulting=0, shore=0.35, beds=0.6,
+    perch=0.12, catchment=5, breadth=1.3, wall=0.65, trough=0.08, drowning=14, lakes=0.1,
+    hillslope=85, dissection=0.5, rounding=0.1, talus=0.68, strata=0.1, crags=0.7,
     runoff=1, floodplain=0.8,
 )  # fmt: skip
 HILLS = Country(
     relief=400, lowland=0.3, plains=0.6, ridges=0.35, faulting=0, shore=0.25, beds=0.8,
     perch=0.15, catchment=3, breadth=0.7, wall=0.3, trough=0.1, drowning=4, lakes=0.06,
-    hillslope=110, dissection=0.9, rounding=0.75, talus=0.55, strata=0, crags=0.1,
+    hillslope=60, dissection=1.0, rounding=0.6, talus=0.5, strata=0, crags=0.1,
     runoff=1, floodplain=1.3,
 )  # fmt: skip
 GLACIAL = Country(
-    relief=2600, lowland=0.35, plains=0.3, ridges=0.35, faulting=0, shore=0.12, beds=0.4,
-    perch=0.05, catchment=6, breadth=0.45, wall=1.25, trough=1, drowning=90, lakes=1,
-    hillslope=200, dissection=0.3, rounding=0.05, talus=1.1, strata=0.1, crags=1,
+    relief=2500, lowland=0.4, plains=0.3, ridges=0.35, faulting=0, shore=0.12, beds=0.4,
+    perch=0.09, catchment=4, breadth=0.5, wall=1.0, trough=1, drowning=130, lakes=1,
+    hillslope=70, dissection=0.22, rounding=0.03, talus=0.95, strata=0.1, crags=1,
     runoff=1.2, floodplain=1,
 )  # fmt: skip
 PLATEAU = Country(
-    relief=1200, lowland=0.7, plains=0.5, ridges=0, faulting=0, shore=0.05, beds=0.05,
-    perch=0.03, catchment=40, breadth=0.02, wall=0.6, trough=0, drowning=10, lakes=0,
-    hillslope=130, dissection=0.45, rounding=0.1, talus=1.0, strata=1, crags=0.7,
+    relief=1100, lowland=0.85, plains=0.5, ridges=0, faulting=0, shore=0.05, beds=0.05,
+    perch=0.03, catchment=60, breadth=0.02, wall=0.45, trough=0, drowning=10, lakes=0,
+    hillslope=70, dissection=0.4, rounding=0.1, talus=0.9, strata=1, crags=0.7,
     runoff=0.3, floodplain=0.4,
 )  # fmt: skip
 ARID = Country(
-    relief=1700, lowland=0.03, plains=0.1, ridges=1, faulting=1, shore=0.3, beds=0.3,
+    relief=1400, lowland=0.03, plains=0.1, ridges=1, faulting=1, shore=0.3, beds=0.3,
     perch=0.05, catchment=9, breadth=0.8, wall=0.8, trough=0, drowning=0, lakes=0,
-    hillslope=110, dissection=0.8, rounding=0.1, talus=0.75, strata=0.2, crags=0.7,
+    hillslope=45, dissection=0.55, rounding=0.15, talus=0.62, strata=0.2, crags=0.7,
     runoff=0.15, floodplain=1,
 )  # fmt: skip
 

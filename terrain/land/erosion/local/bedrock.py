@@ -19,7 +19,7 @@ from terrain.land.surface import Surface
 # numbers, so that it can wrap. Beds crop out along it, and joints run across it.
 GRAINS = ((1, 2), (2, 1), (2, -1), (-1, 2), (1, 1), (1, -1))
 MORE_RANGES = 3, 12  # a map this many times the usual extent has one more of each
-SMOOTH_COAST = 1.1  # valleys fray the coast, so its own field can fade faster than usual
+RAGGED_COAST = 0.92  # of the usual decay
 SWELL = 0.5  # how far land is drawn into the home square
 BENDING, FAULT_STRAIGHTNESS = F(0.24), F(0.15)  # of a range's line, in wavelengths
 FRONT_STEEPNESS, BACK_STEEPNESS = F(7), F(2.4)  # of a tilted block, in heights for each wavelength
@@ -123,7 +123,7 @@ class Bedrock:
     def _base(self, window: Window) -> Floats:
         ground, period = self.geology.ground, self.geology.period
         main = 0 if ground.shape == "none" else self._shape.grain
-        spectrum = Spectrum(main, decay_of(ground) * SMOOTH_COAST)
+        spectrum = Spectrum(main, decay_of(ground) * RAGGED_COAST)
         field = raw_field(ground, period, spectrum, window.level).heights(window)
         x, y = across(window, self.geology.home, wrap=ground.wrap)
         return shaped(self._shape, field, x, y, 0 if period else SWELL)

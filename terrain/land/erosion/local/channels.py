@@ -29,6 +29,8 @@ PLAIN_SLOPE = F(0.003)  # towards the channel
 CHANNEL_CELL = F(5)  # metres; a coarser level shows only that share of a channel's depth
 SCROLL_HEIGHT, SCROLL_LENGTH = F(0.08), F(9)  # of the bars that meanders leave, in channel depths
 BANK_HEIGHT = F(0.7)  # above the water, in channel depths
+RAGGED_FLOOR, HIGHEST_DYKE = F(0.35), F(0.25)  # cells
+SCOUR = F(2.5)
 SILT = F(3)  # metres on a floodplain, for each metre of channel
 SURF_CELLS = 3, 60  # metres; the levels between these are cut back by waves
 CLIFF_RETREAT, BEACH_SLOPE, BEACH_SHARE = F(1.1), F(0.04), F(0.14)
@@ -58,18 +60,16 @@ def network_window(window: Window, level: int) -> Window:
 def rivers_in(blocks: Blocks, window: Window, cell: F) -> Rivers:
     near, finer = network_window(window, blocks.level), window.level - blocks.level
     network, cells = streams.Network.of(blocks, near), F(2**finer)
-    links, (offsets, levels) = network.links, network.courses(segments_at(finer))
+    offsets, course = network.courses(segments_at(finer))
     places = placed(offsets, network.points, near, window)
-    floors = links.floor * cells, links.end_floor * cells
-    forms = np.column_stack(
-        (links.half_width * cells, links.depth, *floors, links.lake, links.end_lake)
-    )
-    planes = np.zeros((6, window.rows, window.columns), F)
+    forms = np.stack(course, axis=-1) * np.array((cells, 1, 1, cells, cells, 1), F)
+    planes = np.zeros((len(course), window.rows, window.columns), F)
     planes[BANK], planes[FLOOR] = UNREACHED, REACH
-    measure_rivers(places, levels, forms, REACH, planes)
+    measure_rivers(places, forms, REACH, planes)
     # A point takes the bed from its cell's upper end, so that finer levels only ever cut deeper.
-    upper = (links.level - links.end_level) * F(0.5) / cells
-    beds = levels + (upper - links.depth * min(ONE, CHANNEL_CELL / cell))[:, None]
+    links = network.links
+    upper = ((links.level - links.end_level) * F(0.5) / cells)[:, None]
+    beds = course.level + upper - (course.depth * min(ONE, CHANNEL_CELL / cell) + course.lake)
     return Rivers(planes, places, beds, links.area * cells * cells)
 
 
@@ -86,11 +86,12 @@ def _shore(height: F, steep: F, exposure: F, cell: F) -> F:
 
 @kernel
 def fit(
-    planes: Floats, steep: Floats, patches: Floats, talus: Floats, cell: F, surf: F,
+    planes: Floats, steep: Floats, patches: Floats, talus: Floats, cell: F, surf: F, scour: F,
     target: Floats, sediment: Floats, water: Floats, free: Floats,
 ) -> None:  # fmt: skip
     """Change the target and the sediment. Fill in the level of standing `water`, and how `free`
-    each point is to erode: 0 in a channel, whose height is settled."""
+    each point is to erode: 0 in a channel, whose height is settled. Lakes are hollowed out by
+    `scour` times their depth, and their shores are wherever the ground then meets them."""
     shown = min(ONE, CHANNEL_CELL / cell)
     for row in range(len(target)):
         weights, levels, depths = planes[WEIGHT, row], planes[LEVEL, row], planes[DEPTH, row]
@@ -100,28 +101,24 @@ def fit(
         for i in range(len(heights)):
             inverse = ONE / (weights[i] + F(1e-30))
             level, depth = levels[i] * inverse, depths[i] * inverse
-            bank, floor, lake = min(banks[i], F(1e5)), floors[i], lakes[i]
+            bank, floor, lake, patch = min(banks[i], F(1e5)), floors[i], lakes[i], noise[i]
             aside, height = max(bank, ZERO) * cell, heights[i]
-            bars = ripple(aside / (depth * SCROLL_LENGTH + F(1e-6))) * depth * SCROLL_HEIGHT * shown
-            plain = (
-                level
-                + depth * shown * BANK_HEIGHT
-                + aside * PLAIN_SLOPE
-                + bars * ease(noise[i] * F(0.5) + F(0.6))
-            )
-            plain = level - lake * (F(1.8) + noise[i] * F(0.15)) * F(0.55) if lake > 0 else plain
-            outside = max(floor + noise[i] * F(0.25) * ease(bank - floor), ZERO)
+            bars = ripple(aside / (depth * SCROLL_LENGTH + F(1e-6))) * ease(patch * F(0.5) + F(0.4))
+            plain = level + (BANK_HEIGHT + bars * SCROLL_HEIGHT) * depth * shown
+            plain += aside * PLAIN_SLOPE - lake
+            hollowed = max(height - lake * scour * (ONE + patch * F(0.3)), level - lake)
+            height = hollowed if lake > 0 else height
+
+            outside = max(floor + patch * RAGGED_FLOOR * ease(bank - floor), ZERO)
             fitted = min(height, plain + outside * cell * wall[i])
             # Ground just beside a river may not lie below it, but a stream builds no dyke.
-            short = min(max(plain - fitted, ZERO), cell * F(0.25))
+            short = min(max(plain - fitted, ZERO), cell * HIGHEST_DYKE)
             fitted += short * ease(F(1.3) - floor * F(0.4)) if height > 0 else ZERO
             height += (fitted - height) * ease(ONE - floor / REACH)
+
             apart = ease(min(bank, F(9)) * F(0.45) - F(0.15))
-            coast = _shore(height, steeps[i], ease(noise[i] * F(0.25) + F(0.65)), cell)
-            heights[i] = (
-                height
-                + (coast - height) * surf * apart
-                - ease(F(0.5) - bank * F(0.7)) * depth * shown * (ONE + BANK_HEIGHT)
-            )
+            coast = _shore(height, steeps[i], ease(patch * F(0.25) + F(0.65)), cell)
+            channel = ease(F(0.5) - bank * F(0.7)) * depth * shown * (ONE + BANK_HEIGHT)
+            heights[i] = height + (coast - height) * surf * apart - channel
             silt[i] = max(silt[i], ease(F(0.5) - floor) * depth * SILT)
             waters[i], frees[i] = level if lake > 0 else ZERO, apart

@@ -14,7 +14,7 @@ Points = NDArray[np.int32]
 Ways = NDArray[np.int8]
 STEPS = np.column_stack((np.append(DOWN, 0), np.append(EAST, 0)))  # NO_RECEIVER takes the last
 SMOOTHINGS = 2
-CURVE_REACH = SMOOTHINGS + 2  # links on either side that a curve depends on
+CURVE_REACH = SMOOTHINGS + 3  # links on either side that a curve depends on
 
 
 class Upstream(NamedTuple):
@@ -111,13 +111,17 @@ class Tree(NamedTuple):
         largest: NDArray[np.bool_] = self.source[self.receiver] == np.arange(self.source.size)
         return largest
 
-    def curves(self, offsets: Floats) -> Curves:
-        """Through the nodes, which are moved by the offsets and then eased towards their stream."""
+    def curves(self, offsets: Floats, winding: Floats) -> Curves:
+        """Through the nodes, which are moved by the offsets, eased towards their stream, and then
+        swung across it by `winding` cells."""
         nodes = np.arange(self.source.size)
         ease = ((self.source != nodes) & (self.receiver != nodes)) * F(0.25)
         for _ in range(SMOOTHINGS):
             chord = offsets.take(self.receiver, 1) + self.run - offsets
             offsets = offsets + (chord - chord.take(self.source, 1)) * ease
+        south, east = chord + chord.take(self.source, 1)
+        swing = winding * ease * 4 / (np.sqrt(south * south + east * east) + F(0.1))
+        offsets = offsets + np.stack((east, -south)) * swing
         chord = offsets.take(self.receiver, 1) + self.run - offsets
         leaving = (chord + chord.take(self.source, 1)) * F(0.5) * (self.receiver != nodes)
         return Curves(

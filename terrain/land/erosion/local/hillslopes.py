@@ -1,4 +1,4 @@
-"""How one level's hillsides wear: gullies, creep on the crests, crags and ledges."""
+"""How one level's hillsides wear: gullies where water gathers, and creep on the crests."""
 
 from typing import NamedTuple
 
@@ -7,7 +7,7 @@ import numpy as np
 from terrain.arrays import Floats
 from terrain.compiled import kernel
 from terrain.land.erosion.local.geology import Geology, Traits
-from terrain.land.erosion.local.stencils import ONE, ZERO, F, blur, ease, ripple, slope
+from terrain.land.erosion.local.stencils import ONE, ZERO, F, blur, ease, slope
 from terrain.land.erosion.local.sweep import (
     CREEP,
     HILLSIDE,
@@ -17,6 +17,17 @@ from terrain.land.erosion.local.sweep import (
     WATER,
     sweep,
 )
+from terrain.land.erosion.local.weathering import (
+    BUMP_GAIN,
+    DISSECTION,
+    HALF_BURIED,
+    HILLSLOPE,
+    ROUNDING,
+    STRATA,
+    TALUS,
+    TRAITS,
+    weather,
+)
 from terrain.land.quadtree.window import Window
 
 SLOPE_BLURS = 3
@@ -24,22 +35,16 @@ SLOPE_REACH = SLOPE_BLURS + 1
 SETTLING_PULL, WEATHERING_PULL, WEATHERING_SWEEPS = 0.6, 0.85, 2
 LEAST_DROP = 1e-4  # of a cell, which the guard keeps between a point and its receiver
 HEAD_CELLS, HEAD_GROWTH = 6, 1.2  # drain to a gully's head; more at levels finer than a hillslope
-HALF_BURIED = F(1.5)  # metres of sediment that hide half of the rock's forms
+HALF_CUT = F(0.5)  # hillslopes across a cell of the level that cuts half as much as a coarse one
+GRAVEL_WEAR = F(0.4)  # of sediment, beside rock
 LEAST_HILLSIDE = F(0.008)  # the slope that gullies give even a plain
-PATCHINESS = F(0.2)  # of the rock's strength, from one hillside to the next
-SEED_BUMPS = F(0.2)  # of the slope; gullies grow from these
+PAST_TALUS = F(1.15)  # a hillside steepens no further than about this many times its talus slope
+PATCHINESS = F(0.15)  # of the rock's strength, from one hillside to the next
+SEED_BUMPS = F(0.16)  # of the slope; gullies grow from these
 CUTTING, LEAST_CREEP, CREEPING = F(0.4), F(0.04), F(0.5)  # shares of the way, for each sweep
-CRAGS, KNOLLS, TUSSOCKS = (
-    F(0.2),
-    F(0.08),
-    F(0.014),
-)  # roughness: bare, under soil, and on any ground
-CRAG_SLOPE = F(0.72)  # of the talus slope, from which rock shows
-GULLY_BED, BED_AREA = F(0.1), F(5000)  # of a cell's width, and the square metres that cut one
-THICK_BEDS, THIN_BEDS = 0.17, 7  # of the relief, and in cells
-THICK_CELLS = 6, 48  # the thick beds are sharpened at levels with this many cells to a bed's height
-LEDGES = F(0.085)
-TRAITS = "hillslope", "dissection", "rounding", "talus", "strata", "crags"
+THICK_BEDS, THIN_BEDS = F(0.17), F(6)  # of the relief, and in cells
+FINEST_THICK = 12  # the thick beds are sharpened until they are this many cells high
+THIN_BEDDING = F(0.5)
 
 
 class Schedule(NamedTuple):
@@ -71,35 +76,30 @@ def steepness(heights: Floats) -> Floats:
 
 def worn(geology: Geology, window: Window, ground: Hillsides, schedule: Schedule) -> Floats:
     """The heights, drained areas and sediment, as one stack."""
+    heights, target, area, sediment, steep, patches, water, free = ground
     country, cell = Traits(geology, window), F(geology.cell(window.level))
     traits, grit = country.stacked(*TRAITS), geology.chance("grit").normal(window)
     bumps, fine = blur(grit, 1), geology.typical.hillslope / cell
     head = HEAD_CELLS + HEAD_GROWTH * fine * np.sqrt(fine)
     laws = np.empty((5, window.rows, window.columns), F)
-    laws[WATER] = ground.water
+    laws[WATER] = water
     _set_laws(
-        ground.target,
-        *ground[3:],
-        slope(ground.target),
-        bumps,
-        country.vigour,
-        traits,
-        cell,
-        F(1 + 2 / head),
-        laws,
-    )
+        target, sediment, steep, patches, water, free, slope(target), bumps, country.vigour,
+        traits, cell, F(1 + 2 / head), laws,
+    )  # fmt: skip
     steps = [(0.0, SETTLING_PULL)] * schedule.settling + [(1.0, schedule.pull)] * schedule.eroding
-    heights, area = sweep(ground.heights, ground.area, laws, steps, head, cell * LEAST_DROP)
+    heights, area = sweep(heights, area, laws, steps, head, cell * LEAST_DROP)
 
     thick = geology.typical.relief * F(THICK_BEDS)
-    has_thick = 1 <= thick / cell <= THICK_CELLS[0] * 2
-    beds: tuple[F, F] = (
-        (thick, ONE) if has_thick else (cell * THIN_BEDS, F(0.6) * (thick / cell > 1))
-    )
-    _weather(heights, area, *ground[3:], bumps, grit, traits, cell, *beds, laws[TARGET])
+    if cell <= thick <= cell * FINEST_THICK:
+        bed, bedding = thick, ONE
+    else:
+        bed, bedding = cell * THIN_BEDS, THIN_BEDDING * (thick > cell)
+    surroundings = sediment, steep, patches, water, free
+    weather(heights, area, *surroundings, bumps, grit, traits, cell, bed, bedding, laws[TARGET])
     steps = [(0.0, WEATHERING_PULL)] * WEATHERING_SWEEPS
     heights, area = sweep(heights, area, laws, steps, head, cell * LEAST_DROP)
-    return np.stack((heights, area, ground.sediment))
+    return np.stack((heights, area, sediment))
 
 
 @kernel
@@ -109,62 +109,28 @@ def _set_laws(
     laws: Floats,
 ) -> None:  # fmt: skip
     for y in range(len(target)):
-        own = traits[:, min(y, traits.shape[1] - 1)]
-        for x in range(target.shape[1]):
-            hillslopes, talus = cell / own[0, x], own[3, x] * cell
-            coarse = hillslopes / (hillslopes + F(0.5))  # 0 at levels far finer than a hillslope
-            exposed = HALF_BURIED / (HALF_BURIED + sediment[y, x])
-            cutting = vigour[y, x] * exposed * free[y, x] * coarse
+        own = min(y, traits.shape[1] - 1)
+        hillslope, dissection = traits[HILLSLOPE, own], traits[DISSECTION, own]
+        rounding, talus, strata = traits[ROUNDING, own], traits[TALUS, own], traits[STRATA, own]
+        ground, silt, falls, noise, level = target[y], sediment[y], steep[y], patches[y], water[y]
+        frees, own_falls, smooth, vigours = free[y], local[y], bumps[y], vigour[y]
+        targets, hillsides = laws[TARGET, y], laws[HILLSIDE, y]
+        incisions, creeps = laws[INCISION, y], laws[CREEP, y]
+        for x in range(len(ground)):
+            # Near 0 far below a hillslope's size, which is greater where erosion is feeble.
+            coarse = cell * vigours[x] / (cell * vigours[x] + hillslope[x] * HALF_CUT)
+            exposed = GRAVEL_WEAR + (ONE - GRAVEL_WEAR) * HALF_BURIED / (HALF_BURIED + silt[x])
+            loose = frees[x] * exposed
+            cutting = vigours[x] * loose * coarse
             # A flat top stays flat right to its rim.
-            fall = steep[y, x] + min(local[y, x] * F(1.2) - steep[y, x], ZERO) * own[4, x]
-            hillside = (
-                (fall + cell * LEAST_HILLSIDE * cutting) * (ONE + own[1, x] * cutting) * soil_gain
-            )
-            share = hillside / (max(talus, fall) * F(1.15))
+            fall = falls[x] + min(own_falls[x] * F(1.2) - falls[x], ZERO) * strata[x]
+            hillside = (fall + cell * LEAST_HILLSIDE * cutting) * soil_gain
+            hillside *= ONE + dissection[x] * cutting
+            share = hillside / (max(talus[x] * cell, fall) * PAST_TALUS)
             share *= share
             hillside /= np.sqrt(np.sqrt(ONE + share * share * F(0.5)))
-            strength = max(ONE + patches[y, x] * PATCHINESS * (coarse + F(0.15)), F(0.3))
-            seed = bumps[y, x] * F(2.55) * SEED_BUMPS * fall * exposed * (coarse + F(0.1))
-            dry = ease((target[y, x] - water[y, x]) / (fall + cell * F(0.01)) + F(0.5))
-            loose = free[y, x] * (F(0.25) + F(0.75) * exposed)
-            laws[TARGET, y, x], laws[HILLSIDE, y, x] = (
-                target[y, x] + seed * free[y, x],
-                hillside * strength,
-            )
-            laws[INCISION, y, x] = CUTTING * dry * loose * (F(0.25) + F(0.75) * coarse)
-            laws[CREEP, y, x] = (
-                LEAST_CREEP + own[2, x] * CREEPING / (ONE + hillslopes * hillslopes)
-            ) * loose
-
-
-@kernel
-def _weather(
-    heights: Floats, area: Floats, sediment: Floats, steep: Floats, patches: Floats, water: Floats,
-    free: Floats, bumps: Floats, grit: Floats, traits: Floats, cell: F, thickness: F, bedding: F,
-    target: Floats,
-) -> None:  # fmt: skip
-    tussock, is_fine = TUSSOCKS * np.sqrt(cell), ease(F(1.3) - cell / F(12))
-    for y in range(len(target)):
-        own = traits[:, min(y, traits.shape[1] - 1)]
-        for x in range(target.shape[1]):
-            height, hillslopes, grade = heights[y, x], cell / own[0, x], steep[y, x] / cell
-            exposed = HALF_BURIED / (HALF_BURIED + sediment[y, x])
-            drained = area[y, x] * cell * cell
-            in_gully = ease(drained / BED_AREA - F(0.3)) * is_fine
-            bare = (
-                ease((grade / own[3, x] - CRAG_SLOPE + patches[y, x] * F(0.08)) * F(4)) * own[5, x]
-            )
-            soil = hillslopes / (hillslopes + F(0.5)) * (ONE - own[2, x] * F(0.6)) + F(0.1)
-            bump = bumps[y, x] * F(2.55) + grit[y, x] * F(0.3)
-            change = bump * ((bare * CRAGS + soil * KNOLLS) * steep[y, x] * exposed + tussock)
-            # Beds of uneven thickness: ground is drawn away from each hard one, to leave a cliff.
-            beds = height / thickness
-            beds += ripple(beds * F(0.37)) * F(0.22) + ripple(beds * F(0.61) + F(0.3)) * F(0.1)
-            ledge = (ripple(beds) + ripple(beds + beds) * F(0.35)) * thickness * LEDGES * bedding
-            change += ledge * own[4, x] * ease(grade * F(5) - F(0.15)) * exposed
-            change = change * (ONE - in_gully * F(0.7)) - in_gully * cell * GULLY_BED * min(
-                grade * F(4), ONE
-            )
-            target[y, x] = height + change * free[y, x] * ease(
-                (height - water[y, x]) / (steep[y, x] + tussock)
-            )
+            dry = ease((ground[x] - level[x]) / (fall + cell * F(0.01)) + F(0.5))
+            targets[x] = ground[x] + smooth[x] * BUMP_GAIN * SEED_BUMPS * fall * loose * coarse
+            hillsides[x] = hillside * max(ONE + noise[x] * PATCHINESS * coarse, F(0.3))
+            incisions[x] = CUTTING * dry * loose * (F(0.25) + F(0.75) * coarse)
+            creeps[x] = (LEAST_CREEP + rounding[x] * CREEPING * (ONE - coarse)) * loose

@@ -29,6 +29,7 @@ GRAVEL = 0.006  # the roughness of finer levels, as a share of a cell
 PEAK_GROWTH = 1.01  # finer levels add this to the first one's highest point
 TALLEST = 1.55  # of a country's relief; hardly any peak of the endless plane is higher
 BAND_CELLS = 2**22  # a larger window is read in bands, so that its blocks fit in the cache
+AROUND_HOME = 96  # points of the first level that a map of the home square goes on to read
 HEIGHTS, AREA, SEDIMENT = range(3)
 
 
@@ -62,11 +63,13 @@ class Landscape:
             self._base_level = bedrock.base_level
         self._stack_levels()
 
-        home = self._first_level(geology.home.window(self.first))[HEIGHTS]
+        square = geology.home.window(self.first)
+        self._ground(square.grown(AROUND_HOME))  # in one piece, for less than it costs in five
+        home = self._first_level(square)[HEIGHTS]
         peak = float(home.max() - self._base_level) * PEAK_GROWTH
         if ground.relief is not None and not is_detailed and ground.corners is None and peak > 0:
             self._scale = F(ground.relief / peak)
-            home = self._first_level(geology.home.window(self.first))[HEIGHTS]
+            home = self._first_level(square)[HEIGHTS]
         self.surface = self._surface(
             outline, float(home.min()), float(home.max()) * PEAK_GROWTH, steered is None
         )
@@ -133,9 +136,8 @@ class Landscape:
         *mipmaps, finest = (
             Lattice(level, partial(self.plane, HEIGHTS)) for level in (self.first, *self._levels)
         )
-        if (
-            not self._is_surveyed
-        ):  # the first level has no lake beds, so only the coarsest maps show it
+        # The first level has no lake beds, so only the coarsest maps show it.
+        if not self._is_surveyed:
             mipmaps[0] = Lattice(self.first - 1, self._halved)
         gravel = Spectrum(self.finest, 1, GRAVEL * geology.cell(self.finest))
         low, high = lowest, highest

@@ -17,14 +17,14 @@ from terrain.land.erosion.local.stencils import UNREACHED, F, blur, drained
 from terrain.land.erosion.local.valleys import cut_first_valleys
 from terrain.land.quadtree.window import Window
 
-FIRST_SCHEDULE = Schedule(3, 18, 0.035)
-COARSE_SCHEDULE = Schedule(1, 13, 0.05)
-FINE_SCHEDULE = Schedule(1, 7, 0.05)  # a level much finer than a hillslope has little to cut
+FIRST_SCHEDULE = Schedule(2, 17, 0.035)
+COARSE_SCHEDULE = Schedule(1, 12, 0.04)
+FINE_SCHEDULE = Schedule(1, 6, 0.05)  # a level much finer than a hillslope has little to cut
 FINE_HILLSLOPES = 0.25  # for each cell
 FIRST_MARGIN = hillslopes.SLOPE_REACH + FIRST_SCHEDULE.reach
 BEDS_SHOW = F(3)  # how far hard and soft beds change the first level's hillsides
 WARP = 0.85  # cells; without it, gullies run straight along the grid
-LEAST_WARP, HALF_WARP = 0.25, 0.12  # the share at the finest levels, and the hillslopes for half
+LEAST_WARP, HALF_WARP = 0.12, 0.15  # the share at the finest levels, and the hillslopes for half
 FILL_SLOPE = 4e-4
 Reader = Callable[[Window], Floats]
 
@@ -65,8 +65,11 @@ def next_level(geology: Geology, above: Reader, network: Blocks, inner: Window) 
     steep, patches = steepness(target), geology.noise("patches", window, 2)
     water, free = np.empty_like(target), np.empty_like(target)
     surf = F(channels.SURF_CELLS[0] < cell <= channels.SURF_CELLS[1])
+    scour = channels.SCOUR * (parent.level == network.level)
     talus = Traits(geology, window).stacked("talus")
-    channels.fit(rivers.planes, steep, patches, talus, cell, surf, target, sediment, water, free)
+    channels.fit(
+        rivers.planes, steep, patches, talus, cell, surf, scour, target, sediment, water, free
+    )
 
     # The parent's links and the rivers are laid down as falling lines. All other points come down
     # to the target only as far as they can drain to such a line, or to the sea or a lake.

@@ -17,6 +17,7 @@ LANES = 16  # a row of a stamp is padded to whole vectors
 TWO = F(2)
 # The planes that `measure_rivers` fills. Distances are in cells, and negative inside.
 WEIGHT, LEVEL, DEPTH, BANK, FLOOR, LAKE = range(6)
+SPREAD = WEIGHT  # which a course has in its place
 
 
 def placed(
@@ -134,26 +135,27 @@ def lay_beds(places: Places, beds: Floats, areas: Floats, levels: Floats, area: 
 
 
 @kernel
-def measure_rivers(places: Places, levels: Floats, forms: Floats, reach: F, planes: Floats) -> None:
+def measure_rivers(places: Places, forms: Floats, reach: F, planes: Floats) -> None:
     """How far each point is from a channel and from a valley floor, and their heights there.
 
-    `forms` has, for each line, the channel's half width and depth, the floor's half width at its
-    start and its end, and a lake's depth at each. Heights are weighted means over the segments
-    within `reach` of their floor's edge, since those of the nearest would jump between two bends.
+    `forms` is [line, vertex, plane]. Its planes are those of a `Course`, with widths in this
+    level's cells. Heights are weighted means over the segments within `reach` of their floor or
+    lake, since those of the nearest would jump between two bends.
     """
-    segments, (_, rows, columns) = places.shape[1] - 1, planes.shape
+    _, rows, columns = planes.shape
     for line in range(len(places)):
-        half_width, depth = forms[line, 0], forms[line, 1]
-        widening = (forms[line, 3] - forms[line, 2]) / F(segments)
-        deepening = (forms[line, 5] - forms[line, 4]) / F(segments)
-        for k in range(segments):
+        for k in range(places.shape[1] - 1):
             y, x = places[line, k, 0], places[line, k, 1]
             end_y, end_x = places[line, k + 1, 0], places[line, k + 1, 1]
             down, east = F(end_y - y), F(end_x - x)
             inverse = ONE / (down * down + east * east + F(1e-9))
-            level, fall = levels[line, k], levels[line, k + 1] - levels[line, k]
-            floor, lake = forms[line, 2] + widening * F(k), forms[line, 4] + deepening * F(k)
-            radius = floor + max(widening, ZERO) + reach
+            start, end = forms[line, k], forms[line, k + 1]
+            depth, half_width = end[DEPTH], end[BANK]
+            level, fall = start[LEVEL], end[LEVEL] - start[LEVEL]
+            floor, widening = start[FLOOR], end[FLOOR] - start[FLOOR]
+            lake, deepening = start[LAKE], end[LAKE] - start[LAKE]
+            shore, flooding = floor + start[SPREAD], widening + (end[SPREAD] - start[SPREAD])
+            radius = shore + max(flooding, ZERO) + reach
             top, bottom = _span(y, end_y, radius, rows)
             left, right = _span(x, end_x, radius, columns)
             part, first = F(x - np.floor(x)), np.int32(left - np.floor(x))
@@ -162,17 +164,16 @@ def measure_rivers(places: Places, levels: Floats, forms: Floats, reach: F, plan
                 depths, banks = planes[DEPTH, row][left:], planes[BANK, row][left:]
                 dy, floors, lakes = F(row - y), planes[FLOOR, row][left:], planes[LAKE, row][left:]
                 for i in range(_padded(left, right, columns)):
-                    distance, along = _nearest(
-                        dy, F(np.int32(i + first)) - part, down, east, inverse
-                    )
-                    edge = floor + widening * along
-                    near = max(edge + reach - distance, ZERO) / (
-                        (edge + reach) * (distance + F(0.25))
-                    )
+                    dx = F(np.int32(i + first)) - part
+                    distance, along = _nearest(dy, dx, down, east, inverse)
+                    edge = shore + flooding * along
+                    near = max(edge + reach - distance, ZERO)
+                    near /= (edge + reach) * (distance + F(0.25))
                     weight = (near * near) * (near * near)
                     weights[i] += weight
                     heights[i] += weight * (level + fall * along)
                     depths[i] += weight * depth
                     banks[i] = min(banks[i], distance - half_width if near > 0 else UNREACHED)
-                    floors[i] = min(floors[i], distance - edge if near > 0 else reach)
+                    beyond = distance - (floor + widening * along)
+                    floors[i] = min(floors[i], beyond if near > 0 else reach)
                     lakes[i] = max(lakes[i], (lake + deepening * along) * (ONE - distance / edge))

@@ -31,6 +31,14 @@ def ripple(turns: F) -> F:
     return F(F(4) * x * (ONE - abs(x)))
 
 
+def sine(turns: Floats) -> Floats:
+    """Within a thousandth, and the same on every machine."""
+    x = (turns - np.rint(turns)) * F(2)
+    arch = F(4) * x * (F(1) - np.abs(x))
+    wave: Floats = arch * (F(0.775) + F(0.225) * np.abs(arch))
+    return wave
+
+
 @kernel
 def _blur_along(values: Floats, step: int, blurred: Floats) -> None:
     before, own, after, out = values, values[step:], values[2 * step :], blurred[step:]

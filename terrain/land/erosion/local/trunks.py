@@ -29,7 +29,7 @@ STEERED_PERCH = F(0.45)  # the user's heights are cut this much less
 MOUTH_HEIGHT = F(0.0015)  # of the relief, which leaves room for a delta
 FAN_HEIGHT = F(0.09)  # of the relief; small washes may run this far above the rock
 APRON_KEPT = F(0.9)
-JITTER = F(0.9)  # cells
+JITTER, WINDING = F(0.9), F(0.55)  # cells
 
 
 class Trunks(NamedTuple):
@@ -85,6 +85,7 @@ def route_trunks(bedrock: Bedrock, inner: Window) -> Floats:
     middle.cut(needed, inner.grown(TREE_MARGIN))[:] = 1
     tree = Tree.of(needed * cells > land, ways, receiver, cells)
     jitter = np.stack([tree.pick(geology.chance(way).uniform(middle)) for way in ("south", "east")])
+    winding = (tree.pick(geology.chance("winding").uniform(middle)) - F(0.5)) * WINDING
     in_range = tree.pick(heights) > tree.pick(apron) * F(1.3)
     on_streams = (
         tree.pick(cells),
@@ -96,7 +97,7 @@ def route_trunks(bedrock: Bedrock, inner: Window) -> Floats:
     stack = np.zeros((len(Trunks._fields) + 8, land.size), F)
     stack[: len(on_streams), tree.points] = on_streams
     stack[len(on_streams) : -8] = heights.ravel(), blur(np.maximum(base, 0), 1).ravel()
-    stack[-8:, tree.points] = np.concatenate(tree.curves((jitter - F(0.5)) * JITTER))
+    stack[-8:, tree.points] = np.concatenate(tree.curves((jitter - F(0.5)) * JITTER, winding))
     return middle.cut(stack.reshape(-1, *land.shape), inner)
 
 

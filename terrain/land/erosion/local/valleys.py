@@ -11,7 +11,7 @@ from terrain.land.erosion.local.blocks import Blocks
 from terrain.land.erosion.local.drainage import Curves
 from terrain.land.erosion.local.geology import ROOT_LEVEL, VALLEY_LEVEL, Traits
 from terrain.land.erosion.local.stamps import cut_valleys, lay_beds, placed, raise_cones
-from terrain.land.erosion.local.stencils import UNREACHED, F, drained, enlarged
+from terrain.land.erosion.local.stencils import UNREACHED, F, drained, enlarged, sine
 from terrain.land.erosion.local.trunks import MOUTH_HEIGHT, Trunks
 from terrain.land.quadtree.window import Window
 
@@ -25,6 +25,7 @@ SHALLOWEST = 0.02  # of the relief; a valley that would be shallower is left to 
 FAN_SLOPE = F(0.0042)  # of the relief, for each cell of a fan's radius
 LEAST_DELTA = 18  # root cells drained
 FILL_SLOPES = F(0.0005), F(0.002)  # the least of filled ground, and the most that chance adds
+BENCH_HEIGHT, BENCH_FLATNESS = F(0.34), F(0.14)  # of the relief, and 1 / (2 pi) is level
 TILL = F(4)  # metres that ice leaves
 CORNER_REACH = 20  # over which the ground is eased back to the user's corners
 
@@ -65,6 +66,11 @@ def cut_first_valleys(bedrock: Bedrock, roots: Blocks, inner: Window) -> Valleys
     resistance = 1 + np.maximum(spurs - F(0.6), 0) * F(0.5)
     ground, ice, is_cut = uncut.copy(), np.zeros_like(uncut), depth > relief * F(SHALLOWEST)
     cut_valleys(places[is_cut], beds[is_cut], forms[is_cut], uncut, resistance, ground, ice)
+
+    # Level beds of hard rock leave broad benches on a canyon's sides.
+    bench = geology.typical.relief * BENCH_HEIGHT
+    in_canyon = Traits(geology, window).strata ** 2 * smoothstep((uncut - ground) / bench * 5)
+    ground += sine(ground / bench + spurs * F(0.1)) * in_canyon * bench * BENCH_FLATNESS
 
     radius = np.minimum(np.sqrt(trunks.cells) * 3 + 6, WIDEST_FAN)
     fans = np.zeros_like(ground)

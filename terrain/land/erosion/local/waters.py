@@ -101,7 +101,7 @@ class LandscapeWaters:
         flows = (is_shown & (receiver != np.arange(receiver.size)))[order]
 
         network, segments = network.only(order), segments_at(self._level(grid) - landscape.first)
-        links, (offsets, levels) = network.links, network.courses(segments)
+        links, (offsets, course) = network.links, network.courses(segments)
         places = placed(offsets, network.points, window, window)
         counts = np.where(flows, segments, 1)
         first, start = np.cumsum(counts) - counts, np.zeros(receiver.size, np.intp)
@@ -117,8 +117,7 @@ class LandscapeWaters:
         is_sink = (links.run_south == 0) & (links.run_east == 0)
         ends = np.where(at_sea[order], SEA, np.where(is_sink, LAKE, EDGE))
         place, cell = places[link, vertex], landscape.geology.cell(window.level)
-        along = ((vertex + 0.5) / segments).astype(F)
-        floor = links.floor[link] + (links.end_floor - links.floor)[link] * along
+        course = streams.Course(*(each[link, vertex] for each in course))
         # A sink's lake lies round its last node, so that node is given a reach of no length.
         mouth = np.where(flows | (is_sink & only_lakes), FLOWING, ends)[link]
         reaches = Reaches(
@@ -130,12 +129,12 @@ class LandscapeWaters:
             run=place[below] - place,
             receiver=below,
             mouth=mouth,
-            half_width=links.half_width[link],
-            bed=levels[link, vertex] - links.depth[link],
-            depth=links.depth[link],
+            half_width=course.half_width,
+            bed=course.level - course.depth,
+            depth=course.depth,
             share=links.area[link] * F((cell / landscape.geology.ground.extent) ** 2),
         )
-        return reaches, floor * is_lake[order][link]
+        return reaches, (course.floor + course.spread) * is_lake[order][link]
 
 
 def _downstream_first(receiver: Nodes) -> Nodes:
