@@ -31,7 +31,7 @@ class Country(NamedTuple):
     breadth: Any  # of a valley's side, in root cells, beyond what its depth needs
     wall: Any  # the slope of that side
     trough: Any  # from a V to a U
-    drowning: Any  # how far the sea has risen into them
+    drowning: Any  # the share of the sea that has risen into them
     lakes: Any  # how readily a stretch of valley holds a lake
 
     # The hillsides.
@@ -48,34 +48,34 @@ class Country(NamedTuple):
 
 
 MOUNTAINS = Country(
-    relief=2200, lowland=0.16, plains=0.5, ridges=0.6, faulting=0, shore=0.35, beds=0.6,
-    perch=0.12, catchment=5, breadth=1.3, wall=0.65, trough=0.08, drowning=14, lakes=0.1,
+    relief=2200, lowland=0.16, plains=0.5, ridges=0.68, faulting=0, shore=0.35, beds=0.6,
+    perch=0.12, catchment=5, breadth=1.3, wall=0.65, trough=0.08, drowning=0.25, lakes=0.1,
     hillslope=85, dissection=0.5, rounding=0.1, talus=0.68, strata=0.1, crags=0.7,
     runoff=1, floodplain=0.8,
 )  # fmt: skip
 HILLS = Country(
     relief=400, lowland=0.3, plains=0.6, ridges=0.35, faulting=0, shore=0.25, beds=0.8,
-    perch=0.15, catchment=3, breadth=0.7, wall=0.3, trough=0.1, drowning=4, lakes=0.06,
-    hillslope=60, dissection=1.0, rounding=0.6, talus=0.5, strata=0, crags=0.1,
+    perch=0.15, catchment=3, breadth=0.7, wall=0.3, trough=0.1, drowning=0.3, lakes=0.06,
+    hillslope=80, dissection=1.0, rounding=0.8, talus=0.5, strata=0, crags=0.1,
     runoff=1, floodplain=1.3,
 )  # fmt: skip
 GLACIAL = Country(
     relief=2500, lowland=0.4, plains=0.3, ridges=0.35, faulting=0, shore=0.12, beds=0.4,
-    perch=0.09, catchment=4, breadth=0.5, wall=1.0, trough=1, drowning=130, lakes=1,
-    hillslope=70, dissection=0.22, rounding=0.03, talus=0.95, strata=0.1, crags=1,
+    perch=0.09, catchment=6, breadth=0.35, wall=1.3, trough=1, drowning=0.7, lakes=1,
+    hillslope=70, dissection=0.4, rounding=0.03, talus=0.95, strata=0.1, crags=1,
     runoff=1.2, floodplain=1,
 )  # fmt: skip
 PLATEAU = Country(
     relief=1100, lowland=0.85, plains=0.5, ridges=0, faulting=0, shore=0.05, beds=0.05,
-    perch=0.03, catchment=60, breadth=0.02, wall=0.45, trough=0, drowning=10, lakes=0,
-    hillslope=70, dissection=0.4, rounding=0.1, talus=0.9, strata=1, crags=0.7,
-    runoff=0.3, floodplain=0.4,
+    perch=0.03, catchment=45, breadth=0.1, wall=0.55, trough=0, drowning=0.2, lakes=0,
+    hillslope=70, dissection=0.35, rounding=0.1, talus=0.85, strata=1, crags=0.7,
+    runoff=0.08, floodplain=0.4,
 )  # fmt: skip
 ARID = Country(
     relief=1400, lowland=0.03, plains=0.1, ridges=1, faulting=1, shore=0.3, beds=0.3,
-    perch=0.05, catchment=9, breadth=0.8, wall=0.8, trough=0, drowning=0, lakes=0,
+    perch=0.05, catchment=9, breadth=0.8, wall=0.8, trough=0, drowning=0.05, lakes=0,
     hillslope=45, dissection=0.55, rounding=0.15, talus=0.62, strata=0.2, crags=0.7,
-    runoff=0.15, floodplain=1,
+    runoff=0.02, floodplain=0.55,
 )  # fmt: skip
 
 COUNTRIES = {
@@ -119,7 +119,6 @@ def countries_of(ground: Ground) -> list[Country]:
     changed = (
         each._replace(
             relief=each.relief * tall,
-            drowning=each.drowning * tall * power,
             plains=each.plains if ground.plains is None else ground.plains,
             ridges=each.ridges if ground.ridges is None else ground.ridges,
             perch=each.perch / power if power > 1 else 1 - (1 - each.perch) * power,

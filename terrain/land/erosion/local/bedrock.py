@@ -53,6 +53,7 @@ class Bedrock:
         self._finer = sum(ground.extent > times * USUAL_EXTENT for times in MORE_RANGES)
         pick = geology.chance("grain").uniform(Window(VALLEY_LEVEL, 0, 0, 1, 1)).item()
         self._grain = [(1 + self._finer) * each for each in GRAINS[int(pick * len(GRAINS))]]
+        self.sea_share = 0.0  # of the home square, where that is ours to decide
         if steered is not None:
             self.has_sea, self.base_level = steered.lowest <= 0, F(max(0, steered.lowest))
             return
@@ -63,8 +64,10 @@ class Bedrock:
                 f"give at least {self._shape.least_sea:g}."
             )
         base = self._base(geology.home.window(VALLEY_LEVEL))
-        self._shore, self._top = quantile(base, sea), base.max()
-        self.has_sea, self.base_level = sea > 0, F(0)
+        # The rest of the sea's share is drowned valleys.
+        open_sea = sea - float(geology.typical.drowning) * min(sea, 1 - sea)
+        self._shore, self._top = quantile(base, max(open_sea, self._shape.least_sea)), base.max()
+        self.sea_share, self.has_sea, self.base_level = sea, sea > 0, F(0)
 
     def at(self, window: Window) -> Rock:
         geology, finer = self.geology, self._finer

@@ -1,11 +1,11 @@
-"""Fits a level's ground to the water: floodplains, channels, lake beds, beaches and sea cliffs."""
+"""Fits a level's ground to the water: floodplains, channels and lake beds."""
 
 from typing import NamedTuple
 
 import numpy as np
 
 from terrain.arrays import Floats
-from terrain.compiled import inlined, kernel
+from terrain.compiled import kernel
 from terrain.land.erosion.local import streams
 from terrain.land.erosion.local.blocks import Blocks
 from terrain.land.erosion.local.stamps import (
@@ -30,10 +30,10 @@ CHANNEL_CELL = F(5)  # metres; a coarser level shows only that share of a channe
 SCROLL_HEIGHT, SCROLL_LENGTH = F(0.08), F(9)  # of the bars that meanders leave, in channel depths
 BANK_HEIGHT = F(0.7)  # above the water, in channel depths
 RAGGED_FLOOR, HIGHEST_DYKE = F(0.35), F(0.25)  # cells
+BESIDE_RIVER = F(0.06)  # the least slope down to a floodplain
+SHORE_HEIGHT = F(0.01)  # metres
 SCOUR = F(2.5)
 SILT = F(3)  # metres on a floodplain, for each metre of channel
-SURF_CELLS = 3, 60  # metres; the levels between these are cut back by waves
-CLIFF_RETREAT, BEACH_SLOPE, BEACH_SHARE = F(1.1), F(0.04), F(0.14)
 
 
 class Rivers(NamedTuple):
@@ -73,31 +73,21 @@ def rivers_in(blocks: Blocks, window: Window, cell: F) -> Rivers:
     return Rivers(planes, places, beds, links.area * cells * cells)
 
 
-@inlined
-def _shore(height: F, steep: F, exposure: F, cell: F) -> F:
-    """Waves cut a steep coast back to a cliff, and leave a beach at its foot."""
-    cliff = steep * CLIFF_RETREAT * exposure + F(1e-6)
-    beach = (height - cliff * F(0.6)) * BEACH_SHARE
-    within = ease((cliff - height) / (steep * F(0.6) + F(1e-6)) + F(0.5)) * ease(
-        height / cliff * F(0.4) + F(1.3)
-    )
-    return height + (beach - height) * within * ease(steep / (cell * BEACH_SLOPE) - ONE)
-
-
 @kernel
 def fit(
-    planes: Floats, steep: Floats, patches: Floats, talus: Floats, cell: F, surf: F, scour: F,
-    target: Floats, sediment: Floats, water: Floats, free: Floats,
+    planes: Floats, patches: Floats, talus: Floats, cell: F, scour: F,
+    target: Floats, sediment: Floats, water: Floats, base: Floats, free: Floats,
 ) -> None:  # fmt: skip
-    """Change the target and the sediment. Fill in the level of standing `water`, and how `free`
-    each point is to erode: 0 in a channel, whose height is settled. Lakes are hollowed out by
+    """Change the target and the sediment. Fill in the level of standing `water`, the `base` that
+    no point may be worn below, and how `free` each is to erode. Lakes are hollowed out by
     `scour` times their depth, and their shores are wherever the ground then meets them."""
     shown = min(ONE, CHANNEL_CELL / cell)
     for row in range(len(target)):
         weights, levels, depths = planes[WEIGHT, row], planes[LEVEL, row], planes[DEPTH, row]
         banks, floors, lakes = planes[BANK, row], planes[FLOOR, row], planes[LAKE, row]
         heights, silt, waters, frees = target[row], sediment[row], water[row], free[row]
-        steeps, noise, wall = steep[row], patches[row], talus[0, min(row, talus.shape[1] - 1)]
+        bases = base[row]
+        noise, wall = patches[row], talus[0, min(row, talus.shape[1] - 1)]
         for i in range(len(heights)):
             inverse = ONE / (weights[i] + F(1e-30))
             level, depth = levels[i] * inverse, depths[i] * inverse
@@ -117,8 +107,8 @@ def fit(
             height += (fitted - height) * ease(ONE - floor / REACH)
 
             apart = ease(min(bank, F(9)) * F(0.45) - F(0.15))
-            coast = _shore(height, steeps[i], ease(patch * F(0.25) + F(0.65)), cell)
             channel = ease(F(0.5) - bank * F(0.7)) * depth * shown * (ONE + BANK_HEIGHT)
-            heights[i] = height + (coast - height) * surf * apart - channel
+            heights[i] = max(height - channel, min(height, plain - channel))
             silt[i] = max(silt[i], ease(F(0.5) - floor) * depth * SILT)
+            bases[i] = plain + outside * cell * BESIDE_RIVER if floor < REACH else SHORE_HEIGHT
             waters[i], frees[i] = level if lake > 0 else ZERO, apart

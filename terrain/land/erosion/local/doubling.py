@@ -15,17 +15,23 @@ REACH = 4 + FARTHEST_WARP + 1 + 2
 DRAINING_STEPS = FARTHEST_WARP + 1  # no point is further than this from one of the parent's
 
 
+@inlined
+def _midpoint(first: F, second: F, third: F, fourth: F, far: F) -> F:
+    """A cubic dips at the foot of a slope, but may not dip under the sea there."""
+    middle, lower = (second + third) * (F(0.5) + far) - (first + fourth) * far, min(second, third)
+    return max(middle, lower * F(0.7)) if lower > 0 else middle
+
+
 @kernel
 def doubled(values: Floats, far: np.float32) -> Floats:
     """Midpoints both ways: linear if `far` is 0, and cubic if it is 1/16."""
     rows, columns = values.shape
-    near = F(0.5) + far
     result = np.empty((2 * rows, 2 * columns), F)
     for row in range(rows):
         own, out = values[row], result[2 * row]
         for i in range(columns - 3):
             out[2 * i + 2] = own[i + 1]
-            out[2 * i + 3] = (own[i + 1] + own[i + 2]) * near - (own[i] + own[i + 3]) * far
+            out[2 * i + 3] = _midpoint(own[i], own[i + 1], own[i + 2], own[i + 3], far)
         out[0] = out[1] = own[0]
         for i in range(2 * columns - 4, 2 * columns):
             out[i] = own[i // 2]
@@ -34,7 +40,7 @@ def doubled(values: Floats, far: np.float32) -> Floats:
         third, fourth = result[2 * min(row + 1, rows - 1)], result[2 * min(row + 2, rows - 1)]
         out = result[2 * row + 1]
         for i in range(2 * columns):
-            out[i] = (second[i] + third[i]) * near - (first[i] + fourth[i]) * far
+            out[i] = _midpoint(first[i], second[i], third[i], fourth[i], far)
     return result
 
 

@@ -13,6 +13,7 @@ from terrain.land.water.reaches import Nodes, main_sources
 Points = NDArray[np.int32]
 Ways = NDArray[np.int8]
 STEPS = np.column_stack((np.append(DOWN, 0), np.append(EAST, 0)))  # NO_RECEIVER takes the last
+CURVE_PLANES = 8
 SMOOTHINGS = 2
 CURVE_REACH = SMOOTHINGS + 3  # links on either side that a curve depends on
 
@@ -72,6 +73,11 @@ class Curves(NamedTuple):
     chord: Floats
     leaving: Floats
     arriving: Floats
+
+    @classmethod
+    def of(cls, planes: Floats) -> "Curves":
+        """From the last planes of a stack."""
+        return cls(*planes[-CURVE_PLANES:].reshape(len(cls._fields), 2, *planes.shape[1:]))
 
     def at(self, t: Floats) -> Floats:
         """[axis, link, sample], for t from 0 to 1."""

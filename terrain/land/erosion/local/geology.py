@@ -19,7 +19,7 @@ ROOT_LEVEL, VALLEY_LEVEL = 5, 7  # where trunk rivers are routed, and where thei
 COARSE_BLOCK, FINE_BLOCK = 32, 64  # points a side
 BLUR_GAIN = 2.55  # restores the deviation of white noise, times the root of the blurs
 BORDER_SHARPNESS = 1.6  # between the regions of a mixed landscape
-VIGOUR_RANGE = 0.25, 1.75  # from smooth upland to badland, beside a country's usual dissection
+VIGOUR_RANGE = 0.45, 1.7  # from smooth upland to badland, beside a country's usual dissection
 
 
 class Geology:

@@ -9,15 +9,16 @@ from terrain.compiled import kernel
 from terrain.land.erosion.local.geology import Geology, Traits
 from terrain.land.erosion.local.stencils import ONE, ZERO, F, blur, ease, slope
 from terrain.land.erosion.local.sweep import (
+    BASE,
     CREEP,
     HILLSIDE,
     INCISION,
     SWEEP_REACH,
     TARGET,
-    WATER,
     sweep,
 )
 from terrain.land.erosion.local.weathering import (
+    BED_AREA,
     BUMP_GAIN,
     DISSECTION,
     HALF_BURIED,
@@ -36,8 +37,9 @@ SETTLING_PULL, WEATHERING_PULL, WEATHERING_SWEEPS = 0.6, 0.85, 2
 LEAST_DROP = 1e-4  # of a cell, which the guard keeps between a point and its receiver
 HEAD_CELLS, HEAD_GROWTH = 6, 1.2  # drain to a gully's head; more at levels finer than a hillslope
 HALF_CUT = F(0.5)  # hillslopes across a cell of the level that cuts half as much as a coarse one
-GRAVEL_WEAR = F(0.4)  # of sediment, beside rock
+GRAVEL_WEAR = F(0.3)  # of sediment, beside rock
 LEAST_HILLSIDE = F(0.008)  # the slope that gullies give even a plain
+CAPROCK = F(0.9)  # how far level beds of hard rock hold up the coarse levels' slopes
 PAST_TALUS = F(1.15)  # a hillside steepens no further than about this many times its talus slope
 PATCHINESS = F(0.15)  # of the rock's strength, from one hillside to the next
 SEED_BUMPS = F(0.16)  # of the slope; gullies grow from these
@@ -54,7 +56,7 @@ class Schedule(NamedTuple):
 
     @property
     def reach(self) -> int:
-        return SWEEP_REACH * (self.settling + self.eroding + WEATHERING_SWEEPS)
+        return SWEEP_REACH * (self.settling + self.eroding + WEATHERING_SWEEPS) + 1
 
 
 class Hillsides(NamedTuple):
@@ -67,6 +69,7 @@ class Hillsides(NamedTuple):
     steep: Floats  # metres for each cell, blurred
     patches: Floats  # smooth noise
     water: Floats  # the level of the sea or lake
+    base: Floats  # nothing is worn below this: the sea, or the bank of a river nearby
     free: Floats  # 0 where a river has settled the height
 
 
@@ -76,13 +79,13 @@ def steepness(heights: Floats) -> Floats:
 
 def worn(geology: Geology, window: Window, ground: Hillsides, schedule: Schedule) -> Floats:
     """The heights, drained areas and sediment, as one stack."""
-    heights, target, area, sediment, steep, patches, water, free = ground
+    heights, target, area, sediment, steep, patches, water, base, free = ground
     country, cell = Traits(geology, window), F(geology.cell(window.level))
     traits, grit = country.stacked(*TRAITS), geology.chance("grit").normal(window)
     bumps, fine = blur(grit, 1), geology.typical.hillslope / cell
-    head = HEAD_CELLS + HEAD_GROWTH * fine * np.sqrt(fine)
+    head = F(HEAD_CELLS + HEAD_GROWTH * fine * np.sqrt(fine))
     laws = np.empty((5, window.rows, window.columns), F)
-    laws[WATER] = water
+    laws[BASE] = base
     _set_laws(
         target, sediment, steep, patches, water, free, slope(target), bumps, country.vigour,
         traits, cell, F(1 + 2 / head), laws,
@@ -96,7 +99,10 @@ def worn(geology: Geology, window: Window, ground: Hillsides, schedule: Schedule
     else:
         bed, bedding = cell * THIN_BEDS, THIN_BEDDING * (thick > cell)
     surroundings = sediment, steep, patches, water, free
-    weather(heights, area, *surroundings, bumps, grit, traits, cell, bed, bedding, laws[TARGET])
+    gullied = blur(np.minimum(area, max(2 * BED_AREA / (cell * cell), 2 * head)), 1)
+    weather(
+        heights, gullied, *surroundings, bumps, grit, traits, cell, bed, bedding, head, laws[TARGET]
+    )
     steps = [(0.0, WEATHERING_PULL)] * WEATHERING_SWEEPS
     heights, area = sweep(heights, area, laws, steps, head, cell * LEAST_DROP)
     return np.stack((heights, area, sediment))
@@ -132,5 +138,13 @@ def _set_laws(
             dry = ease((ground[x] - level[x]) / (fall + cell * F(0.01)) + F(0.5))
             targets[x] = ground[x] + smooth[x] * BUMP_GAIN * SEED_BUMPS * fall * loose * coarse
             hillsides[x] = hillside * max(ONE + noise[x] * PATCHINESS * coarse, F(0.3))
-            incisions[x] = CUTTING * dry * loose * (F(0.25) + F(0.75) * coarse)
-            creeps[x] = (LEAST_CREEP + rounding[x] * CREEPING * (ONE - coarse)) * loose
+            incisions[x] = (
+                CUTTING
+                * dry
+                * loose
+                * (F(0.25) + F(0.75) * coarse)
+                * (ONE - strata[x] * coarse * CAPROCK)
+            )
+            creeps[x] = (
+                LEAST_CREEP + rounding[x] * CREEPING * (ONE - coarse * coarse * F(0.6))
+            ) * loose

@@ -17,6 +17,7 @@ from terrain.land.erosion.local.stencils import F
 from terrain.land.erosion.local.streams import find_streams
 from terrain.land.erosion.local.surveyed import surveyed_level
 from terrain.land.erosion.local.trunks import route_trunks
+from terrain.land.erosion.local.valleys import sea_rise
 from terrain.land.quadtree.refine import Lattice, Rule, cubic
 from terrain.land.quadtree.window import Outline, Window
 from terrain.land.shaping.methods import Spectrum
@@ -57,9 +58,8 @@ class Landscape:
         else:
             bedrock = Bedrock(geology, steered)
             roots = Blocks(ROOT_LEVEL, COARSE_BLOCK, partial(route_trunks, bedrock))
-            self._ground = Blocks(
-                self.first, COARSE_BLOCK, partial(first_level, bedrock, roots)
-            ).read
+            build = partial(first_level, bedrock, roots, sea_rise(bedrock, roots))
+            self._ground = Blocks(self.first, COARSE_BLOCK, build).read
             self._base_level = bedrock.base_level
         self._stack_levels()
 

@@ -9,7 +9,9 @@ from terrain.land.curves import smoothstep
 from terrain.land.erosion.local import channels, doubling, hillslopes
 from terrain.land.erosion.local.bedrock import Bedrock
 from terrain.land.erosion.local.blocks import Blocks
+from terrain.land.erosion.local.coasts import cut_coast, surf_level
 from terrain.land.erosion.local.doubling import CUBIC, FARTHEST_WARP, LINEAR, doubled, warped
+from terrain.land.erosion.local.drainage import Curves
 from terrain.land.erosion.local.geology import Geology, Traits
 from terrain.land.erosion.local.hillslopes import Hillsides, Schedule, steepness, worn
 from terrain.land.erosion.local.stamps import FLOOR
@@ -29,13 +31,16 @@ FILL_SLOPE = 4e-4
 Reader = Callable[[Window], Floats]
 
 
-def first_level(bedrock: Bedrock, roots: Blocks, inner: Window) -> Floats:
+def first_level(bedrock: Bedrock, roots: Blocks, risen: F, inner: Window) -> Floats:
     """Heights, drained areas and sediment, as at every level, and then the trunks' own areas."""
     geology, window = bedrock.geology, inner.grown(FIRST_MARGIN)
-    heights, area, sediment, hardness = cut_first_valleys(bedrock, roots, window)
+    heights, area, sediment, hardness = cut_first_valleys(bedrock, roots, risen, window)
     patches = geology.noise("patches", window, 2) + (hardness - 1) * BEDS_SHOW
     sea, free = np.zeros_like(heights), np.ones_like(heights)
-    ground = Hillsides(heights, heights, area, sediment, steepness(heights), patches, sea, free)
+    shore = sea + channels.SHORE_HEIGHT
+    ground = Hillsides(
+        heights, heights, area, sediment, steepness(heights), patches, sea, shore, free
+    )
     planes = np.concatenate((worn(geology, window, ground, FIRST_SCHEDULE), area[None]))
     return window.cut(planes, inner)
 
@@ -63,13 +68,12 @@ def next_level(geology: Geology, above: Reader, network: Blocks, inner: Window) 
     area, sediment = warped(doubled(area * 2, LINEAR), down, east), doubled(sediment, LINEAR)
 
     steep, patches = steepness(target), geology.noise("patches", window, 2)
-    water, free = np.empty_like(target), np.empty_like(target)
-    surf = F(channels.SURF_CELLS[0] < cell <= channels.SURF_CELLS[1])
+    water, base, free = np.empty((3, *target.shape), F)
     scour = channels.SCOUR * (parent.level == network.level)
     talus = Traits(geology, window).stacked("talus")
-    channels.fit(
-        rivers.planes, steep, patches, talus, cell, surf, scour, target, sediment, water, free
-    )
+    channels.fit(rivers.planes, patches, talus, cell, scour, target, sediment, water, base, free)
+    if window.level == surf_level(geology):
+        cut_coast(geology, window, steep, patches, target, sediment, free)
 
     # The parent's links and the rivers are laid down as falling lines. All other points come down
     # to the target only as far as they can drain to such a line, or to the sea or a lake.
@@ -77,7 +81,7 @@ def next_level(geology: Geology, above: Reader, network: Blocks, inner: Window) 
     doubling.lay_links(heights, down, east, levels)
     rivers.lay(levels, area)
     heights = drained(levels, target, cell * FILL_SLOPE, doubling.DRAINING_STEPS)
-    ground = Hillsides(heights, target, area, sediment, steep, patches, water, free)
+    ground = Hillsides(heights, target, area, sediment, steep, patches, water, base, free)
     return window.cut(worn(geology, window, ground, schedule_of(geology, window.level)), inner)
 
 
@@ -90,6 +94,6 @@ def _warp(geology: Geology, parent: Window, network: Blocks, floor: Floats) -> l
     if parent.level == network.level:  # this once, valleys move to where their rivers are drawn
         planes = network.read(parent)
         nearness = blur((planes[0] > 0).astype(F), 1) + F(0.03)
-        for way, offsets in zip(warp, planes[-8:-6], strict=True):
+        for way, offsets in zip(warp, Curves.of(planes).start, strict=True):
             way -= doubled(blur(offsets, 1) / nearness * 2, LINEAR)
     return [np.clip(way, -FARTHEST_WARP, FARTHEST_WARP, out=way) for way in warp]

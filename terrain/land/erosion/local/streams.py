@@ -10,6 +10,7 @@ from terrain.arrays import Floats
 from terrain.land.curves import smoothstep, soft_clip
 from terrain.land.erosion.local.blocks import Blocks
 from terrain.land.erosion.local.drainage import (
+    CURVE_PLANES,
     CURVE_REACH,
     Curves,
     Tree,
@@ -35,7 +36,7 @@ HALF_WIDTH, LEAST_HALF_WIDTH = F(2.8), F(0.5)  # metres; the first is for a squa
 GREAT_RIVER = F(20)  # kilometres across its basin, past which a river widens more slowly
 CHANNEL_DEPTH = F(0.7)  # metres, times the root of the half width
 TERRACE = F(3)  # metres by which a river has cut into its valley's old floor
-DOWNCUT = F(0.3)  # of a link's fall; without it, gullies beside a steep stream would outcut it
+DOWNCUT = F(0.8)  # of a link's fall; without it, gullies beside a steep stream would outcut it
 GENTLE = F(0.03)  # the slope of a stream with a quarter of the widest floodplain
 FLOODPLAIN, WIDEST_FLOOR = F(16), F(2)  # in half widths of the channel, and in cells
 MEANDER_LENGTH, MOST_BENDS = F(26), 5  # half widths for each wave, and waves for each link
@@ -100,7 +101,7 @@ class Network(NamedTuple):
         stack = blocks.read(window)
         rows, columns = np.nonzero(stack[0])
         nodes = stack[:, rows, columns]
-        return cls((rows, columns), Links(*nodes[:-8]), Curves(*nodes[-8:].reshape(4, 2, -1)))
+        return cls((rows, columns), Links(*nodes[:-CURVE_PLANES]), Curves.of(nodes))
 
     def only(self, chosen: Nodes) -> "Network":
         rows, columns = self.points
@@ -188,7 +189,12 @@ def find_streams(geology: Geology, ground: Callable[[Window], Floats], inner: Wi
     ) + F(0.2)
     floor = np.maximum((floor[below] + floor[tree.source] + floor * 2) * F(0.25), half_width)
     is_spring = tree.source == np.arange(size.size)
-    level = _graded(below, level + (level[below] - level) * (DOWNCUT * ~is_spring), floor, cell)
+    level = _graded(
+        below,
+        level + (level[below] - level) * np.where(is_spring, DOWNCUT / 2, DOWNCUT),
+        floor,
+        cell,
+    )
     cut = min(TERRACE, geology.typical.relief * TERRACE_SHARE)
     level = level * ((level + cut) / (level + cut + cut))
 
@@ -216,11 +222,11 @@ def find_streams(geology: Geology, ground: Callable[[Window], Floats], inner: Wi
     length = np.sqrt(curves.chord[0] * curves.chord[0] + curves.chord[1] * curves.chord[1])
     bends = length / (half_width * MEANDER_LENGTH) * (luck("bends") + F(0.5))
     bends = np.rint(bends).clip(1, MOST_BENDS)
-    swing = np.minimum(floor * F(0.7) + half_width, length / bends * F(0.3))
+    swing = np.minimum(floor * F(0.7) + half_width * 2, length / bends * F(0.3))
     swing *= (
         smoothstep(length / (half_width * 12) - F(0.5))
         * (lake == 0)
-        * (luck("swings") * F(0.7) + F(0.3))
+        * (luck("swings") * F(0.6) + gentle * F(0.5))
     )
     is_main = tree.is_main | (lake > 0)
     described = Links(
@@ -243,7 +249,7 @@ def find_streams(geology: Geology, ground: Callable[[Window], Floats], inner: Wi
         run_south=tree.run[0],
         run_east=tree.run[1],
     )
-    stack = np.zeros((len(described) + 8, ways.size), F)
+    stack = np.zeros((len(described) + CURVE_PLANES, ways.size), F)
     stack[:, tree.points] = np.concatenate((described, *curves))
     return window.cut(stack.reshape(-1, *heights.shape), inner)
 

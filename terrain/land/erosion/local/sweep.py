@@ -18,7 +18,7 @@ UNBOUNDED = F(1e30)
 SIDE_WEIGHT, CORNER_WEIGHT = F(0.2), F(0.05)  # the mean of the neighbours that favours no bearing
 
 # The rows of `laws`, one value for each point. Slopes are in metres for each cell.
-TARGET, HILLSIDE, INCISION, CREEP, WATER = range(5)
+TARGET, HILLSIDE, INCISION, CREEP, BASE = range(5)
 
 
 @inlined
@@ -76,7 +76,7 @@ def _wear(
     share_n, share_l, share_s = _rows(share, start, width)
     low_n, low_l, low_s = _rows(lowest, start, width)
     target, hillside = laws[TARGET][start:], laws[HILLSIDE][start:]
-    incision, creep, water = laws[INCISION][start:], laws[CREEP][start:], laws[WATER][start:]
+    incision, creep, base = laws[INCISION][start:], laws[CREEP][start:], laws[BASE][start:]
     worn, area = worn[start:], area[start:]
     for i in range(heights.size - 2 * start):
         own = level[i + 1]
@@ -118,7 +118,8 @@ def _wear(
         )
         receiver = low_l[i + 1]
         ceiling = max((own + donor) * HALF - least_drop, own) if receiver < own else own
-        floor = min((own + receiver) * HALF + least_drop, own) if own > water[i] else -UNBOUNDED
+        ceiling = ceiling if own > 0 else min(ceiling, own * HALF)  # the sea stays sea
+        floor = min(max((own + receiver) * HALF + least_drop, base[i]), own)
         worn[i] = min(max(wanted, floor), ceiling)
 
 
@@ -127,7 +128,7 @@ def sweep(
     area: Floats,
     laws: Floats,
     steps: list[tuple[float, float]],
-    head_area: float,
+    head_area: F,
     least_drop: F,
 ) -> tuple[Floats, Floats]:
     """The heights and drained areas after a sweep for each (pace, pull) in `steps`.

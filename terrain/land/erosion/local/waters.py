@@ -88,7 +88,7 @@ class LandscapeWaters:
         links, receiver = network.links, network.receivers(window)
         at_sea, is_lake = links.flow == 0, (links.lake > 0) | (links.end_lake > 0)
         fewest = streams.fewest_cells(landscape.geology)
-        scarcity = (1 - amount) ** 3
+        scarcity = (1 - amount) ** 6
         is_shown = (
             is_lake if only_lakes else links.flow >= (amount < 1) * fewest + scarcity * MAIN_RIVER
         )

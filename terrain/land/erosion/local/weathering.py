@@ -11,8 +11,9 @@ HILLSLOPE, DISSECTION, ROUNDING, TALUS, STRATA, CRAGS = range(len(TRAITS))
 HALF_BURIED = F(1.5)  # metres of sediment that hide half of the rock's forms
 BUMP_GAIN = F(2.55)  # restores the deviation of blurred noise
 BARE_BUMPS, SOIL_BUMPS = F(0.2), F(0.035)  # of the fall across a cell
-TUSSOCKS = F(0.007)  # metres, times the root of a cell's
-CRAG_SLOPE = F(0.8)  # of the talus slope, from which rock shows
+TUSSOCKS = F(0.014)  # metres, times the root of a cell's
+CRAG_SLOPE = F(0.95)  # of the talus slope, from which rock shows
+SCREE = F(1)  # rock is buried where about this share of a gully head's area drains
 GULLY_BED, BED_AREA = F(0.16), F(4000)  # of a cell's width, and the square metres that cut one
 COARSEST_BED = F(16)  # metres; a wider cell cannot show one
 LEDGES, CRAG_LEDGES = F(0.085), F(0.7)  # of a bed's thickness, and the share of that in any crag
@@ -30,11 +31,12 @@ def ledge(beds: F) -> F:
 def weather(
     heights: Floats, area: Floats, sediment: Floats, steep: Floats, patches: Floats, water: Floats,
     free: Floats, bumps: Floats, grit: Floats, traits: Floats, cell: F, thickness: F, bedding: F,
-    target: Floats,
+    head: F, target: Floats,
 ) -> None:  # fmt: skip
-    """Fill in the target. `thickness` is of a bed in metres, and `bedding` is how boldly it shows."""
+    """Fill in the target. A bed is `thickness` metres thick, and shows as boldly as `bedding`."""
     tussock, is_fine = TUSSOCKS * np.sqrt(cell), ease(F(1.3) * (ONE - cell / COARSEST_BED))
     to_grade, to_beds, to_gully = ONE / cell, ONE / thickness, cell * cell / BED_AREA
+    to_scree = SCREE / head
     for y in range(len(target)):
         own = min(y, traits.shape[1] - 1)
         talus, strata, crags = traits[TALUS, own], traits[STRATA, own], traits[CRAGS, own]
@@ -45,7 +47,8 @@ def weather(
             height, fall, patch = ground[x], falls[x], noise[x]
             grade, exposed = fall * to_grade, HALF_BURIED / (HALF_BURIED + silt[x])
             steepest = grade / talus[x]
-            bare = ease((steepest - CRAG_SLOPE + patch * F(0.1)) * F(5)) * crags[x]
+            bare = ease((steepest - CRAG_SLOPE + patch * F(0.1)) * F(4)) * crags[x]
+            bare *= ease(F(1.25) - drained[x] * to_scree)  # scree buries the hollows and the foot
             bump = smooth[x] * BUMP_GAIN + white[x] * F(0.4)
             roughness = bare * BARE_BUMPS + SOIL_BUMPS * ease(F(0.3) - patch * F(0.4))
             slip = ease((patch - SLIP_RARITY) * F(4)) * ease(steepest * F(3) - ONE)
@@ -54,7 +57,9 @@ def weather(
             change = (
                 (bump * roughness - slip * SLIP_DEPTH) * fall + rock * min(ledges, ONE)
             ) * exposed
-            in_gully = ease(drained[x] * to_gully - F(0.3)) * is_fine
-            change = (change + bump * tussock) * (ONE - in_gully * F(0.7))
+            in_gully = ease(drained[x] * to_gully - F(0.1)) * is_fine
+            change = (change + white[x] * tussock * ease(patch * F(0.2) + F(0.6))) * (
+                ONE - in_gully * F(0.7)
+            )
             change -= in_gully * cell * GULLY_BED * min(grade * F(5), ONE)
             out[x] = height + change * loose[x] * ease((height - level[x]) / (fall + tussock))

@@ -1,0 +1,37 @@
+"""Waves cut a coast back to a cliff or a low bluff, and leave a beach at its foot."""
+
+import numpy as np
+
+from terrain.arrays import Floats
+from terrain.land.curves import smoothstep
+from terrain.land.erosion.local.geology import Geology, Traits
+from terrain.land.erosion.local.stencils import F
+from terrain.land.quadtree.window import Window
+
+RETREAT = 0.5  # of a hillslope's length, on a coast of the usual vigour
+RETREAT_CELLS = 2  # the level that cuts it is the first with this many cells to that length
+BEACH_SLOPE, SAND = F(0.045), F(8)  # and metres
+COVES = F(0.2)  # chance's part in the retreat
+
+
+def surf_level(geology: Geology) -> int:
+    level = geology.first + 1
+    while geology.cell(level) * RETREAT_CELLS > geology.typical.hillslope * RETREAT:
+        level += 1
+    return level
+
+
+def cut_coast(
+    geology: Geology, window: Window, steep: Floats, patches: Floats,
+    target: Floats, sediment: Floats, free: Floats,
+) -> None:  # fmt: skip
+    """Change the last three. The shore itself stays where it is."""
+    cell, vigour = F(geology.cell(window.level)), Traits(geology, window).vigour
+    cells = np.minimum(geology.typical.hillslope * F(RETREAT) / cell, F(2 * RETREAT_CELLS))
+    retreat = cells * np.maximum(vigour * F(0.6) + F(0.3) + patches * COVES, F(0.2))
+    fall = steep + cell * F(1e-3)
+    inland = np.abs(target) / fall  # cells
+    beach = smoothstep((retreat - inland) * F(1.6) + F(0.5)) * free
+    target *= 1 + (np.minimum(cell * BEACH_SLOPE / fall, 1) - 1) * beach
+    np.maximum(sediment, smoothstep(retreat - inland) * SAND, out=sediment)
+    free *= smoothstep((inland - retreat) * F(0.4) - F(0.2))
