@@ -1,7 +1,9 @@
 """Reads palettes: our TOML, GIMP's .gpl, Lospec's .hex and GMT's .cpt."""
 
+import math
 import re
 from functools import lru_cache
+from itertools import pairwise, takewhile
 from typing import Any
 
 import numpy as np
@@ -13,6 +15,11 @@ from terrain.options.palette_option import PALETTE, PALETTE_FOLDER
 from terrain.options.presets import locate_key, read_toml
 
 MOST_COLOURS = 4096
+ABYSS = 48  # a colour with no channel above this may be the deepest water, whatever its hue
+GRADUAL_STEP = 80  # the distance in red, green and blue within which a ramp's neighbours lie
+FEWEST_GRADUAL = 8  # fewer colours may lie that close by chance
+_HEX_COLOUR = re.compile(r"#?([0-9a-fA-F]{6})(\s*(;|//|#\s).*|\s+[^0-9a-fA-F#].*|,)?")
+_HEX_COMMENT = re.compile(r"$|;|//|#(?![0-9a-fA-F]{3,}\b)")  # "#12345" is a mistyped colour
 _TOML_KEYS = ("description", "sea", "land", "smooth", "shaded", "exact", "rock", "river", "biomes")
 
 
@@ -88,25 +95,40 @@ def _read_gpl(file: InputFile) -> list[Colour]:
 def _read_hex(file: InputFile) -> list[Colour]:
     colours = []
     for number, line in enumerate(file.text().splitlines(), 1):
-        if match := re.fullmatch(r"\s*#?([0-9a-fA-F]{6})\s*", line):
+        if match := _HEX_COLOUR.fullmatch(line.strip()):
             colours.append(Tint().parse(f"#{match[1]}"))
-        elif line.strip():
+        elif not _HEX_COMMENT.match(line.strip()):
             raise TerrainError(f"{file.name}, line {number}: {quoted(line)} is not rrggbb.")
     return colours
 
 
 def _from_colour_list(colours: list[Colour]) -> Palette:
-    """These formats give no heights. A list whose blues all come first, or that has none, runs
-    from the sea floor to the peaks; any other is a box of paints for the retro look."""
+    """These formats give no heights. A ramp keeps its order, from the sea floor to the peaks;
+    any other list is a box of paints for the retro look."""
     blues = [colour for colour in colours if _is_blue(colour)]
-    if not blues or len(blues) == len(colours):
-        blues = colours[: max(1, len(colours) // 4)]
-    if colours[: len(blues)] == blues:
-        sea = Ramp.even(blues[::-1], smooth=False)
-        return Palette(sea, Ramp.even(colours[len(blues) :], smooth=False), exact=True)
+    is_gradual = _is_gradual(colours)
+    if is_gradual and _sea_colours(colours[::-1]) and not _sea_colours(colours):
+        colours = colours[::-1]
+    sea = _sea_colours(colours)
+    if is_gradual or set(blues) <= set(sea):
+        count = len(sea) if 0 < len(sea) < len(colours) else max(1, len(colours) // 4)
+        ramps = (Ramp.even(part, smooth=False) for part in (colours[:count][::-1], colours[count:]))
+        return Palette(next(ramps), next(ramps), exact=True)
     look = load_palette("retro")
     others = [colour for colour in colours if colour not in blues]
     return Palette(_painted(look.sea, blues), _painted(look.land, others), exact=True)
+
+
+def _sea_colours(colours: list[Colour]) -> list[Colour]:
+    """The start of the list, up to its last blue before any colour that water cannot have."""
+    watery = list(takewhile(lambda each: max(each) <= ABYSS or each[2] >= max(each[:2]), colours))
+    return watery[: max((i for i, each in enumerate(watery, 1) if _is_blue(each)), default=0)]
+
+
+def _is_gradual(colours: list[Colour]) -> bool:
+    """Whether each colour is close to the next, but for one jump at the shore."""
+    jumps = sum(math.dist(*pair) > GRADUAL_STEP for pair in pairwise(colours))
+    return len(colours) >= FEWEST_GRADUAL and jumps <= 1
 
 
 def _is_blue(colour: Colour) -> bool:
