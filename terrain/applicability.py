@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from terrain.errors import TerrainError
 from terrain.formats.palettes import load_palette
-from terrain.land.base import control_of
+from terrain.land.base import model_of
 from terrain.land.needles import notes_on_relief
 from terrain.land.shaping.shapes import SHAPES
 from terrain.options.declare import Source, declared, spelling
@@ -33,13 +33,19 @@ class Condition(NamedTuple):
 
 
 def _in_metres(recipe: Recipe) -> bool:
-    control = control_of(recipe) if recipe.from_ else None
-    return control is not None and control.in_metres
+    return (model := model_of(recipe)) is not None and model.in_metres
+
+
+def _has_own_relief(recipe: Recipe) -> bool:
+    return (model := model_of(recipe)) is not None and model.in_metres and not model.is_unit
+
+
+def _has_place(recipe: Recipe) -> bool:
+    return (model := model_of(recipe)) is not None and model.placement is not None
 
 
 def _is_detailed(recipe: Recipe) -> bool:
-    control = control_of(recipe) if recipe.from_ else None
-    return control is not None and control.is_detailed(recipe.sketch)
+    return (model := model_of(recipe)) is not None and model.is_detailed(recipe.sketch)
 
 
 def _writes(recipe: Recipe, *names: str) -> bool:
@@ -97,9 +103,30 @@ CONDITIONS = [
         ("from", "corners"),
     ),
     Condition(
-        ("sea", "relief", "sketch"),
+        ("sea", "sketch"),
         _in_metres,
-        "cannot be used with a --from file in metres, whose heights are kept as they are",
+        "cannot be used with a --from file in metres; try --sea-level, or --read-as relative",
+        ("from", "read-as"),
+    ),
+    Condition(
+        ("relief",),
+        _has_own_relief,
+        "cannot be used with a --from file in metres, unless with --read-as relative",
+        ("from", "read-as"),
+    ),
+    Condition(
+        ("read-as", "band", "crop", "thin"), lambda recipe: recipe.from_ is None, "needs --from"
+    ),
+    Condition(
+        ("sea-level",),
+        lambda recipe: not _in_metres(recipe),
+        "needs a --from file in metres; for other land, --sea sets the share under water",
+        ("from", "read-as"),
+    ),
+    Condition(
+        ("georeference",),
+        lambda recipe: recipe.georeference is not False and not _has_place(recipe),
+        "needs a --from file that states where it lies",
         ("from",),
     ),
     Condition(
@@ -139,6 +166,12 @@ CONDITIONS = [
         lambda recipe: not (recipe.erode or recipe.has_rivers or _writes(recipe, "flow")),
         "needs --erode, --rivers or --layers flow",
         ("erode", "rivers", "layers"),
+    ),
+    Condition(
+        ("georeference",),
+        lambda recipe: not (recipe.has_rivers or _writes(recipe, "tiff")),
+        "needs --export tiff, or rivers",
+        outcome=NOTED,
     ),
     _for_exports(("mesh-error", "triangles"), *MESHES, "godot"),
     _for_exports(("lods",), "glb", "obj"),
@@ -213,10 +246,10 @@ def reconciled(recipe: Recipe, sources: Sequence[Source]) -> Recipe:
     return recipe
 
 
-def without_refused(recipe: Recipe) -> Recipe:
+def without_refused(recipe: Recipe, *only: str) -> Recipe:
     """A recipe that was changed after its check, made fit to be stored and opened again."""
     for key in idle_options(recipe, REFUSED):
-        recipe = _unset(recipe, key)
+        recipe = _unset(recipe, key) if key in only or not only else recipe
     return recipe
 
 
@@ -237,7 +270,17 @@ def governed_by(cause: str) -> list[str]:
 
 def notes_on_recipe(recipe: Recipe) -> list[str]:
     idle = idle_options(recipe, NOTED)
-    return [_note(key, reason) for key, reason in idle.items() if _is_set(recipe, key)]
+    unread = [_note(key, reason) for key, reason in idle.items() if _is_set(recipe, key)]
+    return notes_on_reading(recipe) + unread
+
+
+def notes_on_reading(recipe: Recipe, *, only_doubts: bool = False) -> list[str]:
+    """What the --from file was found to hold, and then what was guessed or changed."""
+    if (model := model_of(recipe)) is None:
+        return []
+    from terrain.land.imported.notes import doubts, summary
+
+    return ([] if only_doubts else summary(model, recipe)) + doubts(model, recipe)
 
 
 def notes_on_flags(flags: Collection[str], recipes: Collection[Recipe]) -> list[str]:

@@ -8,10 +8,10 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from terrain.applicability import notes_on_flags
+from terrain.applicability import notes_on_flags, notes_on_reading
 from terrain.cache import memoized
-from terrain.export.save import Saved, save
-from terrain.land.base import base_land, outline_of
+from terrain.export.save import Saved, is_picture, save
+from terrain.land.base import base_land, outline_of, unrounded_land
 from terrain.land.quadtree.window import Outline
 from terrain.land.water.lattice import LatticeWaters
 from terrain.recipe import Recipe
@@ -50,7 +50,9 @@ def build_world(
         )
 
     # Base land: from the seed, the corners or the user's file.
-    surface = memoized(base_land, for_base, outline)
+    base = memoized(base_land, for_base, outline)
+    unrounded = memoized(unrounded_land, for_base, outline)
+    surface = unrounded if ground.erode or (shaped.edit and ground.has_rivers) else base
 
     if ground.erode:
         from terrain.land.erosion.lattice.stages import erode, eroded_surface
@@ -63,11 +65,12 @@ def build_world(
 
         surface = memoized(terraced, surface, ground.terraces)
 
+    drained = unrounded if surface is base else surface
     if ground.has_rivers:
         from terrain.land.water.network import find_network
 
-        network = network or memoized(find_network, for_water, surface)
-    waters = LatticeWaters(for_water, surface, eroded.sediment if eroded else None, network)
+        network = network or memoized(find_network, for_water, drained)
+    waters = LatticeWaters(for_water, drained, eroded.sediment if eroded else None, network)
 
     rebuild = partial(build_world, ground, outline, eroded, network)
     return World(ground, outline, surface, waters, rebuild)
@@ -85,4 +88,6 @@ def region_of(recipe: Recipe) -> Region:
 def write_map(request: Request, path: Path, region: Region | None = None) -> Saved:
     """The last stages: layers, features and exports. A caller may have the region already."""
     files, notes = save(request, path, region or partial(region_of, request.recipe))
+    if is_picture(path):  # a folder's notes hold these already
+        notes += notes_on_reading(request.recipe)
     return Saved(files, notes + notes_on_flags(request.flags, [request.recipe]))

@@ -5,13 +5,14 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from terrain.applicability import check_tile, reconciled
+from terrain.applicability import check_tile, reconciled, without_refused
 from terrain.errors import TerrainError
-from terrain.land.base import control_of
+from terrain.land.base import model_of
 from terrain.options.declare import Source, input_paths, settle, spelling
 from terrain.options.kinds import random_seed
 from terrain.options.presets import TERRAIN_KIND, Preset
 from terrain.recipe import Recipe
+from terrain.recipe.elevation_file import HeldFile
 from terrain.recipe.versions import DEFAULTS
 
 USUAL_CELLS = 512
@@ -45,18 +46,38 @@ def make_request(preset: Preset | None, *overrides: Source) -> Request:
     if "seed" not in given:
         recipe = replace(recipe, seed=random_seed())
 
-    control = control_of(recipe) if recipe.from_ else None
-    recipe = reconciled(recipe, sources)
-    if control is not None and "size" not in given:
-        recipe = replace(
-            recipe, size=_size_for(control.values.shape, keep_samples=control.in_metres)
-        )
-    if control is not None and control.extent is not None and "extent" not in given:
-        place = Source({"extent": control.extent}, lambda _: "terrain.json, the map's extent")
+    recipe = reconciled(_as_it_was_read(recipe, sources), sources)
+    if (model := model_of(recipe)) is not None and "size" not in given:
+        rows, columns = model.values.shape
+        size = _size_for((rows, columns), keep_samples=model.in_metres)
+        is_array = isinstance(recipe.from_, HeldFile) and recipe.from_.suffix == ".npy"
+        recipe = replace(recipe, size=(columns, rows) if is_array else size)
+    if model is not None and model.extent is not None and "extent" not in given:
+        source = model.name if model.placement else "terrain.json"
+        place = Source({"extent": model.extent}, lambda _: f"{source}, the map's extent")
         recipe = replace(recipe, extent=settle(Recipe, place).extent)
     check_tile(recipe)
     name, paths = (preset.name, preset.paths) if preset else (TERRAIN_KIND, ())
     return Request(recipe, name, paths, "seed" not in given, _keys(overrides))
+
+
+def _as_it_was_read(recipe: Recipe, sources: list[Source]) -> Recipe:
+    """Release 0.1.0 took some models for pictures, and a picture's options must still work."""
+    if (model := model_of(recipe)) is None or not model.in_metres or recipe.read_as:
+        return recipe
+    rank = max(rank for rank, source in enumerate(sources) if "from" in _keys([source]))
+    with_file = _keys(sources[rank:])
+    scaling = (
+        {"sea", "relief", "sketch"} if model.may_be_greys else {"sea"} if model.is_unit else ()
+    )
+    if with_file.intersection(scaling):
+        return replace(recipe, read_as="relative")
+    # Such a model may also count as detailed now, which its stored recipe could not foresee.
+    is_stored = str(sources[rank].values.get("from")).startswith("inputs/from/")
+    if is_stored and (model.may_be_greys or model.placement):
+        stored = {"ridges", "method"} - _keys(sources[rank + 1 :])
+        return without_refused(recipe, *stored) if stored else recipe
+    return recipe
 
 
 def _keys(sources: Iterable[Source]) -> frozenset[str]:

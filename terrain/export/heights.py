@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 
 from terrain.export.catalogue import Export
+from terrain.export.places import Frame
 from terrain.formats import terrain_rgb
 from terrain.formats.folder import Folder
 from terrain.formats.png import write_png
@@ -41,6 +42,8 @@ def _write_exr(region: Region, folder: Folder) -> dict[str, Any]:
 
 
 def _write_tiff(region: Region, folder: Folder) -> dict[str, Any]:
+    if region.recipe.georeference:
+        return _write_placed_tiff(region, folder)
     import tifffile
 
     (east, south), spacing = region.origin, region.spacing
@@ -62,6 +65,25 @@ def _write_tiff(region: Region, folder: Folder) -> dict[str, Any]:
                 (_GEO_KEYS, "H", len(_PLAIN_METRES), _PLAIN_METRES, True),
             ],
         )
+    return {"file": name}
+
+
+def _write_placed_tiff(region: Region, folder: Folder) -> dict[str, Any]:
+    """In the coordinates of the --from file, whose pixels need not be square."""
+    from rasterio import Affine, MemoryFile
+
+    frame, (east, south), spacing = Frame(region), region.origin, region.spacing
+    (rows, columns), west, north = region.shape, east - spacing / 2, south - spacing / 2
+    corner = np.array(frame.point(west, north))
+    across = (frame.point(west + columns * spacing, north) - corner) / columns
+    down = (frame.point(west, north + rows * spacing) - corner) / rows
+    transform = Affine(*np.stack((across, down, corner), axis=1).ravel())
+    layout = {"width": columns, "height": rows, "count": 1, "dtype": "float32"}
+    with MemoryFile() as memory, folder.open(name := "height.tiff") as stream:
+        with memory.open(driver="GTiff", crs=frame.crs(), transform=transform, **layout) as tiff:
+            tiff.write(region.heights() + np.float32(frame.sea_level), 1)
+            tiff.units = ("metre",)
+        stream.write(memory.getbuffer())
     return {"file": name}
 
 

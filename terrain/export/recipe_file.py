@@ -7,6 +7,7 @@ import tomli_w
 from terrain.format_numbers import RECIPE_FORMAT
 from terrain.formats.atomic import safe_name
 from terrain.options.declare import dumped, input_files
+from terrain.options.kinds import InputFile
 from terrain.request import Request
 
 
@@ -16,8 +17,17 @@ def recipe_files(request: Request) -> dict[str, bytes]:
     head = {"format": RECIPE_FORMAT, "version": request.recipe.version, "name": request.name}
     values = head | dumped(request.recipe)
     for key, file in input_files(request.recipe).items():
-        values[key] = name = f"inputs/{key}/{safe_name(Path(file.name).stem)}{file.suffix}"
+        values[key] = name = f"inputs/{key}/{_stem_of_copy(file)}{file.suffix}"
         files[name] = file.data
         files |= {f"inputs/{key}/{each.name.lower()}": each.data for each in file.companions}
     text = "# Make this map again with: terrain gen recipe.toml\n" + tomli_w.dumps(values)
     return {**files, "recipe.toml": text.encode()}
+
+
+def _stem_of_copy(file: InputFile) -> str:
+    stem = Path(file.name).stem
+    if file.companions:  # they are found by it
+        return stem.lower()
+    if file.suffix == ".gz":  # the suffix before it says what is inside
+        return f"{safe_name(Path(stem).stem)}.{safe_name(Path(stem).suffix)}"
+    return safe_name(stem)

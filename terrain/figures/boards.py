@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from itertools import groupby
 
 from terrain.errors import TerrainError
-from terrain.formats.tables import read_table
+from terrain.formats.tables import Table
 from terrain.options.kinds import InputFile
 from terrain.recursion.magic_path import Board
 
@@ -14,7 +14,12 @@ MOST_DIGITS = 9
 
 
 def read_board(file: InputFile, floors: int = 1) -> Board:
-    rows = read_table(file)
+    table = Table(file)
+    if table.has_more_rows_than(MOST_SQUARES):
+        raise TerrainError(
+            f"{file.name} has over {MOST_SQUARES} rows; a board has at most {MOST_SQUARES} squares."
+        )
+    rows = list(table.rows())
     for line, numbers in rows:
         for number in numbers:
             if not number.is_integer() or abs(number) >= 10**MOST_DIGITS:

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 from terrain.arrays import Floats
 from terrain.errors import TerrainError
+from terrain.land.flat_sea import FlatSea
 from terrain.land.quadtree.grid import Axis, Grid, from_array, sample
 from terrain.land.quadtree.refine import Lattice, Rule
 from terrain.land.quadtree.window import Outline, Window
@@ -24,6 +25,7 @@ class Surface:
     bounds: tuple[float, float]  # hold the heights of any tile
     mipmaps: tuple[Lattice, ...] = ()  # coarser lattices, each used for the grids that it can serve
     overlays: tuple[Callable[[Floats, Grid], None], ...] = ()  # edits, which change the samples
+    flat_sea: FlatSea | None = None
 
     @property
     def home(self) -> Outline:
@@ -36,6 +38,8 @@ class Surface:
     def sample(self, grid: Grid, *, keep_points: bool = False) -> Floats:
         lattice = next((each for each in self.mipmaps if grid.fits(each.level)), self.lattice)
         heights = sample(lattice, self.rule, grid, keep_points=keep_points and not self.mipmaps)
+        if self.flat_sea:
+            heights = self.flat_sea.calmed(heights, grid)
         if self.overlays and heights.base is not None:
             heights = heights.copy()  # it may be part of a cached lattice
         for overlay in self.overlays:
@@ -47,7 +51,7 @@ class Surface:
         if max(self.home.rows, self.home.columns) >= LARGEST_LATTICE:
             raise TerrainError(
                 f"erosion, rivers and flow take a --from file of at most {LARGEST_LATTICE} "
-                "samples across; scale it down first."
+                "samples across; give --thin or --crop."
             )
         return max((lattice_side - 1).bit_length() - 1, self.home.level)
 
@@ -58,6 +62,7 @@ class Surface:
             self,
             lattice=from_array(heights, level, wrap=wrap),
             overlays=(),
+            flat_sea=None if self.overlays else self.flat_sea,  # they may have raised land there
             lowest=lowest,
             highest=highest,
             bounds=with_headroom(lowest, highest),

@@ -8,6 +8,8 @@ from numbers import Integral, Real
 from pathlib import Path
 from typing import Any, Generic, TypeVar
 
+import numpy as np
+
 from terrain.errors import TerrainError, quoted, suggest
 
 T = TypeVar("T")
@@ -128,6 +130,8 @@ class Many(Kind[tuple[T, ...]]):
         items = value
         if isinstance(value, str):
             items = value.split(",") if value.strip() else []
+        if isinstance(items, np.ndarray):
+            items = items.ravel().tolist()
         if not isinstance(items, list | tuple) or not self.fewest <= len(items) <= self.most:
             raise self.refuse(value)
         return tuple(self.item.parse(item) for item in items)
@@ -173,7 +177,7 @@ class Size(Kind[tuple[int, int]]):
 
     def parse(self, value: object) -> tuple[int, int]:
         sides = re.split("[xX\u00d7]", value) if isinstance(value, str) else value
-        if not isinstance(sides, list | tuple):
+        if not isinstance(sides, list | tuple | np.ndarray):
             sides = [sides]
         try:
             checked = Many(Whole(self.low, self.high), 1, 2).parse(sides)
@@ -214,7 +218,7 @@ class InputFile:
     """A file that an option names, read whole: settings then need no disk, and travel as one."""
 
     name: str
-    data: bytes = field(repr=False)
+    data: bytes = field(repr=False, hash=False)  # hashing it would take as long as reading it
     path: Path = field(compare=False)
     companions: tuple["InputFile", ...] = ()
 
@@ -233,7 +237,8 @@ class File(Kind[InputFile]):
     metavar = "FILE"
 
     def __init__(self, *suffixes: str, largest: int = 2**20, companions: Mapping[str, str] = {}):
-        """`companions` names, by a file's stem, another that is read too if it lies beside it."""
+        """With no suffixes, any will do. `companions` names, by a file's stem, another that is
+        read too if it lies beside it."""
         self.suffixes, self.largest, self.companions = suffixes, largest, companions
         self.allowed = f"a file ending in {', '.join(suffixes)}"
 
@@ -243,7 +248,7 @@ class File(Kind[InputFile]):
         if not isinstance(value, str | os.PathLike):
             raise self.refuse(value)
         path = Path(value)
-        if path.suffix.lower() not in self.suffixes:
+        if self.suffixes and path.suffix.lower() not in self.suffixes:
             raise self.refuse(path.name)
         wanted = self.companions.get(path.stem.lower())
         beside = [path.with_name(name) for name in (wanted, wanted.upper())] if wanted else []

@@ -3,26 +3,25 @@
 from dataclasses import dataclass, replace
 
 from terrain.options.declare import option
-from terrain.options.kinds import Choice, File, InputFile, Many, Number, Seed, Switch, Whole
+from terrain.options.kinds import Choice, InputFile, Many, Number, Seed, Switch, Whole
 from terrain.recipe.edits.catalogue import Edits, shaping_part
 from terrain.recipe.edits.edit import Edit
 from terrain.recipe.edits.fitting import Fitting
 from terrain.recipe.edits.painting import Paint
+from terrain.recipe.elevation_file import ElevationFile
 from terrain.recipe.versions import LATEST_VERSION, Version
 
 NOISE_METHODS = ("perlin", "simplex")
 METHODS = ("midpoint", "classic", "diamond-square", *NOISE_METHODS)
 SHAPES = ("none", "island", "archipelago", "continent", "volcano", "atoll", "coast")
 LANDSCAPES = ("mountains", "hills", "glacial", "plateau", "arid", "mixed")
-GRID_SUFFIXES = (
-    *(".csv", ".npy", ".png", ".jpg", ".jpeg", ".bmp"),
-    *(".tif", ".tiff", ".exr", ".raw", ".r16"),
-)
+READINGS = ("metres", "feet", "relative", "terrain-rgb", "terrarium", "painting", "grid", "points")
 HIGHEST_METRES = 100_000
 LARGEST_LATTICE = 4097
 DEFAULT_RELIEF = 1800.0
 SHARE = Number(0, 1)
 LAND, STEERING, WATER = "Land", "Steering", "Erosion and water"
+READING = "Reading the --from file"
 
 
 class LatticeSide(Whole):
@@ -80,12 +79,8 @@ class Ground:
     )
     from_: InputFile | None = option(
         None,
-        File(
-            *GRID_SUFFIXES,
-            largest=2**31,
-            companions={"height": "terrain.json", "height-rgb": "terrain.json"},
-        ),
-        "A grid of heights or a painted sketch to refine",
+        ElevationFile(),
+        "An elevation model, a grid of heights or a painted sketch to refine",
         STEERING,
     )
     sketch: bool | None = option(
@@ -99,6 +94,24 @@ class Ground:
         Edits(),
         "A mountain, a lake, a road or the like; give it as often as needed",
         STEERING,
+    )
+
+    read_as: str | None = option(
+        None, Choice(*READINGS), "What its numbers are; the default goes by the file", READING
+    )
+    band: int | None = option(None, Whole(1, 9999), "Which band or channel, from 1", READING)
+    crop: tuple[int, ...] | None = option(
+        None,
+        Many(Whole(0, 2**31), 4, 4, "COLUMN,ROW,WIDTH,HEIGHT"),
+        "The part to read, in its samples from 0",
+        READING,
+    )
+    thin: int | None = option(None, Whole(1, 9999), "Keep every Nth row and column", READING)
+    sea_level: float | None = option(
+        None,
+        Number(-HIGHEST_METRES, HIGHEST_METRES),
+        "Its height in metres at which the water stands, if not 0",
+        READING,
     )
 
     erode: bool = option(False, Switch(), "Let rivers carve the land", WATER)

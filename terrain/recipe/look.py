@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from numbers import Real
 
 from terrain.errors import TerrainError
 from terrain.options.declare import option
@@ -41,7 +42,7 @@ class Direction(Kind[tuple[float, float]]):
         self.usual_altitude = usual_altitude
 
     def parse(self, value: object) -> tuple[float, float]:
-        parts = [value] if isinstance(value, int | float) else value
+        parts = [value] if isinstance(value, Real) else value
         try:
             bearing, altitude, *_ = *Many(Number(0, 360), 1, 2).parse(parts), self.usual_altitude
             return bearing, Number(1, 89).parse(altitude)

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from terrain.options.declare import option
-from terrain.options.kinds import Choice, Many, Number, Whole
+from terrain.options.kinds import Choice, Many, Number, Switch, Whole
 from terrain.recipe.splat import SplatRule, SplatRules
 
 LAYERS = (
@@ -23,6 +23,9 @@ class Outputs:
     )
     export: tuple[str, ...] = option(
         (), Many(Choice(*EXPORTS), 0, 64), f"Further formats: {', '.join(EXPORTS)}", OUTPUT
+    )
+    georeference: bool | None = option(
+        None, Switch(), "Put height.tiff and GeoJSON in the --from file's coordinates", OUTPUT
     )
     mesh_error: float | None = option(
         None, Number(0, 100_000), "Metres by which a mesh may miss the heights", OUTPUT

@@ -5,7 +5,6 @@ import subprocess
 import numpy as np
 import OpenEXR
 import pytest
-import tifffile
 from hypothesis import given
 from hypothesis import strategies as st
 from PIL import Image
@@ -139,11 +138,6 @@ def test_raw_with_a_senseless_description_is_refused(tmp_path, oblong, refused, 
     assert "terrain.json" in refused("gen", "--from", "height.raw")
 
 
-def test_a_tiff_whose_bytes_would_be_swapped_is_refused(tmp_path, refused):
-    tifffile.imwrite(tmp_path / "mac.tif", np.eye(4, dtype="i2"), byteorder=">", compression="zlib")
-    assert "big-endian" in refused("gen", "--from", "mac.tif")
-
-
 def test_exr_that_is_no_heightmap_is_refused(tmp_path, refused):
     ones = np.ones((3, 3), "f")
     write_exr(tmp_path / "photo.exr", R=ones, G=ones * 2, B=ones)
@@ -151,7 +145,7 @@ def test_exr_that_is_no_heightmap_is_refused(tmp_path, refused):
     write_exr(tmp_path / "flow.exr", U=ones, V=ones)
     assert "U, V" in refused("gen", "--from", "flow.exr")
     write_exr(tmp_path / "gap.exr", **dict.fromkeys("RGB", ones * np.nan))
-    assert "row 1, column 1" in refused("gen", "--from", "gap.exr")
+    assert "only gaps" in refused("gen", "--from", "gap.exr")
 
 
 def test_a_damaged_exr_gets_one_message_and_no_noise(tmp_path, oblong, capfd):

@@ -5,6 +5,7 @@ Run it to record the recipes that goldens.json lacks; it never changes one that 
 
 import hashlib
 import json
+import re
 import tempfile
 import warnings
 from pathlib import Path
@@ -128,7 +129,7 @@ def measured(arguments):
                 with Image.open(path) as picture:
                     found[path.name] = digest(picture)
             elif path.suffix in (".csv", ".geojson", ".tmx") and "inputs" not in path.parts:
-                found[path.name] = digest(path.read_bytes())
+                found[path.name] = digest(re.sub(rb'"crs":.*?}},', b"", path.read_bytes()))
     if arguments in EVERYTHING:
         found |= {name: digest(world.layer(name)) for name in LAYERS.split()}
     return found

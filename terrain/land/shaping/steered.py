@@ -7,6 +7,7 @@ import numpy as np
 from terrain.arrays import Floats
 from terrain.errors import TerrainError
 from terrain.land.curves import blurred, quantile, smoothstep, soft_clip
+from terrain.land.flat_sea import FlatSea
 from terrain.land.quadtree.grid import cubic_weights, from_array, linear_weights, stretched
 from terrain.land.quadtree.offsets import Offsets
 from terrain.land.quadtree.refine import Lattice, Rule, refine
@@ -53,7 +54,7 @@ OFFSHORE_DEPTH = 2.4  # more deepens the sea, most of all near land
 DRY_MARGIN = 0.03  # of a picture's range, between a land with no sea and the water
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Control:
     """Heights that the map must follow. They span it from corner to corner."""
 
@@ -61,20 +62,27 @@ class Control:
     in_metres: bool
     name: str
     extent: float | None = None  # where the file says how wide it is
+    flat_sea: float | None = None  # the one height that it gives a sea with no bed
+    may_be_sketch: bool = True  # false for measurements, however smooth
+    is_survey: bool = False  # it gains no hills or ranges, however few its heights
+
+    @property
+    def is_sparse(self) -> bool:
+        return max(self.values.shape) <= SPARSE_CELLS + 1 and not self.is_survey
 
     def is_sketch(self, wanted: bool | None) -> bool:
         if self.in_metres or wanted is not None:
             return not self.in_metres and bool(wanted)
         step = max(1, max(self.values.shape) // SPARSE_CELLS)
         coarse = self.values[::step, ::step]
-        if min(coarse.shape) < SMALLEST_SKETCH:
+        if min(coarse.shape) < SMALLEST_SKETCH or not self.may_be_sketch:
             return False
         inner = coarse[1:-1, 1:-1]
         bumps = np.abs(inner - blurred(coarse))[inner > coarse.min()]
         return not bumps.size or bool(quantile(bumps, 0.5) < PAINTED_BUMPS / 2 * np.ptp(coarse))
 
     def is_detailed(self, sketch: bool | None) -> bool:
-        return max(self.values.shape) > SPARSE_CELLS + 1 and not self.is_sketch(sketch)
+        return not self.is_sparse and not self.is_sketch(sketch)
 
 
 def steered_surface(ground: Ground, control: Control, proportions: Outline) -> Surface:
@@ -96,9 +104,14 @@ def steered_surface(ground: Ground, control: Control, proportions: Outline) -> S
     if ground.corners is not None and ground.relief is not None:
         height = ground.relief
     surface = _refining(ground, root, outline, height, values)
-    if max(values.shape) > SPARSE_CELLS + 1:
+    if control.is_sparse:
+        surface = _with_body(ground, surface, values, height)
+    if control.flat_sea is None:
         return surface
-    return _with_body(ground, surface, values, height)
+    land = (values != control.flat_sea).astype(np.float32)
+    land = stretched(land, shape, wrap=ground.wrap, weights=linear_weights)
+    sea = FlatSea(control.flat_sea, from_array(land, outline.level, wrap=ground.wrap))
+    return replace(surface, flat_sea=sea)
 
 
 def kept(heights: Floats, values: Floats, *, wrap: bool) -> Floats:

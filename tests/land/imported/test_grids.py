@@ -80,7 +80,7 @@ def test_a_table_as_people_save_it_gives_the_clean_result(text):
         (b"1,2\n3,1e999\n", "line 2|finite"),
         (b"1,200;5\n3;4\n", "thousands"),
         (b"1.200;5,5\n3;4\n", "line 1|thousands"),
-        (b"1,2\n3,-9999\n", "row 2, column 2"),
+        (b"1,2\n3,-999999\n", "row 2, column 2"),
         (b"1,2,3\n", "2 to 16385"),
         (b"", "no rows"),
         ("1,2\n3,4\n".encode("utf-16"), "UTF-8"),
@@ -112,14 +112,6 @@ def test_16_bit_data_is_not_cut_to_8():
     tifffile.imwrite("faint.tiff", faint)
     for name in "faint.png", "faint.tiff":
         assert np.corrcoef(height(name, size=80).ravel(), faint.ravel())[0, 1] > 0.99999
-
-
-def test_16_bit_colour_is_refused_rather_than_cut(refused):
-    from terrain.formats.png import write_png_array
-
-    with Path("deep.png").open("wb") as stream:
-        write_png_array(stream, np.arange(300, dtype=np.uint16).reshape(10, 10, 3))
-    assert "16-bit" in refused("gen", "--from", "deep.png")
 
 
 def sketch(mode="L", sea="black", land="#606060", hills="white"):
