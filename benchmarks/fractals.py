@@ -65,5 +65,5 @@ if __name__ == "__main__":
     for name in ("dragon.png", "dragon.svg", "dragon.pdf"):
         memory("dragon --depth 20", name)
     if "--posters" in sys.argv:
-        for fractal in ("mandelbrot", "fern", "hilbert --depth 10"):
+        for fractal in ("mandelbrot", "fern", "gosper"):
             memory(f"{fractal} --size 16384", "poster.png")
