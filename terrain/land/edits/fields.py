@@ -1,0 +1,115 @@
+"""Kernels for a site: noise, and distances from lines, outlines and masks. Lengths are metres."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from terrain.arrays import Floats
+from terrain.compiled import inlined, kernel
+
+Metres = NDArray[np.float64]
+OCTAVE_GAIN = 0.55
+TURN = 0.8, 0.6  # the cosine and sine by which each octave is turned, so that no grid shows
+
+
+@inlined
+def _corner(key: np.uint64, column: float, row: float, x: float, y: float) -> float:
+    word = key + np.uint64(np.int64(column)) * np.uint64(0x9E3779B97F4A7C15)
+    word ^= np.uint64(np.int64(row)) * np.uint64(0xC2B2AE3D27D4EB4F)
+    word = (word ^ word >> np.uint64(31)) * np.uint64(0xBF58476D1CE4E5B9)
+    east, south = np.int64(word >> np.uint64(48)), np.int64(word >> np.uint64(32)) & 65535
+    return float(((east - 32768) * x + (south - 32768) * y) / 32768)
+
+
+@kernel
+def gradient_noise(key: np.uint64, east: Metres, south: Metres, octaves: int) -> Floats:
+    """Mostly from -1 to 1, at places that are measured in wavelengths."""
+    noise = np.empty(east.size, np.float32)
+    for point in range(east.size):
+        x, y, total, gain = east[point], south[point], 0.0, 2.2
+        for _ in range(octaves):
+            x, y = x * TURN[0] - y * TURN[1] + 0.37, x * TURN[1] + y * TURN[0] + 0.61
+            column, row = np.floor(x), np.floor(y)
+            u, v = x - column, y - row
+            across, down = u * u * (3 - 2 * u), v * v * (3 - 2 * v)
+            upper = _corner(key, column, row, u, v)
+            upper += (_corner(key, column + 1, row, u - 1, v) - upper) * across
+            lower = _corner(key, column, row + 1, u, v - 1)
+            lower += (_corner(key, column + 1, row + 1, u - 1, v - 1) - lower) * across
+            total += (upper + (lower - upper) * down) * gain
+            x, y, gain = x * 2, y * 2, gain * OCTAVE_GAIN
+        noise[point] = total
+    return noise
+
+
+@kernel
+def from_line(
+    east: Metres, south: Metres, line: Metres, values: Metres, reach: float
+) -> tuple[Floats, Floats]:
+    """Each point's distance from a line, up to `reach`, and the line's value there.
+
+    That is a weighted mean, since the nearest vertex's would jump on the inside of a bend.
+    """
+    shape = south.size, east.size
+    squares, weights, sums = np.full(shape, reach * reach), np.zeros(shape), np.zeros(shape)
+    for k in range(len(line) - 1):
+        x, y = line[k, 0], line[k, 1]
+        right, down = line[k + 1, 0] - x, line[k + 1, 1] - y
+        length = right * right + down * down + 1e-18
+        left = np.searchsorted(east, x + min(right, 0.0) - reach)
+        stop = np.searchsorted(east, x + max(right, 0.0) + reach)
+        top = np.searchsorted(south, y + min(down, 0.0) - reach)
+        for i in range(top, np.searchsorted(south, y + max(down, 0.0) + reach)):
+            for j in range(left, stop):
+                dx, dy = east[j] - x, south[i] - y
+                along = min(max((dx * right + dy * down) / length, 0.0), 1.0)
+                dx, dy = dx - along * right, dy - along * down
+                square = dx * dx + dy * dy
+                squares[i, j] = min(squares[i, j], square)
+                near = max(reach * reach - square, 0.0) / (square + 0.1 * length)
+                weights[i, j] += near * near * near
+                sums[i, j] += near * near * near * (values[k] + (values[k + 1] - values[k]) * along)
+    return np.sqrt(squares).astype(np.float32), (sums / (weights + 1e-300)).astype(np.float32)
+
+
+@kernel
+def inside_polygon(east: Metres, south: Metres, ring: Metres) -> NDArray[np.bool_]:
+    """By the even-odd rule. The ring's last corner repeats its first."""
+    inside = np.zeros((south.size, east.size), np.bool_)
+    for k in range(len(ring) - 1):
+        (x, y), (end_x, end_y) = ring[k], ring[k + 1]
+        for i in range(south.size):
+            if (y > south[i]) != (end_y > south[i]):
+                crossing = x + (end_x - x) * (south[i] - y) / (end_y - y)
+                for j in range(np.searchsorted(east, crossing)):
+                    inside[i, j] = not inside[i, j]
+    return inside
+
+
+@kernel
+def from_zero(values: Floats, cell: float) -> Floats:
+    """The distance from the line where the values pass 0, with their sign; vast if there is none.
+
+    Each point hands the nearest crossing that it knows to its neighbours, in four sweeps.
+    """
+    rows, columns = values.shape
+    nearest = np.full((rows, columns, 2), 1e9)
+    for i in range(rows):
+        for j in range(columns):
+            for y, x in ((min(i + 1, rows - 1), j), (i, min(j + 1, columns - 1))):
+                if (values[i, j] > 0) != (values[y, x] > 0):
+                    share = values[i, j] / (values[i, j] - values[y, x])
+                    nearest[i, j, 0], nearest[i, j, 1] = i + (y - i) * share, j + (x - j) * share
+    squares = np.full((rows, columns), 1e19)
+    for down, right in ((1, 1), (-1, -1), (1, -1), (-1, 1)):
+        for i in range(rows):
+            row = i if down > 0 else rows - 1 - i
+            for j in range(columns):
+                column = j if right > 0 else columns - 1 - j
+                y, x = min(max(row - down, 0), rows - 1), min(max(column - right, 0), columns - 1)
+                for a, b in ((row, column), (y, column), (row, x), (y, x)):
+                    dy, dx = nearest[a, b, 0] - row, nearest[a, b, 1] - column
+                    if dy * dy + dx * dx < squares[row, column]:
+                        squares[row, column] = dy * dy + dx * dx
+                        nearest[row, column, 0] = nearest[a, b, 0]
+                        nearest[row, column, 1] = nearest[a, b, 1]
+    return (np.sqrt(squares) * np.where(values > 0, cell, -cell)).astype(np.float32)

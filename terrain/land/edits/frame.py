@@ -1,0 +1,99 @@
+"""Where an edit lies on the quadtree, and how far it reaches. It needs no heights, nor Numba."""
+
+import math
+from collections.abc import Iterable
+from itertools import pairwise
+from typing import NamedTuple
+
+from terrain.land.quadtree.window import Outline, Window
+from terrain.recipe.edits.edit import Area, Box, Edit, Line, Spot
+from terrain.recipe.edits.painting import Paint
+from terrain.recipe.edits.shaping import River
+from terrain.recipe.ground import Ground
+
+# How far an edit's effect runs past what was drawn, in its own sizes.
+REACH = {
+    **{"mountain": 0.35, "ridge": 0.4, "valley": 0.5, "crater": 1.1, "paint": 0.5},
+    **dict.fromkeys(("land", "sea", "lake", "beach", "river"), 1.0),
+}
+STAGES = {"paint": -1, "beach": 1, "river": 2, "lake": 3}
+CELLS_PER_SIZE = 16  # at least, and under twice as many
+MOST_CELLS = 2**18  # of a site; a long, thin edit gets fewer to its size
+COARSEST_LEVEL, FINEST_LEVEL = 8, 32
+BORDER = 4  # cells round a site that stay as they were, so that nothing ends in a step
+RIVER_VALLEY, RIVER_BANKS = 1 / 12, 5  # a river's size: in its lengths, or else in its widths
+SLENDEREST = 1 / 200  # the least size of a polygon or path, in its lengths
+
+
+class Frame(NamedTuple):
+    """A world's metres: how many there are to a cell of level 0, southwards and eastwards."""
+
+    seed: int | str
+    down: float
+    across: float
+    home: Outline
+    wrap: bool
+
+    @classmethod
+    def of(cls, ground: Ground, proportions: Outline | None, home: Outline) -> "Frame":
+        """`home` may be the cells of the user's grid, stretched to the map's `proportions`."""
+        _, rows, columns = proportions or Outline()
+        metres = ground.extent / max(rows, columns) * 2**home.level
+        down, across = metres * rows / home.rows, metres * columns / home.columns
+        return cls(ground.seed, down, across, home, ground.wrap)
+
+    @property
+    def period(self) -> Outline | None:
+        return self.home if self.wrap else None
+
+    def cell(self, level: int) -> float:
+        return math.sqrt(self.down * self.across) / 2.0**level
+
+    def box(self, edit: Edit) -> Box:
+        """All that the edit may change, before water runs."""
+        if isinstance(edit, Paint) and edit.covers_home:
+            level, rows, columns = self.home
+            return 0, 0, self.across * columns / 2**level, self.down * rows / 2**level
+        (west, north, east, south), reach = edit.box, REACH[edit.kind] * size_of(edit)
+        return west - reach, north - reach, east + reach, south + reach
+
+    def window(self, edit: Edit, level: int) -> Window:
+        west, north, east, south = self.box(edit)
+        top, bottom = (math.floor(each / self.down * 2**level) for each in (north, south))
+        left, right = (math.floor(each / self.across * 2**level) for each in (west, east))
+        return Window(level, top, left, bottom - top + 2, right - left + 2).grown(BORDER)
+
+    def own_window(self, edit: Edit) -> Window:
+        """At the level that suits the edit's size."""
+        level = COARSEST_LEVEL
+        while level < FINEST_LEVEL and self.cell(level) * CELLS_PER_SIZE > size_of(edit):
+            level += 1
+        window = self.window(edit, max(level, self.home.level * self.wrap))
+        while window.rows * window.columns > MOST_CELLS and window.level > self.home.level * self.wrap:
+            window = self.window(edit, window.level - 1)
+        return window
+
+
+def length_of(points: tuple[tuple[float, float], ...]) -> float:
+    runs = ((b[0] - a[0], b[1] - a[1]) for a, b in pairwise(points))
+    return math.fsum(math.sqrt(x * x + y * y) for x, y in runs)
+
+
+def size_of(edit: Edit) -> float:
+    """Metres from the edit's middle to its edge, or about that."""
+    if isinstance(edit, River):
+        return max(length_of(edit.path) * RIVER_VALLEY, edit.width * RIVER_BANKS)
+    if isinstance(edit, Line):
+        return max(edit.width / 2, length_of(edit.path) * SLENDEREST)
+    assert isinstance(edit, Area | Spot)
+    if isinstance(edit, Spot) or not edit.polygon:
+        return edit.radius
+    x, y = edit.polygon[0]
+    ring = tuple((east - x, south - y) for east, south in (*edit.polygon, (x, y)))
+    twice_area = abs(math.fsum(a[0] * b[1] - a[1] * b[0] for a, b in pairwise(ring)))
+    return max(twice_area / length_of(ring), length_of(ring) * SLENDEREST)
+
+
+def in_order(edits: Iterable[Edit]) -> list[Edit]:
+    """As given, except that a kind of country comes first, and water after what might dam it."""
+    return sorted(edits, key=lambda edit: STAGES.get(edit.kind, 0))

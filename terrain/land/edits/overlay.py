@@ -1,0 +1,104 @@
+"""Edits laid over a surface's samples, so that they are the same at every size and in any tile."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+from functools import partial
+from typing import NamedTuple
+
+import numpy as np
+
+from terrain.arrays import Floats
+from terrain.land.edits.fields import Metres
+from terrain.land.edits.forms import formed
+from terrain.land.edits.frame import Frame
+from terrain.land.edits.layering import (
+    Layering,
+    Reach,
+    grid_span,
+    lattice_of,
+    part_in,
+    window_grid,
+)
+from terrain.land.edits.site import Change, Site
+from terrain.land.quadtree.grid import Grid, interpolate, sample
+from terrain.land.quadtree.offsets import Offsets
+from terrain.land.quadtree.refine import Rule, cubic
+from terrain.land.quadtree.window import Window
+from terrain.land.surface import Surface
+from terrain.recipe.edits.edit import Edit
+from terrain.strips import STRIP_CELLS, strips_of
+
+# Offsets below a site's own level, as a share of the fall across a cell: at any depth, and more
+# at first, which dwindles by the third number with each level.
+LEAST_RUGGED, MORE_RUGGED, RUGGED_DECAY = 0.02, 0.07, 0.68
+Step = tuple[Edit, Callable[[Site, Edit], Change]]
+
+
+class Patch(NamedTuple):
+    edit: Edit
+    window: Window
+    before: Floats
+    rise: Floats
+    lost: Floats | None  # the share of the finer detail that goes
+    is_rough: bool
+    course: Metres | None  # column and row in the window, and the water's height
+    lake: tuple[float, Floats] | None
+
+
+class Overlay:
+    def __init__(self, frame: Frame, under: Surface, steps: Sequence[Step], roughness: float):
+        self.frame, self._under, self._steps, self._roughness = frame, under, steps, roughness
+        self._windows = [frame.own_window(edit) for edit, _ in steps]
+        self._patches = Layering(Reach(self._windows, frame.period), self._patch)
+
+    @classmethod
+    def of(cls, frame: Frame, under: Surface, edits: Sequence[Edit], roughness: float) -> "Overlay":
+        return cls(frame, under, [(edit, formed) for edit in edits], roughness)
+
+    @property
+    def surface(self) -> Surface:
+        return replace(self._under, overlays=(*self._under.overlays, self.lay))
+
+    def patches(self, grid: Grid, kind: str) -> Iterator[tuple[Patch, Window]]:
+        """Those of one kind that touch the grid, each with the window where it does."""
+        return self._patches.within(grid_span(grid), only=lambda n: self._steps[n][0].kind == kind)
+
+    def lay(self, heights: Floats, grid: Grid, before: int | None = None) -> None:
+        """In place."""
+        for patch, window in self._patches.within(grid_span(grid), before):
+            if found := part_in(grid, window):
+                part, where = found
+                for start, stop in strips_of(*part.shape, 4 * STRIP_CELLS):
+                    self._lay(patch, window, heights[where][start:stop], part.band(start, stop))
+
+    def _lay(self, patch: Patch, window: Window, heights: Floats, grid: Grid) -> None:
+        if patch.lost is not None:
+            detail = heights - interpolate(lattice_of(patch.before, window), grid)
+            heights -= detail * interpolate(lattice_of(patch.lost, window), grid).clip(0, 1)
+        rise = lattice_of(patch.rise, window)
+        if not patch.is_rough or grid.fits(window.level):
+            heights += interpolate(rise, grid)
+            return
+        offsets = Offsets(self.frame.seed, "edits' detail", self.frame.period)
+        rule = Rule(cubic, offsets, _no_spread, partial(_rugged, self._roughness, window.level))
+        heights += sample(rise, rule, grid, keep_points=True)
+
+    def _patch(self, number: int) -> Patch:
+        (edit, form), window = self._steps[number], self._windows[number]
+        before = self._under.heights(window).copy()
+        self.lay(before, window_grid(window), number)
+        site = Site(self.frame, edit, window, before)
+        change, fade = form(site, edit), site.fade()
+        lost = None if change.keep is None else ((1 - change.keep) * fade).astype(np.float32)
+        rise, course = ((change.heights - before) * fade).astype(np.float32), change.course
+        if course is not None:
+            course = np.column_stack((site.in_cells(course[:, :2]), course[:, 2]))
+        return Patch(edit, window, before, rise, lost, change.is_rough, course, change.lake)
+
+
+def _no_spread(level: int) -> float:
+    return 0
+
+
+def _rugged(roughness: float, first: int, level: int) -> float:
+    return 2 * roughness * (LEAST_RUGGED + MORE_RUGGED * RUGGED_DECAY ** (level - first))
