@@ -13,10 +13,13 @@ from terrain.recipe.ground import Ground
 
 # How far an edit's effect runs past what was drawn, in its own sizes.
 REACH = {
-    **{"mountain": 0.35, "ridge": 0.4, "valley": 0.5, "crater": 1.1, "paint": 0.5},
+    **{"mountain": 0.35, "ridge": 0.4, "valley": 0.5, "crater": 1.1, "paint": 0.6},
     **dict.fromkeys(("land", "sea", "lake", "beach", "river"), 1.0),
 }
 STAGES = {"paint": -1, "beach": 1, "river": 2, "lake": 3}
+LAND_HEIGHT, SEA_DEPTH, CRATER_RIM = 0.07, 0.05, 0.13  # in sizes, if they are not given
+USUAL_RISE = {"land": LAND_HEIGHT, "crater": CRATER_RIM}
+HEADROOM = 1.15
 CELLS_PER_SIZE = 16  # at least, and under twice as many
 MOST_CELLS = 2**18  # of a site; a long, thin edit gets fewer to its size
 COARSEST_LEVEL, FINEST_LEVEL = 8, 32
@@ -49,12 +52,27 @@ class Frame(NamedTuple):
     def cell(self, level: int) -> float:
         return math.sqrt(self.down * self.across) / 2.0**level
 
-    def box(self, edit: Edit) -> Box:
-        """All that the edit may change, before water runs."""
+    @property
+    def least_level(self) -> int:
+        """A wrapped world's period must be whole cells."""
+        return self.home.level if self.wrap else 0
+
+    def drawn(self, edit: Edit) -> Box:
         if isinstance(edit, Paint) and edit.covers_home:
             level, rows, columns = self.home
             return 0, 0, self.across * columns / 2**level, self.down * rows / 2**level
-        (west, north, east, south), reach = edit.box, REACH[edit.kind] * size_of(edit)
+        return edit.box
+
+    def size(self, edit: Edit) -> float:
+        if isinstance(edit, Paint) and edit.covers_home:
+            return max(self.drawn(edit)) / 2
+        return size_of(edit)
+
+    def box(self, edit: Edit) -> Box:
+        """All that the edit may change, before water runs."""
+        west, north, east, south = self.drawn(edit)
+        has_mask = isinstance(edit, Paint) and edit.mask is not None
+        reach = 0 if has_mask else REACH[edit.kind] * size_of(edit)
         return west - reach, north - reach, east + reach, south + reach
 
     def window(self, edit: Edit, level: int) -> Window:
@@ -66,10 +84,10 @@ class Frame(NamedTuple):
     def own_window(self, edit: Edit) -> Window:
         """At the level that suits the edit's size."""
         level = COARSEST_LEVEL
-        while level < FINEST_LEVEL and self.cell(level) * CELLS_PER_SIZE > size_of(edit):
+        while level < FINEST_LEVEL and self.cell(level) * CELLS_PER_SIZE > self.size(edit):
             level += 1
-        window = self.window(edit, max(level, self.home.level * self.wrap))
-        while window.rows * window.columns > MOST_CELLS and window.level > self.home.level * self.wrap:
+        window = self.window(edit, max(level, self.least_level))
+        while window.rows * window.columns > MOST_CELLS and window.level > self.least_level:
             window = self.window(edit, window.level - 1)
         return window
 
@@ -97,3 +115,19 @@ def size_of(edit: Edit) -> float:
 def in_order(edits: Iterable[Edit]) -> list[Edit]:
     """As given, except that a kind of country comes first, and water after what might dam it."""
     return sorted(edits, key=lambda edit: STAGES.get(edit.kind, 0))
+
+
+def widened(bounds: tuple[float, float], edits: Iterable[Edit]) -> tuple[float, float]:
+    """A range of heights with room for what the edits ask for. Nothing is measured."""
+    low, high = bounds
+    for edit in edits:
+        height, depth, size = getattr(edit, "height", None), getattr(edit, "depth", None), 0.0
+        if edit.kind in USUAL_RISE or edit.kind == "sea":
+            size = size_of(edit)
+        if edit.kind == "crater" and height is None:
+            height = bounds[1] + CRATER_RIM * size
+        high = max(high, (height or USUAL_RISE.get(edit.kind, 0) * size) * HEADROOM)
+        if edit.kind in ("sea", "valley", "crater"):
+            floor = -(depth or SEA_DEPTH * size * (edit.kind == "sea"))
+            low = min(low, min(floor, height or 0) * HEADROOM)
+    return low, high

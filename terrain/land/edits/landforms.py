@@ -5,6 +5,7 @@ import numpy as np
 from terrain.arrays import Floats
 from terrain.land.curves import quantile, smoothstep, soft_clip
 from terrain.land.edits.fields import Metres
+from terrain.land.edits.frame import CRATER_RIM
 from terrain.land.edits.gullies import gullied
 from terrain.land.edits.site import Change, F, Site, curve_through, eased
 from terrain.recipe.edits.shaping import Crater, Mountain, Ridge, Valley
@@ -18,7 +19,7 @@ SADDLES, RIDGE_ENDS = 0.16, 0.72  # how far a crest dips, and its height at each
 WANDER = 0.22  # of a crest or a valley's floor
 VALLEY_FLOOR, VALLEY_DEPTH = F(0.12), 0.4
 VALLEY_GRADE = 0.004
-CRATER_RIM, CRATER_DEPTH = 0.13, 0.33  # above the ground around, and below the rim
+CRATER_DEPTH = 0.33  # if not given
 CRATER_FLOOR, CRATER_APRON = F(0.35), F(0.95)
 
 

@@ -54,9 +54,10 @@ class Reach:
 
 
 class Layering(Generic[T]):
-    """`make(number)` works an edit out. It may ask for those before it."""
+    """`make(number)` works an edit out. If they are piled, it may ask for those before it."""
 
-    def __init__(self, reach: Reach, make: Callable[[int], T]) -> None:
+    def __init__(self, reach: Reach, make: Callable[[int], T], *, is_piled: bool = True) -> None:
+        self._is_piled = is_piled
         self.reach, self._make, self._name = reach, make, object()
 
     def within(
@@ -64,7 +65,7 @@ class Layering(Generic[T]):
     ) -> Iterator[tuple[T, Window]]:
         placed = [each for each in self.reach.touching(span, before) if not only or only(each[0])]
         # From the bottom up, since recursion would not get through a pile of a thousand.
-        for number in self.reach.beneath({number for number, _ in placed}, self._is_made):
+        for number in self.reach.beneath({n for n, _ in placed if self._is_piled}, self._is_made):
             self._made(number)
         return ((self._made(number), window) for number, window in placed)
 

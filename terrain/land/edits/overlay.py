@@ -9,8 +9,7 @@ import numpy as np
 
 from terrain.arrays import Floats
 from terrain.land.edits.fields import Metres
-from terrain.land.edits.forms import formed
-from terrain.land.edits.frame import Frame
+from terrain.land.edits.frame import Frame, widened
 from terrain.land.edits.layering import (
     Layering,
     Reach,
@@ -46,18 +45,22 @@ class Patch(NamedTuple):
 
 
 class Overlay:
-    def __init__(self, frame: Frame, under: Surface, steps: Sequence[Step], roughness: float):
-        self.frame, self._under, self._steps, self._roughness = frame, under, steps, roughness
-        self._windows = [frame.own_window(edit) for edit, _ in steps]
+    """`guard(before, heights, grid)` may take back some of each change, in place."""
+
+    def __init__(
+        self, frame: Frame, under: Surface, steps: Sequence[Step], roughness: float,
+        guard: Callable[[Floats, Floats, Grid], None] | None = None,
+    ) -> None:
+        self.frame, self._under, self._steps = frame, under, steps
+        self._roughness, self._guard = roughness, guard
+        self.edits = [edit for edit, _ in steps]
+        self._windows = [frame.own_window(edit) for edit in self.edits]
         self._patches = Layering(Reach(self._windows, frame.period), self._patch)
-
-    @classmethod
-    def of(cls, frame: Frame, under: Surface, edits: Sequence[Edit], roughness: float) -> "Overlay":
-        return cls(frame, under, [(edit, formed) for edit in edits], roughness)
-
-    @property
-    def surface(self) -> Surface:
-        return replace(self._under, overlays=(*self._under.overlays, self.lay))
+        self.surface = replace(
+            under,
+            overlays=(*under.overlays, self.lay) if steps else under.overlays,
+            bounds=widened(under.bounds, self.edits),
+        )
 
     def patches(self, grid: Grid, kind: str) -> Iterator[tuple[Patch, Window]]:
         """Those of one kind that touch the grid, each with the window where it does."""
@@ -69,7 +72,11 @@ class Overlay:
             if found := part_in(grid, window):
                 part, where = found
                 for start, stop in strips_of(*part.shape, 4 * STRIP_CELLS):
-                    self._lay(patch, window, heights[where][start:stop], part.band(start, stop))
+                    band, rows = heights[where][start:stop], part.band(start, stop)
+                    was = band.copy() if self._guard else band
+                    self._lay(patch, window, band, rows)
+                    if self._guard:
+                        self._guard(was, band, rows)
 
     def _lay(self, patch: Patch, window: Window, heights: Floats, grid: Grid) -> None:
         if patch.lost is not None:

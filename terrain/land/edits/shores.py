@@ -4,14 +4,14 @@ import numpy as np
 
 from terrain.land.curves import quantile, smoothstep, soft_clip
 from terrain.land.edits.fields import from_zero
-from terrain.land.edits.frame import length_of
+from terrain.land.edits.frame import LAND_HEIGHT, SEA_DEPTH, length_of
 from terrain.land.edits.gullies import gullied
 from terrain.land.edits.landforms import downhill, winding
 from terrain.land.edits.site import Change, F, Site, eased, softened
 from terrain.recipe.edits.shaping import Beach, Lake, Land, River, Sea
 
 MARGIN = F(0.72)  # outside the outline, over which the old ground returns
-LAND_HEIGHT, SEA_DEPTH, LAKE_DEPTH = 0.07, 0.05, 0.06  # if not given
+LAKE_DEPTH = 0.06  # if not given
 LAND_ROCK, COASTAL_PLAIN = 4, F(0.14)
 SHORE_SLOPE = F(0.25)  # of new land or sea at the water's edge, in its heights for each size
 LAKE_LEVEL = 0.1  # the share of a lake's shore that is banked up to hold it

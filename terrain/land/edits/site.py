@@ -8,7 +8,7 @@ import numpy as np
 from terrain.arrays import Floats
 from terrain.land.curves import smoothstep, soft_clip
 from terrain.land.edits.fields import Metres, from_line, gradient_noise, inside_polygon
-from terrain.land.edits.frame import BORDER, Frame, size_of
+from terrain.land.edits.frame import BORDER, Frame
 from terrain.land.quadtree.window import Window
 from terrain.recipe.edits.edit import Area, Edit, Point
 
@@ -33,14 +33,14 @@ class Site:
 
     def __init__(self, frame: Frame, edit: Edit, window: Window, heights: Floats) -> None:
         self.heights, self.window = heights, window
-        self.cell, self.size = frame.cell(window.level), size_of(edit)
+        self.cell, self.size = frame.cell(window.level), frame.size(edit)
         self.corner = np.array(frame.box(edit)[:2])
         self.steps = np.array((frame.across, frame.down)) / 2**window.level
         self.east: Metres = window.column_numbers() * self.steps[0] - self.corner[0]
         self.south: Metres = window.row_numbers() * self.steps[1] - self.corner[1]
         self._name = f"{frame.seed}/{edit.kind}/{frame.box(edit)}"
 
-    def local(self, points: tuple[Point, ...]) -> Metres:
+    def local(self, points: tuple[Point, ...] | Metres) -> Metres:
         places: Metres = np.array(points) - self.corner
         return places
 

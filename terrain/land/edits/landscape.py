@@ -1,0 +1,204 @@
+"""Edits in a landscape. They go into its first level, so that its streams and gullies follow.
+
+That level is too coarse for a small edit, a lake's shore or a beach. Those are laid over the
+finished heights as well, and leave the streams open.
+"""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+from numpy.typing import NDArray
+
+from terrain.arrays import Floats
+from terrain.cache import memoized
+from terrain.errors import TerrainError
+from terrain.land.countries import countries_of, usual_relief, usual_sea
+from terrain.land.curves import smoothstep
+from terrain.land.edits.cover import Covers
+from terrain.land.edits.drainage import breach, burn, chain_along
+from terrain.land.edits.forms import formed
+from terrain.land.edits.frame import Frame
+from terrain.land.edits.layering import Layering, Reach, window_grid, window_span
+from terrain.land.edits.site import Change, F, Site
+from terrain.land.erosion.local import streams
+from terrain.land.erosion.local.blocks import Blocks
+from terrain.land.erosion.local.drainage import links
+from terrain.land.erosion.local.geology import COARSE_BLOCK, Geology
+from terrain.land.erosion.local.landscape import Landscape, landscape_of
+from terrain.land.erosion.local.waters import MAIN_RIVER
+from terrain.land.quadtree.grid import Grid
+from terrain.land.quadtree.window import Outline, Window
+from terrain.land.water.flow import accumulate, carry_greatest
+from terrain.land.water.raster import rasterise
+from terrain.land.water.waters import Waters
+from terrain.recipe.edits.edit import Edit
+from terrain.recipe.edits.painting import Paint
+from terrain.recipe.edits.shaping import Crater, River
+from terrain.recipe.ground import Ground
+
+LEAST_CELLS = 5  # of the first level, in the size of an edit that it can show
+DETOUR, OUTFLOW = 10, 24  # cells round an edit where a dammed stream may go, and a drawn river
+LARGEST_SITE = 2**24
+BURIED = 0.02  # of a cell; ground that rises more has lost its trunk river
+OPEN_BANKS, BANK_SLOPE = 0.5, F(0.6)  # cells of the first level, and their slope, beside a stream
+HEIGHTS, AREA, SEDIMENT, TRUNKS, DRAWN = range(5)
+
+
+def is_fine(frame: Frame, level: int, edit: Edit) -> bool:
+    """Whether the edit is laid over the finished heights."""
+    if edit.kind in ("paint", "river"):
+        return False
+    return edit.kind in ("lake", "beach") or frame.size(edit) < LEAST_CELLS * frame.cell(level)
+
+
+def is_coarse(frame: Frame, level: int, edit: Edit) -> bool:
+    """Whether it goes into the first level. Only what can be done twice is both."""
+    if edit.kind in ("lake", "beach"):
+        return frame.size(edit) >= frame.cell(level)
+    return edit.kind in ("mountain", "ridge") or not is_fine(frame, level, edit)
+
+
+def first_window(frame: Frame, level: int, edit: Edit) -> Window:
+    return frame.window(edit, level).grown(OUTFLOW if isinstance(edit, River) else DETOUR)
+
+
+class FirstLevel:
+    """The planes of a landscape's first level after the edits, and then DRAWN."""
+
+    def __init__(
+        self, frame: Frame, base: Landscape, edits: Sequence[Edit], outline: Outline | None
+    ) -> None:
+        self.frame, self._base, self._outline = frame, base, outline
+        self.edits = [edit for edit in edits if is_coarse(frame, base.first, edit)]
+        self._windows = [first_window(frame, base.first, edit) for edit in self.edits]
+        for edit, window in zip(self.edits, self._windows, strict=True):
+            if window.rows * window.columns > LARGEST_SITE:
+                raise TerrainError(f"{edit.origin}: it is too large for so fine a --from file.")
+        self._patches = Layering(Reach(self._windows, frame.period), self._patch)
+
+    def read(self, window: Window, before: int | None = None) -> Floats:
+        planes = self._base.planes(window)
+        planes = np.concatenate((planes, np.zeros_like(planes[:1])))
+        for (patch, changed), placed in self._patches.within(window_span(window), before):
+            if shared := window.overlap(placed):
+                where = placed.cut(changed, shared) > 0
+                np.copyto(window.cut(planes, shared), placed.cut(patch, shared), where=where)
+        return planes
+
+    def planes(self, window: Window) -> Floats:
+        return self.read(window)[:DRAWN]
+
+    def other_country(self, paint: Paint) -> Ground:
+        """The same coast, and the same scale, in the kind of country that is painted."""
+        ground = self._base.geology.ground
+        other = replace(ground, landscape=paint.landscape)
+        if ground.is_steered:
+            return other
+        relief = ground.relief and ground.relief * usual_relief(other) / usual_relief(ground)
+        return replace(other, relief=relief, sea=usual_sea(ground) if ground.sea is None else ground.sea)
+
+    def _patch(self, number: int) -> tuple[Floats, Floats]:
+        edit, window = self.edits[number], self._windows[number]
+        before = self.read(window, number)
+        site, planes = Site(self.frame, edit, window, before[HEIGHTS]), before.copy()
+        if isinstance(edit, Paint):
+            other = memoized(landscape_of, self.other_country(edit), self._outline).planes(window)
+            for _, where, share in Covers(self.frame, [edit], of_country=True).over(window_grid(window)):
+                own = planes[:DRAWN, where[0], where[1]]
+                own += (other[:, where[0], where[1]] - own) * share
+        else:
+            self._shape(site, edit, formed(site, edit), planes)
+        spared = pits_of(before[HEIGHTS]) & (planes[HEIGHTS] == before[HEIGHTS])
+        if isinstance(edit, Crater):
+            spared |= site.from_point(edit.at) < 0.8 * edit.radius
+        breach(planes[HEIGHTS], spared, site.cell)
+        reroute(planes, before, site.cell)
+        return planes, (planes != before).any(axis=0).astype(F)
+
+    def _shape(self, site: Site, edit: Edit, change: Change, planes: Floats) -> None:
+        planes[HEIGHTS] = change.heights
+        if change.keep is not None:
+            planes[SEDIMENT] *= change.keep
+        if isinstance(edit, River) and change.course is not None:
+            chain = chain_along(site.in_cells(change.course[:, :2]))
+            on_chain = burn(planes[HEIGHTS], chain, site.cell, False)
+            cells = _basin(edit, site.cell, float(self._base.geology.typical.runoff))
+            planes[DRAWN] = np.maximum(planes[DRAWN], on_chain * F(cells))
+
+
+def pits_of(heights: Floats) -> NDArray[np.bool_]:
+    pits: NDArray[np.bool_] = links(np.ascontiguousarray(heights))[0].reshape(heights.shape) < 0
+    return pits
+
+
+def reroute(planes: Floats, before: Floats, cell: float) -> None:
+    """Carry the drained areas down the new slopes, in place."""
+    heights, rise = planes[HEIGHTS], planes[HEIGHTS] - before[HEIGHTS]
+    order, receiver = np.argsort(heights, axis=None, kind="stable"), links(heights)[1]
+    order = order[heights.ravel()[order] > 0].astype(np.int32)
+    inflow = before[AREA].copy()
+    inflow[2:-2, 2:-2] = 1
+    area = accumulate(inflow.ravel(), order, receiver).reshape(heights.shape)
+    planes[AREA] = np.where(rise == 0, planes[AREA], area)
+    planes[TRUNKS] = np.where(rise > BURIED * cell, 1, planes[TRUNKS])
+    # Only what passes a changed point has a new way, and may replace what was there.
+    is_moved = carry_greatest((rise != 0).astype(F).ravel(), order, receiver).reshape(heights.shape)
+    carry_greatest(planes[DRAWN].ravel(), order, receiver)
+    trunks = carry_greatest(planes[TRUNKS].flatten(), order, receiver).reshape(heights.shape)
+    planes[TRUNKS] = np.maximum(np.where(is_moved > 0, trunks, planes[TRUNKS]), planes[DRAWN])
+
+
+def _basin(edit: River, cell: float, runoff: float) -> float:
+    """The cells that drain to a stream of the edit's width; at least those of a main river."""
+    half = max(edit.width / 2 - float(streams.LEAST_HALF_WIDTH), 0) / float(streams.HALF_WIDTH)
+    slowing = half * half / float(streams.GREAT_RIVER) / 2
+    across = (slowing + np.sqrt(slowing * slowing + half * half)) * 1000 / cell
+    return float(max(across * across, MAIN_RIVER * 1.25 / runoff))
+
+
+class EditedGeology(Geology):
+    """Another's setting, with the kinds of country that are painted on it and the drawn rivers."""
+
+    def __init__(self, base: Geology, first: FirstLevel) -> None:
+        vars(self).update(vars(base))
+        self._base, self._first = base, first
+        self._paints = [edit for edit in first.edits if isinstance(edit, Paint)]
+        if self._paints:
+            kinds = {paint.landscape: paint for paint in self._paints}
+            self._kinds, self._covers = list(kinds), Covers(first.frame, self._paints, of_country=True)
+            others = [countries_of(first.other_country(paint))[0] for paint in kinds.values()]
+            self.countries = [*base.countries, *others]
+            self.regions = Blocks(base.regions.level, COARSE_BLOCK, self._regions)
+
+    def drawn_rivers(self, window: Window) -> Floats:
+        drawn: Floats = self._first.read(window)[DRAWN]
+        return drawn
+
+    def _regions(self, window: Window) -> Floats:
+        vigour, *own = self._base.regions.read(window)
+        shares = np.stack((*(own or [np.ones_like(vigour)]), *(0 * vigour for _ in self._kinds)))
+        for paint, where, share in self._covers.over(window_grid(window)):
+            assert isinstance(paint, Paint)
+            shares[:, where[0], where[1]] *= 1 - share
+            shares[self._kinds.index(paint.landscape) - len(self._kinds)][where] += share
+        return np.concatenate((vigour[None], shares))
+
+
+def edited_landscape(
+    frame: Frame, base: Landscape, edits: Sequence[Edit], outline: Outline | None
+) -> Landscape:
+    first = FirstLevel(frame, base, edits, outline)
+    return base.reworked(EditedGeology(base.geology, first), first.planes) if first.edits else base
+
+
+def keep_streams_open(waters: Waters, before: Floats, heights: Floats, grid: Grid) -> None:
+    """Take away, in place, what an edit has piled on a stream."""
+    if (heights > before).any():
+        reaches = waters.reaches(grid)
+        clearance, bed = rasterise(reaches, grid, reaches.half_width, OPEN_BANKS, reaches.bed)
+        near = np.nonzero((clearance < OPEN_BANKS) & (heights > before))
+        aside = np.maximum(clearance[near], 0)
+        bank = np.maximum(before[near], bed[near] + aside * F(reaches.cell) * BANK_SLOPE)
+        over = np.maximum(heights[near] - bank, 0)
+        heights[near] -= over * (1 - smoothstep(aside / F(OPEN_BANKS)))
