@@ -12,6 +12,7 @@ from terrain.applicability import notes_on_flags, notes_on_reading
 from terrain.cache import memoized
 from terrain.export.save import Saved, is_picture, save
 from terrain.land.base import base_land, outline_of, unrounded_land
+from terrain.land.edits import stages as editing
 from terrain.land.quadtree.window import Outline
 from terrain.land.water.lattice import LatticeWaters
 from terrain.recipe import Recipe
@@ -38,27 +39,37 @@ def build_world(
     for_water = shaped.without("terraces", "rivers", *EROSION_SETTINGS)
     for_erosion = shaped.without("terraces", "rivers", "streams")
     for_base = for_erosion.without("edit", "erode", "extent", "lattice", *EROSION_SETTINGS)
+    edits = None
 
     if ground.landscape is not None:
         from terrain.land.erosion.local.landscape import landscape_of
         from terrain.land.erosion.local.waters import LandscapeWaters
 
-        landscape = memoized(landscape_of, for_erosion, outline)
-        flowing = LandscapeWaters(landscape, ground.streams)
-        return World(
-            ground, outline, landscape.surface, flowing, partial(build_world, ground, outline)
-        )
+        landscape = memoized(landscape_of, for_erosion.without("edit"), outline)
+        surface = landscape.surface
+        if shaped.edit:
+            landscape, edits = memoized(editing.shaped_landscape, for_erosion, outline, landscape)
+            surface = edits.surface
+        flowing = editing.with_drawn(LandscapeWaters(landscape, ground.streams), ground, edits)
+        return World(ground, outline, surface, flowing, partial(build_world, ground, outline))
 
     # Base land: from the seed, the corners or the user's file.
     base = memoized(base_land, for_base, outline)
     unrounded = memoized(unrounded_land, for_base, outline)
     surface = unrounded if ground.erode or (shaped.edit and ground.has_rivers) else base
 
+    if shaped.edit:
+        edits = memoized(editing.shaped, for_erosion, outline, surface)
+        surface = edits.surface
+
     if ground.erode:
         from terrain.land.erosion.lattice.stages import erode, eroded_surface
 
         eroded = eroded or memoized(erode, for_erosion, surface)
         surface = memoized(eroded_surface, for_erosion, surface, eroded)
+        if edits:
+            edits = memoized(editing.reshaped, for_erosion, edits, surface)
+            surface = edits.surface
 
     if ground.terraces:
         from terrain.land.shaping.terraces import terraced
@@ -67,13 +78,11 @@ def build_world(
 
     drained = unrounded if surface is base else surface
     if ground.has_rivers:
-        from terrain.land.water.network import find_network
-
-        network = network or memoized(find_network, for_water, drained)
+        network = network or memoized(editing.network_with, for_water, drained, edits)
     waters = LatticeWaters(for_water, drained, eroded.sediment if eroded else None, network)
 
     rebuild = partial(build_world, ground, outline, eroded, network)
-    return World(ground, outline, surface, waters, rebuild)
+    return World(ground, outline, surface, editing.with_drawn(waters, ground, edits), rebuild)
 
 
 def world_of(recipe: Recipe) -> World:

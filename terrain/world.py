@@ -22,7 +22,7 @@ class World:
     @property
     def has_rivers(self) -> bool:
         """Whether rivers and lakes are cut into the heights, drawn and written."""
-        return self.ground.has_rivers
+        return self.ground.has_rivers or self.ground.has_drawn_water
 
     def heights(self, grid: Grid) -> Floats:
         heights = self.surface.sample(grid, keep_points=self.ground.is_steered)

@@ -152,5 +152,9 @@ class Ground:
         return self.is_eroded if self.rivers is None else self.rivers
 
     @property
+    def has_drawn_water(self) -> bool:
+        return any(each.kind in ("lake", "river") for each in self.edit or ())
+
+    @property
     def is_steered(self) -> bool:
         return self.corners is not None or self.from_ is not None

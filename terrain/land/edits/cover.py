@@ -21,6 +21,7 @@ from terrain.recipe.edits.shaping import Beach
 
 PAINT_RAGGEDNESS = 0.07  # paint keeps closer to what was drawn than a coast does
 FEATHER, BORDERLAND = F(0.12), F(0.7)  # sizes over which a cover fades, and a kind of country
+MASK_BORDERLAND = 0.05
 LARGEST_MASK = 4096
 Where = tuple[slice, slice]
 
@@ -61,7 +62,9 @@ class Covers:
         cover = self._masked(site, edit, memoized(read_mask, edit.mask))
         if not edit.covers_home:
             cover *= smoothstep(site.inside(edit, 0) * F(site.size / site.cell) + 1)
-        return edit, (site.broad(cover, 0.05) if self._feather == BORDERLAND else cover) * site.fade()
+        if self._feather == BORDERLAND:
+            cover = site.broad(cover, MASK_BORDERLAND)
+        return edit, cover * site.fade()
 
     def _masked(self, site: Site, edit: Paint, mask: Floats) -> Floats:
         """The mask, stretched over the box round the area."""
@@ -69,7 +72,10 @@ class Covers:
         for places in ((site.south - north) / (south - north), (site.east - west) / (east - west)):
             pixels = (places * len(mask) - 0.5).clip(0, len(mask) - 1)
             first = pixels.astype(np.intp)
-            share, second = (pixels - first).astype(F)[:, None], np.minimum(first + 1, len(mask) - 1)
+            share, second = (
+                (pixels - first).astype(F)[:, None],
+                np.minimum(first + 1, len(mask) - 1),
+            )
             mask = (mask[first] * (1 - share) + mask[second] * share).T
         return mask
 
@@ -86,7 +92,9 @@ def read_mask(file: InputFile) -> Floats:
     except TerrainError:
         raise
     except Exception:  # each decoder has errors of its own for a damaged file
-        raise TerrainError(f"cannot read the mask {file.name}: it is not a whole picture.") from None
+        raise TerrainError(
+            f"cannot read the mask {file.name}: it is not a whole picture."
+        ) from None
     if upright.mode.startswith(("I", "F")):
         deep: Floats = (np.asarray(upright, F) / F(1 if upright.mode == "F" else 65535)).clip(0, 1)
         return deep

@@ -7,7 +7,7 @@ from terrain.arrays import Floats
 from terrain.compiled import inlined, kernel
 
 Metres = NDArray[np.float64]
-OCTAVE_GAIN = 0.55
+OCTAVE_GAIN = 0.58
 TURN = 0.8, 0.6  # the cosine and sine by which each octave is turned, so that no grid shows
 
 
@@ -112,4 +112,5 @@ def from_zero(values: Floats, cell: float) -> Floats:
                         squares[row, column] = dy * dy + dx * dx
                         nearest[row, column, 0] = nearest[a, b, 0]
                         nearest[row, column, 1] = nearest[a, b, 1]
-    return (np.sqrt(squares) * np.where(values > 0, cell, -cell)).astype(np.float32)
+    signed: Floats = (np.sqrt(squares) * np.where(values > 0, cell, -cell)).astype(np.float32)
+    return signed

@@ -13,19 +13,25 @@ from terrain.recipe.ground import Ground
 
 # How far an edit's effect runs past what was drawn, in its own sizes.
 REACH = {
-    **{"mountain": 0.35, "ridge": 0.4, "valley": 0.5, "crater": 1.1, "paint": 0.6},
+    "mountain": 0.35,
+    "ridge": 0.4,
+    "valley": 0.5,
+    "crater": 1.1,
+    "paint": 0.6,
     **dict.fromkeys(("land", "sea", "lake", "beach", "river"), 1.0),
 }
 STAGES = {"paint": -1, "beach": 1, "river": 2, "lake": 3}
-LAND_HEIGHT, SEA_DEPTH, CRATER_RIM = 0.07, 0.05, 0.13  # in sizes, if they are not given
+LAND_HEIGHT, SEA_DEPTH, CRATER_RIM = 0.12, 0.05, 0.13  # in sizes, if they are not given
 USUAL_RISE = {"land": LAND_HEIGHT, "crater": CRATER_RIM}
 HEADROOM = 1.15
 CELLS_PER_SIZE = 16  # at least, and under twice as many
 MOST_CELLS = 2**18  # of a site; a long, thin edit gets fewer to its size
-COARSEST_LEVEL, FINEST_LEVEL = 8, 32
+COARSEST_LEVEL, FINEST_LEVEL = 9, 32
 BORDER = 4  # cells round a site that stay as they were, so that nothing ends in a step
 RIVER_VALLEY, RIVER_BANKS = 1 / 12, 5  # a river's size: in its lengths, or else in its widths
 SLENDEREST = 1 / 200  # the least size of a polygon or path, in its lengths
+LEAST_CELLS = 5  # of a landscape's first level, in the size of an edit that it can show
+DETOUR, OUTFLOW = 10, 24  # cells round an edit where a dammed stream may go, and a drawn river
 
 
 class Frame(NamedTuple):
@@ -131,3 +137,21 @@ def widened(bounds: tuple[float, float], edits: Iterable[Edit]) -> tuple[float, 
             floor = -(depth or SEA_DEPTH * size * (edit.kind == "sea"))
             low = min(low, min(floor, height or 0) * HEADROOM)
     return low, high
+
+
+def is_fine(frame: Frame, level: int, edit: Edit) -> bool:
+    """Whether the edit is laid over a landscape's finished heights. `level` is its first."""
+    if edit.kind in ("paint", "river"):
+        return False
+    return edit.kind in ("lake", "beach") or frame.size(edit) < LEAST_CELLS * frame.cell(level)
+
+
+def is_coarse(frame: Frame, level: int, edit: Edit) -> bool:
+    """Whether it goes into the first level. Only what can be done twice is both."""
+    if edit.kind in ("lake", "beach"):
+        return frame.size(edit) >= frame.cell(level)
+    return edit.kind in ("mountain", "ridge") or not is_fine(frame, level, edit)
+
+
+def first_window(frame: Frame, level: int, edit: Edit) -> Window:
+    return frame.window(edit, level).grown(OUTFLOW if isinstance(edit, River) else DETOUR)

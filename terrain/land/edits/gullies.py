@@ -4,34 +4,73 @@ import numpy as np
 
 from terrain.arrays import Floats
 from terrain.land.edits.site import F, Site, softened
-from terrain.land.erosion.lattice.sculpt import incise
+from terrain.land.erosion.lattice.sculpt import incise, warped
 from terrain.land.quadtree.offsets import Offsets
+from terrain.land.quadtree.window import Window
 from terrain.land.water.flow import route_flow
 
-ROUNDS, PACE = 5, F(0.6)
-HILLSIDE = 0.008  # of the edit's size squared; less drains to a hillside, and more to a gully
-HILLSIDE_CELLS = 1.5
-STEEPEST = 3.2  # in the form's heights for each of its sizes
+COARSEST_CELLS = 5  # in the edit's size, on the lattice where the main valleys are settled
+ROUNDS, PACE = (4, 4, 3), F(0.6)  # by lattice from the coarsest; any finer takes the last
+HILLSIDE = 0.004  # of the edit's size squared; less drains to a hillside, and more to a gully
+HILLSIDE_CELLS = 1.0
+STEEPEST = 2.6  # in the form's heights for each of its sizes
 LEAST_FALL = 0.01  # the same
-BUMPS = F(0.07)  # of the form's height there; gullies grow from these
+BUMPS = F(0.16)  # of the form's height there; valleys grow from these
+WARP, LAST_WARP = F(6), F(4)  # six gives about one cell
+CREEP = F(0.2)  # the share of a blur that rounds the crests
+CRAGS = F(0.4)  # of the fall across a cell
+GRAIN = F(0.35)  # how much the rock's hardness varies
 
 
-def gullied(site: Site, relief: Floats, hardness: float) -> Floats:
+def gullied(site: Site, relief: Floats, hardness: float, bumps: F = BUMPS) -> Floats:
     """`relief` is 0 at the form's foot and about 1 at its top. Harder rock keeps more of it."""
-    cells, shape = site.size / site.cell, relief.shape
-    rock = np.maximum(relief * (1 + site.noise("bumps", site.size / 3) * BUMPS), 0)
-    exits = np.ones(shape, bool)
+    noise = site.noise("bumps", site.size / 2)
+    rock = np.maximum(relief * (1 + noise * bumps * (1 - relief * relief).clip(0, 1)), 0)
+    grain = 1 + site.noise("grain", min(site.size / 4, 12 * site.cell)).clip(-1, 1) * GRAIN
+    halvings = max(int(site.size / site.cell / COARSEST_CELLS).bit_length() - 1, 0)
+    heights = rock[:: 2**halvings, :: 2**halvings]
+    for number in range(halvings + 1):
+        step = 2 ** (halvings - number)
+        own = np.ascontiguousarray(rock[::step, ::step])
+        if number:
+            heights = np.minimum(_bent(_doubled(heights, own.shape)), own) + own * F(0.02)
+        cells = site.size / site.cell / step
+        for _ in range(ROUNDS[min(number, len(ROUNDS) - 1)]):
+            steady = _steady(heights, own, grain[::step, ::step] * F(hardness), cells)
+            heights = heights + (steady - heights) * PACE
+    heights = _bent(heights, LAST_WARP) if halvings else heights
+    worn: Floats = heights + (softened(heights, 1) - heights) * CREEP
+    # Bare slopes are rough.
+    fall = np.abs(worn - np.roll(worn, 1, 0)) + np.abs(worn - np.roll(worn, 1, 1))
+    worn += site.noise("crags", 5 * site.cell) * softened(fall, 1) * CRAGS * (rock > 0)
+    return np.maximum(worn, 0)
+
+
+def _bent(values: Floats, amount: F = WARP) -> Floats:
+    """Without this, gullies run dead straight and along the grid."""
+    rows, columns = np.indices(values.shape, F, sparse=True)
+    window = Window(0, 0, 0, *values.shape)
+    down, east = (softened(Offsets(0, way).normal(window), 2) * amount for way in ("down", "east"))
+    return warped(values, rows + down, columns + east, False)
+
+
+def _steady(heights: Floats, rock: Floats, hardness: Floats, cells: float) -> Floats:
+    """What today's streams would leave of the rock, given time."""
+    exits = np.ones(rock.shape, bool)
     exits[1:-1, 1:-1] = False
-    steepest, least = (np.full(rock.size, each / cells, F) for each in (STEEPEST, LEAST_FALL))
-    hillside = F(HILLSIDE * cells * cells + HILLSIDE_CELLS)
-    grain = 1 + site.noise("grain", site.size / 4).ravel().clip(-1, 1) * F(0.35)
-    chance = Offsets(0, "edits' gullies").uniform(site.window._replace(level=0, top=0, left=0))
-    heights = rock
-    for _ in range(ROUNDS):
-        order, receiver, beside, is_diagonal, area = route_flow(heights, exits, chance, wrap=False)
-        resistance = grain * F(hardness / cells) * np.sqrt(hillside / (area + hillside))
-        limits = steepest, 0 * least, least * np.minimum(rock.ravel() * 20, 1), 0.0
-        steady = incise(order, receiver, beside, is_diagonal, rock.ravel(), resistance, *limits)
-        heights = heights + (steady.reshape(shape) - heights) * PACE
-    worn: Floats = (heights + softened(heights, 1)) * F(0.5)
-    return worn
+    chance = Offsets(0, "edits' gullies").uniform(Window(0, 0, 0, *rock.shape))
+    order, receiver, beside, is_diagonal, area = route_flow(heights, exits, chance, wrap=False)
+    hillside, flat = F(HILLSIDE * cells * cells + HILLSIDE_CELLS), rock.ravel()
+    resistance = hardness.ravel() / F(cells) * np.sqrt(hillside / (area + hillside))
+    least = np.minimum(flat * 20, 1) * F(LEAST_FALL / cells)
+    limits = np.full(flat.size, STEEPEST / cells, F), 0 * flat, least, 0.0
+    return incise(order, receiver, beside, is_diagonal, flat, resistance, *limits).reshape(
+        rock.shape
+    )
+
+
+def _doubled(values: Floats, shape: tuple[int, ...]) -> Floats:
+    for count in shape:
+        steps = np.arange(count)
+        values = (values[steps // 2] + values[np.minimum((steps + 1) // 2, len(values) - 1)]).T
+    return np.ascontiguousarray(values * F(0.25))

@@ -11,42 +11,86 @@ from terrain.land.edits.site import Change, F, Site, curve_through, eased
 from terrain.recipe.edits.shaping import Crater, Mountain, Ridge, Valley
 
 FOOT = F(1.12)  # where a mountain's slope has run out, but for its spurs
-SPURS, MOST_SPUR = F(0.3), 0.2  # how far its foot wanders
-CONCAVITY = F(0.45)  # from a cone to a horn
+SPURS, MOST_SPUR = F(0.4), 0.22  # how far its foot wanders
+FLANK = F(0.62)  # from a crest down to the level of the foot
+APRON = F(0.6)  # the height that the gentler slopes below the flanks would rise to
+SPUR_COUNT, SPUR_VERTICES, SPURS_APART = 4, 6, 0.55
+SPUR_TURN, SPUR_LENGTH = (0.6, 0.8), (0.6, 0.4)  # the least, and what chance may add
+SPUR_ROOT, SPUR_FALL = 0.9, 0.72  # its height where it leaves a ridge, and the share that it loses
+SPUR_BENDS, KNOLLS = 0.25, 0.14
+SUMMIT_LIFT = F(0.25)  # keeps the summit where it was asked for
 HIGHEST_BASE = F(0.55)  # of the summit's height; higher ground is brought down to this
-MOUNTAIN_ROCK, CRATER_ROCK, VALLEY_ROCK = 6.5, 16, 9
-SADDLES, RIDGE_ENDS = 0.16, 0.72  # how far a crest dips, and its height at each end
-WANDER = 0.22  # of a crest or a valley's floor
+MOUNTAIN_ROCK, CRATER_ROCK, VALLEY_ROCK = 7, 12, 7
+SADDLES, RIDGE_ENDS = 0.24, 0.72  # how far a crest dips, and its height at each end
+WANDER = 0.3  # of a crest or a valley's floor
 VALLEY_FLOOR, VALLEY_DEPTH = F(0.12), 0.4
+FLOOR_RISE, FLOOR_ROCK = 0.16, 4
 VALLEY_GRADE = 0.004
 CRATER_DEPTH = 0.33  # if not given
 CRATER_FLOOR, CRATER_APRON = F(0.35), F(0.95)
 
 
 def mountain(site: Site, edit: Mountain) -> Change:
-    distance = site.from_point(edit.at) / F(site.size)
-    return _raised(site, distance, F(1), edit.height)
+    """A summit, and spurs that run out from it."""
+    summit, distance = site.local((edit.at,))[0], site.from_point(edit.at) / F(site.size)
+    way = _turned(np.array((1.0, 0.0)), site.chance("first spur", 1)[0] * 4 - 2)
+    crests = 1 - distance / FLANK
+    for number, (turn, length) in enumerate(site.chance("spurs", 2 * SPUR_COUNT).reshape(-1, 2)):
+        way = _turned(way, SPUR_TURN[0] + turn * SPUR_TURN[1])
+        reach = site.size * (SPUR_LENGTH[0] + length * SPUR_LENGTH[1])
+        crests = np.maximum(crests, _spur(site, summit, way * reach, 1, number))
+    return _raised(site, distance, crests, edit.height)
 
 
 def ridge(site: Site, edit: Ridge) -> Change:
-    crest = winding(site, edit.path, site.size * WANDER, 3 * site.size)
-    to_end = np.minimum(np.arange(len(crest)), np.arange(len(crest))[::-1]) * _step(site) / site.size
-    tops = (1 + site.noise("saddles", 1.5 * site.size, crest).clip(-1, 1) * SADDLES) * (
-        RIDGE_ENDS + (1 - RIDGE_ENDS) * smoothstep(to_end.astype(F))
+    """A crest of peaks and saddles, with spurs to either side."""
+    crest = winding(site, site.local(edit.path), site.size * WANDER, 2.5 * site.size)
+    tops = 1 + site.noise("saddles", 1.5 * site.size, crest).clip(-1, 1) * SADDLES
+    tops *= RIDGE_ENDS + (1 - RIDGE_ENDS) * smoothstep(_to_end(site, crest) / F(site.size))
+    tops /= tops.max()
+    distance, top = site.from_line(crest, 1.6 * site.size + 2 * site.cell, tops)
+    distance /= F(site.size)
+    crests = top - distance / FLANK
+    apart = max(int(SPURS_APART * site.size / _step(site)), 2)
+    starts = range(0, len(crest) - apart, apart) if site.size > 4 * site.cell else range(0)
+    for number, luck in enumerate(site.chance("spurs", 3 * len(starts)).reshape(-1, 3)):
+        at, side = starts[number] + int(luck[0] * apart), 1 if number % 2 else -1
+        way = _turned(crest[at + 1] - crest[at], (SPUR_TURN[0] + luck[1] * SPUR_TURN[1]) * side)
+        reach = site.size * (SPUR_LENGTH[0] + luck[2] * SPUR_LENGTH[1])
+        spur = _spur(site, crest[at], way * reach, float(tops[at]) * SPUR_ROOT, number)
+        crests = np.maximum(crests, spur)
+    return _raised(site, distance, crests, edit.height)
+
+
+def _turned(way: Metres, half_tangent: float) -> Metres:
+    """A unit vector, turned by the angle whose half has this tangent. That needs no sine."""
+    cosine, sine = 1 - half_tangent * half_tangent, 2 * half_tangent
+    x, y = way[0] * cosine - way[1] * sine, way[0] * sine + way[1] * cosine
+    turned: Metres = np.array((x, y)) / (np.sqrt(x * x + y * y) + 1e-300)
+    return turned
+
+
+def _spur(site: Site, root: Metres, run: Metres, top: float, number: int) -> Floats:
+    """Its height over the site, as a share of the summit's."""
+    along = np.arange(SPUR_VERTICES) / (SPUR_VERTICES - 1)
+    bends, knolls = (site.chance(f"spur {number}", 2 * len(along)).reshape(2, -1) - 0.5) * (
+        along > 0
     )
-    distance, top = site.from_line(crest, 1.6 * site.size + 2 * site.cell, tops / tops.max())
-    return _raised(site, distance / F(site.size), top, edit.height)
+    line = root + run * along[:, None] + np.outer(np.cumsum(bends) * SPUR_BENDS, (run[1], -run[0]))
+    reach = float(FLANK) * site.size
+    distance, crest = site.from_line(line, reach, top * (1 - along * SPUR_FALL + knolls * KNOLLS))
+    heights: Floats = crest - distance / F(reach)
+    return heights
 
 
-def _raised(site: Site, distance: Floats, top: Floats | F, height: float) -> Change:
-    spurs = soft_clip(site.noise("spurs", 0.8 * site.size) * SPURS, MOST_SPUR)
+def _raised(site: Site, distance: Floats, crests: Floats, height: float) -> Change:
+    spurs = soft_clip(site.noise("foot", 0.8 * site.size) * SPURS, MOST_SPUR)
     rise = np.maximum(1 - distance / (FOOT + spurs), 0)
-    cone = (rise + (rise * rise - rise) * CONCAVITY) * smoothstep(rise * 4 + F(0.25)) * top
+    cone = np.maximum(crests, rise * APRON) * smoothstep(rise * 4)
     if not cone.any():  # too small for this lattice
         return Change(site.heights)
-    relief = gullied(site, cone, MOUNTAIN_ROCK)
-    relief += (cone - relief) * smoothstep(rise * 4 - F(2.8)) * F(0.5)  # keeps the summit in place
-    relief *= cone.max() / relief.max() if site.size < 2 * site.cell else 1 / relief.max()
+    relief = gullied(site, cone, MOUNTAIN_ROCK) * (1 + cone * cone * SUMMIT_LIFT)
+    relief *= (cone.max() if site.size < 2 * site.cell else 1) / max(relief.max(), F(1e-9))
     buried = smoothstep(rise * F(1.7))
     under = np.minimum(site.broad(site.heights, 0.3), F(height) * HIGHEST_BASE)
     base = site.heights + (under - site.heights) * buried
@@ -54,7 +98,7 @@ def _raised(site: Site, distance: Floats, top: Floats | F, height: float) -> Cha
 
 
 def valley(site: Site, edit: Valley) -> Change:
-    line = winding(site, edit.path, site.size * WANDER, 3.5 * site.size)
+    line = winding(site, site.local(edit.path), site.size * WANDER, 3.5 * site.size)
     line, ground = downhill(line, site.along(site.broad(site.heights, 0.2), line))
     outlet = max(float(site.along(site.heights, line).min()), 0)
     to_end = np.arange(len(line))[::-1] * _step(site)
@@ -73,8 +117,11 @@ def valley(site: Site, edit: Valley) -> Change:
     # Gullies notch the sides, but leave the floor and the land beyond.
     notch = np.maximum(wall - gullied(site, side, VALLEY_ROCK) * F(1.15), 0)
     wall -= notch * smoothstep((1 - side) * 3) * F(0.7)
-    above = np.maximum(site.heights - floor, 0) * (wall < 1)
-    return Change(site.heights - above * (1 - wall), 1 - (1 - wall) * smoothstep(above / F(site.cell)))
+    # The floor has low rises of its own, and slopes to its middle.
+    rises = gullied(site, np.minimum(distance / F(site.size), 1), FLOOR_ROCK)
+    floor += rises * F(FLOOR_RISE * site.size)
+    above = np.maximum(site.heights - floor, 0) * (1 - wall)
+    return Change(site.heights - above, 1 - (1 - wall) * smoothstep(above / F(site.cell)))
 
 
 def crater(site: Site, edit: Crater) -> Change:
@@ -100,13 +147,18 @@ def crater(site: Site, edit: Crater) -> Change:
     return Change(heights, 1 - buried)
 
 
-def winding(site: Site, path: tuple[tuple[float, float], ...], swing: float, wave: float) -> Metres:
+def winding(site: Site, path: Metres, swing: float, wave: float) -> Metres:
     """The path as a curve that swings from side to side, and still ends where it was told to."""
-    line = curve_through(site.local(path), _step(site), site.size)
+    line = curve_through(path, _step(site), wave / 3)
     ways = np.column_stack([site.noise(way, wave, line) for way in ("east", "south")])
-    to_end = np.minimum(np.arange(len(line)), np.arange(len(line))[::-1]) * (_step(site) / wave * 3)
-    line += ways.clip(-1.2, 1.2) * swing * smoothstep(to_end.astype(F))[:, None]
-    return eased(line, 1)
+    line += ways.clip(-1.2, 1.2) * swing * smoothstep(_to_end(site, line) * F(3 / wave))[:, None]
+    return eased(line, 2)
+
+
+def _to_end(site: Site, line: Metres) -> Floats:
+    """Metres from each vertex to the nearer end."""
+    steps = np.arange(len(line), dtype=F)
+    return np.minimum(steps, steps[::-1]) * F(_step(site))
 
 
 def downhill(line: Metres, ground: Metres) -> tuple[Metres, Metres]:

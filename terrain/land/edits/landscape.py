@@ -18,7 +18,7 @@ from terrain.land.curves import smoothstep
 from terrain.land.edits.cover import Covers
 from terrain.land.edits.drainage import breach, burn, chain_along
 from terrain.land.edits.forms import formed
-from terrain.land.edits.frame import Frame
+from terrain.land.edits.frame import Frame, first_window, is_coarse
 from terrain.land.edits.layering import Layering, Reach, window_grid, window_span
 from terrain.land.edits.site import Change, F, Site
 from terrain.land.erosion.local import streams
@@ -37,30 +37,10 @@ from terrain.recipe.edits.painting import Paint
 from terrain.recipe.edits.shaping import Crater, River
 from terrain.recipe.ground import Ground
 
-LEAST_CELLS = 5  # of the first level, in the size of an edit that it can show
-DETOUR, OUTFLOW = 10, 24  # cells round an edit where a dammed stream may go, and a drawn river
 LARGEST_SITE = 2**24
 BURIED = 0.02  # of a cell; ground that rises more has lost its trunk river
 OPEN_BANKS, BANK_SLOPE = 0.5, F(0.6)  # cells of the first level, and their slope, beside a stream
 HEIGHTS, AREA, SEDIMENT, TRUNKS, DRAWN = range(5)
-
-
-def is_fine(frame: Frame, level: int, edit: Edit) -> bool:
-    """Whether the edit is laid over the finished heights."""
-    if edit.kind in ("paint", "river"):
-        return False
-    return edit.kind in ("lake", "beach") or frame.size(edit) < LEAST_CELLS * frame.cell(level)
-
-
-def is_coarse(frame: Frame, level: int, edit: Edit) -> bool:
-    """Whether it goes into the first level. Only what can be done twice is both."""
-    if edit.kind in ("lake", "beach"):
-        return frame.size(edit) >= frame.cell(level)
-    return edit.kind in ("mountain", "ridge") or not is_fine(frame, level, edit)
-
-
-def first_window(frame: Frame, level: int, edit: Edit) -> Window:
-    return frame.window(edit, level).grown(OUTFLOW if isinstance(edit, River) else DETOUR)
 
 
 class FirstLevel:
@@ -96,7 +76,9 @@ class FirstLevel:
         if ground.is_steered:
             return other
         relief = ground.relief and ground.relief * usual_relief(other) / usual_relief(ground)
-        return replace(other, relief=relief, sea=usual_sea(ground) if ground.sea is None else ground.sea)
+        return replace(
+            other, relief=relief, sea=usual_sea(ground) if ground.sea is None else ground.sea
+        )
 
     def _patch(self, number: int) -> tuple[Floats, Floats]:
         edit, window = self.edits[number], self._windows[number]
@@ -104,7 +86,9 @@ class FirstLevel:
         site, planes = Site(self.frame, edit, window, before[HEIGHTS]), before.copy()
         if isinstance(edit, Paint):
             other = memoized(landscape_of, self.other_country(edit), self._outline).planes(window)
-            for _, where, share in Covers(self.frame, [edit], of_country=True).over(window_grid(window)):
+            for _, where, share in Covers(self.frame, [edit], of_country=True).over(
+                window_grid(window)
+            ):
                 own = planes[:DRAWN, where[0], where[1]]
                 own += (other[:, where[0], where[1]] - own) * share
         else:
@@ -166,7 +150,10 @@ class EditedGeology(Geology):
         self._paints = [edit for edit in first.edits if isinstance(edit, Paint)]
         if self._paints:
             kinds = {paint.landscape: paint for paint in self._paints}
-            self._kinds, self._covers = list(kinds), Covers(first.frame, self._paints, of_country=True)
+            self._kinds, self._covers = (
+                list(kinds),
+                Covers(first.frame, self._paints, of_country=True),
+            )
             others = [countries_of(first.other_country(paint))[0] for paint in kinds.values()]
             self.countries = [*base.countries, *others]
             self.regions = Blocks(base.regions.level, COARSE_BLOCK, self._regions)

@@ -38,7 +38,10 @@ class Reach:
             own = self.windows[number]
             _, rows, columns = self._period.at(own.level)
             for down, east in product(*map(range, first[number], last[number] + 1)):
-                yield number, own._replace(top=own.top + down * rows, left=own.left + east * columns)
+                yield (
+                    number,
+                    own._replace(top=own.top + down * rows, left=own.left + east * columns),
+                )
 
     def beneath(self, numbers: set[int], is_known: Callable[[int], bool]) -> list[int]:
         """These, the earlier ones that they lie on, and so on down; but none that is known."""

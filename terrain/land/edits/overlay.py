@@ -36,7 +36,7 @@ Step = tuple[Edit, Callable[[Site, Edit], Change]]
 class Patch(NamedTuple):
     edit: Edit
     window: Window
-    before: Floats
+    after: Floats
     rise: Floats
     lost: Floats | None  # the share of the finer detail that goes
     is_rough: bool
@@ -48,7 +48,11 @@ class Overlay:
     """`guard(before, heights, grid)` may take back some of each change, in place."""
 
     def __init__(
-        self, frame: Frame, under: Surface, steps: Sequence[Step], roughness: float,
+        self,
+        frame: Frame,
+        under: Surface,
+        steps: Sequence[Step],
+        roughness: float,
         guard: Callable[[Floats, Floats, Grid], None] | None = None,
     ) -> None:
         self.frame, self._under, self._steps = frame, under, steps
@@ -79,16 +83,17 @@ class Overlay:
                         self._guard(was, band, rows)
 
     def _lay(self, patch: Patch, window: Window, heights: Floats, grid: Grid) -> None:
-        if patch.lost is not None:
-            detail = heights - interpolate(lattice_of(patch.before, window), grid)
-            heights -= detail * interpolate(lattice_of(patch.lost, window), grid).clip(0, 1)
-        rise = lattice_of(patch.rise, window)
-        if not patch.is_rough or grid.fits(window.level):
-            heights += interpolate(rise, grid)
+        heights += interpolate(lattice_of(patch.rise, window), grid)
+        if patch.lost is None:
             return
-        offsets = Offsets(self.frame.seed, "edits' detail", self.frame.period)
-        rule = Rule(cubic, offsets, _no_spread, partial(_rugged, self._roughness, window.level))
-        heights += sample(rise, rule, grid, keep_points=True)
+        after = lattice_of(patch.after, window)
+        if patch.is_rough:
+            offsets = Offsets(self.frame.seed, "edits' detail", self.frame.period)
+            rule = Rule(cubic, offsets, _no_spread, partial(_rugged, self._roughness, window.level))
+            new = sample(after, rule, grid)
+        else:
+            new = interpolate(after, grid)
+        heights += (new - heights) * interpolate(lattice_of(patch.lost, window), grid).clip(0, 1)
 
     def _patch(self, number: int) -> Patch:
         (edit, form), window = self._steps[number], self._windows[number]
@@ -100,7 +105,7 @@ class Overlay:
         rise, course = ((change.heights - before) * fade).astype(np.float32), change.course
         if course is not None:
             course = np.column_stack((site.in_cells(course[:, :2]), course[:, 2]))
-        return Patch(edit, window, before, rise, lost, change.is_rough, course, change.lake)
+        return Patch(edit, window, before + rise, rise, lost, change.is_rough, course, change.lake)
 
 
 def _no_spread(level: int) -> float:

@@ -32,7 +32,7 @@ def restored(uneroded: Surface, lattice_cell: float, site: Site, edit: Edit) -> 
         top = np.unravel_index(np.where(outside < 0, heights, -np.inf).argmax(), heights.shape)
         gain = (F(edit.height) / max(heights[top], F(1e-3)) - 1) * np.minimum(near / near[top], 1)
         heights += np.maximum(heights, 0) * gain
-    return Change(heights, None, site.size < LEAST_ERODED * lattice_cell)
+    return Change(heights, 1 - weight if site.size < LEAST_ERODED * lattice_cell else None)
 
 
 def _outside(site: Site, edit: Edit) -> Floats:

@@ -23,6 +23,7 @@ BEACH_SLOPE, BEACH_HEIGHT = F(0.045), 3.0  # and metres at most
 SHALLOWS, DUNES = F(0.04), F(0.25)  # the slope under water, and metres
 RIVER_WIDTH = 1 / 220  # of its length, if not given
 RIVER_SWING, RIVER_WAVE = 0.16, 1.3
+MEANDER_SWING, MEANDER_WAVE = 1.6, 9  # in widths
 INCISION, MOST_INCISION = 0.25, 0.4  # below the ground: in widths, and as a share of its height
 RIVER_GRADE = 5e-4
 VALLEY_SIDE = F(0.3)  # the slope that a river's cutting has, if there is room
@@ -46,7 +47,7 @@ def sea(site: Site, edit: Sea) -> Change:
     inside, before = site.inside(edit), site.heights
     depth = F(edit.depth or SEA_DEPTH * site.size)
     # The land's own valleys become inlets, and its spurs headlands.
-    detail = before - site.broad(before, 0.25)
+    detail = site.broad(before, 0.05) - site.broad(before, 0.3)
     inside -= soft_clip(detail / max(np.abs(detail).max(), F(1e-6)) * F(0.35), 0.12) * (before > 0)
     offshore = soft_clip(np.maximum(inside, 0) * 2, 1)
     floor = -depth * offshore * (F(0.4) + offshore * F(0.7))
@@ -60,7 +61,9 @@ def lake(site: Site, edit: Lake) -> Change:
     """The ground is only levelled. Its bed is dug last, so that rivers run in and out of it."""
     inside, before, size = site.inside(edit), site.heights, F(site.size)
     on_shore = np.abs(inside) <= max(site.cell / site.size, float(np.abs(inside).min()))
-    level = F(edit.height or max(quantile(before[on_shore], LAKE_LEVEL), LOWEST_LAKE * site.size))
+    level = F(
+        edit.height or max(float(quantile(before[on_shore], LAKE_LEVEL)), LOWEST_LAKE * site.size)
+    )
     row, column = np.unravel_index(np.where(on_shore, before, np.inf).argmin(), before.shape)
     outlet = site.corner + np.array((site.east[column], site.south[row]))
     tilt = site.from_point((outlet[0], outlet[1])) * min(TO_OUTLET, FREEBOARD / 4)
@@ -102,7 +105,8 @@ def river_width(edit: River) -> float:
 def river(site: Site, edit: River) -> Change:
     """Its valley. The channel is cut with those of the other rivers."""
     width, before = river_width(edit), site.heights
-    line = winding(site, edit.path, site.size * RIVER_SWING, site.size * RIVER_WAVE)
+    line = winding(site, site.local(edit.path), site.size * RIVER_SWING, site.size * RIVER_WAVE)
+    line = winding(site, line, width * MEANDER_SWING, max(width * MEANDER_WAVE, 6 * site.cell))
     line, ground = downhill(line, site.along(before, line))
     lowest = np.maximum(np.minimum.accumulate(ground), 0)
     levels = np.maximum(lowest - INCISION * width, lowest * (1 - MOST_INCISION))
@@ -116,7 +120,7 @@ def river(site: Site, edit: River) -> Change:
     above = before - level
     cutting = site.broad(np.maximum(above, 0), 0.3) / VALLEY_SIDE + plain * 2
     spurs = 1 + site.noise("spurs", site.size * 0.6).clip(-1, 1) * F(0.25)
-    room = np.minimum(cutting * spurs, F(max(0.75 * site.size - plain, site.cell)))
+    room = np.minimum(cutting * spurs, F(max(0.75 * site.size - float(plain), site.cell)))
     side = ((distance - plain) / room).clip(0, 1)
     kept = np.maximum(smoothstep(side) * F(0.6) + side * (2 - side) * F(0.4), distance > site.size)
     floor = level + np.minimum(distance, plain) * F(0.03)

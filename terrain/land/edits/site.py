@@ -1,6 +1,6 @@
 """An edit's site: the lattice that it is worked out on, and the ground that it finds there."""
 
-from hashlib import blake2b
+from hashlib import blake2b, shake_128
 from typing import NamedTuple
 
 import numpy as np
@@ -13,9 +13,9 @@ from terrain.land.quadtree.window import Window
 from terrain.recipe.edits.edit import Area, Edit, Point
 
 F = np.float32
-RAGGEDNESS, MOST_RAGGED = 0.17, 0.25  # of an outline, in the edit's sizes
-BAY_LENGTH = 1.1  # sizes from one bay of an outline to the next
-MOST_OCTAVES = 5
+RAGGEDNESS, MOST_RAGGED = 0.38, 0.28  # of an outline, in the edit's sizes
+BAY_LENGTH = 1.5  # sizes from one bay of an outline to the next
+MOST_OCTAVES = 6
 
 
 class Change(NamedTuple):
@@ -46,16 +46,22 @@ class Site:
 
     def noise(self, stream: str, wavelength: float, places: Metres | None = None) -> Floats:
         """Mostly from -1 to 1, over the site or at some places. Any level finds the same forms."""
-        key = np.frombuffer(blake2b(f"{stream}/{self._name}".encode(), digest_size=8).digest(), "<u8")
         octaves = min(max(int(wavelength / self.cell / 1.5).bit_length(), 1), MOST_OCTAVES)
         east, south = np.meshgrid(self.east, self.south) if places is None else places.T
-        noise = gradient_noise(key[0], east.ravel() / wavelength, south.ravel() / wavelength, octaves)
-        return noise.reshape(east.shape)
+        digest = blake2b(f"{stream}/{self._name}".encode(), digest_size=8).digest()
+        key, x, y = np.uint64(int.from_bytes(digest)), east / wavelength, south / wavelength
+        return gradient_noise(key, x.ravel(), y.ravel(), octaves).reshape(east.shape)
+
+    def chance(self, stream: str, count: int) -> Metres:
+        """Numbers from 0 up to 1."""
+        words = shake_128(f"{stream}/{self._name}".encode()).digest(2 * count)
+        return np.frombuffer(words, "<u2") / np.float64(2**16)
 
     def from_point(self, point: Point) -> Floats:
         x, y = self.local((point,))[0]
         across, down = self.east - x, self.south[:, None] - y
-        return np.sqrt(across * across + down * down).astype(F)
+        distance: Floats = np.sqrt(across * across + down * down).astype(F)
+        return distance
 
     def from_line(
         self, line: Metres, reach: float, values: Metres | None = None

@@ -1,36 +1,41 @@
-"""The stages at which shaping edits enter a world."""
-
+"""The stages at which shaping edits enter a world. Each imports what it needs, Numba included."""
 
 from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING
 
-from terrain.land.edits.forms import formed
-from terrain.land.edits.frame import Frame, in_order, widened
-from terrain.land.edits.overlay import Overlay, Step
 from terrain.land.quadtree.window import Outline
 from terrain.land.surface import Surface
+from terrain.land.water.waters import Waters
 from terrain.recipe.ground import Ground
 
 if TYPE_CHECKING:
+    from terrain.land.edits.overlay import Overlay
     from terrain.land.erosion.local.landscape import Landscape
+    from terrain.land.water.network import Network
 
 AFTER_EROSION = ("beach", "lake")  # which would leave nothing of them
 
 
-def shaped(ground: Ground, outline: Outline | None, surface: Surface) -> Overlay:
+def shaped(ground: Ground, outline: Outline | None, surface: Surface) -> "Overlay":
     """The edits on uneroded land."""
-    edits = [e for e in in_order(ground.edit or ()) if not (ground.erode and e.kind in AFTER_EROSION)]
-    frame = Frame.of(ground, outline, surface.home)
-    return Overlay(frame, surface, [(edit, formed) for edit in edits], ground.roughness)
+    from terrain.land.edits.forms import formed
+    from terrain.land.edits.frame import Frame, in_order
+    from terrain.land.edits.overlay import Overlay
+
+    waiting = AFTER_EROSION if ground.erode else ()
+    steps = [(edit, formed) for edit in in_order(ground.edit or ()) if edit.kind not in waiting]
+    return Overlay(Frame.of(ground, outline, surface.home), surface, steps, ground.roughness)
 
 
-def reshaped(ground: Ground, before: Overlay, eroded: Surface) -> Overlay:
+def reshaped(ground: Ground, before: "Overlay", eroded: Surface) -> "Overlay":
     """The edits again, on what `--erode` made of them."""
+    from terrain.land.edits.forms import formed
+    from terrain.land.edits.frame import in_order
+    from terrain.land.edits.overlay import Overlay, Step
     from terrain.land.edits.restoring import restored
 
-    cell = before.frame.cell(eroded.lattice.level)
-    again = partial(restored, before.surface, cell)
+    again = partial(restored, before.surface, before.frame.cell(eroded.lattice.level))
     steps: list[Step] = [
         (edit, formed if edit.kind in (*AFTER_EROSION, "river") else again)
         for edit in in_order(ground.edit or ())
@@ -38,13 +43,38 @@ def reshaped(ground: Ground, before: Overlay, eroded: Surface) -> Overlay:
     return Overlay(before.frame, eroded, steps, ground.roughness)
 
 
-def shaped_landscape(ground: Ground, outline: Outline | None, base: "Landscape") -> tuple["Landscape", Overlay]:
-    from terrain.land.edits import landscape as edited
+def shaped_landscape(
+    ground: Ground, outline: Outline | None, base: "Landscape"
+) -> tuple["Landscape", "Overlay"]:
+    """The landscape that grows from the edited first level, and the edits that lie on top of it."""
+    from terrain.land.edits.forms import formed
+    from terrain.land.edits.frame import Frame, in_order, is_fine, widened
+    from terrain.land.edits.landscape import edited_landscape, keep_streams_open
+    from terrain.land.edits.overlay import Overlay
     from terrain.land.erosion.local.waters import LandscapeWaters
 
     frame, edits = Frame.of(ground, outline, base.geology.home), in_order(ground.edit or ())
-    landscape = edited.edited_landscape(frame, base, edits, outline)
-    steps: list[Step] = [(edit, formed) for edit in edits if edited.is_fine(frame, base.first, edit)]
-    guard = partial(edited.keep_streams_open, LandscapeWaters(landscape, 1))
+    landscape = edited_landscape(frame, base, edits, outline)
     under = replace(landscape.surface, bounds=widened(base.surface.bounds, edits))
+    steps = [(edit, formed) for edit in edits if is_fine(frame, base.first, edit)]
+    guard = partial(keep_streams_open, LandscapeWaters(landscape, 1))
     return landscape, Overlay(frame, under, steps, ground.roughness, guard)
+
+
+def network_with(ground: Ground, surface: Surface, edits: "Overlay | None") -> "Network":
+    """The home square's rivers, the drawn ones among them."""
+    from terrain.land.water.network import find_network
+
+    if edits is None:
+        return find_network(ground, surface)
+    from terrain.land.edits.waters import burn_rivers
+
+    return find_network(ground, surface, partial(burn_rivers, edits))
+
+
+def with_drawn(waters: Waters, ground: Ground, edits: "Overlay | None") -> Waters:
+    if edits is None or not ground.has_drawn_water:
+        return waters
+    from terrain.land.edits.waters import DrawnWaters
+
+    return DrawnWaters(waters, ground.has_rivers, edits)

@@ -7,15 +7,15 @@ import numpy as np
 
 from terrain.arrays import Floats
 from terrain.land.curves import smoothstep
-from terrain.land.edits.layering import lattice_of, part_in, window_grid
 from terrain.land.edits.drainage import burn, chain_along
-from terrain.land.water.rivers import WIDTH
+from terrain.land.edits.frame import size_of
+from terrain.land.edits.layering import lattice_of, part_in, window_grid
 from terrain.land.edits.overlay import Overlay
 from terrain.land.edits.shores import LAKE_DEPTH, river_width
-from terrain.land.edits.frame import size_of
 from terrain.land.quadtree.grid import Grid, interpolate
 from terrain.land.water.raster import rasterise
 from terrain.land.water.reaches import EDGE, FLOWING, PLACE_STEP, RIVER_DEPTH, SEA, Reaches
+from terrain.land.water.rivers import WIDTH
 from terrain.land.water.waters import Waters
 from terrain.recipe.edits.shaping import Lake, River
 
@@ -36,13 +36,8 @@ class DrawnWaters:
     def cut_channels(self, heights: Floats, grid: Grid) -> None:
         if self.has_natural:
             self.natural.cut_channels(heights, grid)
-        elif (reaches := self._drawn(grid)).bed.size:
-            clearance, level = rasterise(reaches, grid, reaches.half_width, 0, reaches.bed + reaches.depth)
-            depth = rasterise(reaches, grid, reaches.half_width, 0, reaches.depth)[1]
-            wet = np.nonzero(clearance < 0)
-            across = -clearance[wet] * F(reaches.cell * 2 * RIVER_DEPTH) / (depth[wet] + F(1e-9))
-            bed = level[wet] - np.minimum(depth[wet], level[wet] * F(0.5))
-            heights[wet] -= np.maximum(heights[wet] - bed, 0) * smoothstep(across * 2)
+        else:
+            _cut_drawn(heights, grid, self._drawn(grid))
         for level, depths, where in self._lakes(grid):
             above = np.maximum(heights[where] - (F(level) - np.maximum(depths, 0)), 0)
             # The levelled ground goes under water at once, and an island in it gradually.
@@ -95,11 +90,15 @@ class DrawnWaters:
             grown = np.minimum(SPRING_WIDTH + (1 - nodes / nodes[-1]) / FULL_WIDTH, 1)
             receiver = count + np.maximum(nodes - 1, 0)
             mouth = np.where(nodes, FLOWING, EDGE if levels[0] > 0 else SEA)
-            chains.append(np.column_stack((*places, levels, grown * river_width(patch.edit), receiver, mouth)))
+            chains.append(
+                np.column_stack((*places, levels, grown * river_width(patch.edit), receiver, mouth))
+            )
             count += len(nodes)
         table = np.concatenate(chains)
         place, (levels, widths), (receiver, mouth) = (
-            table[:, :2], table[:, 2:4].T.astype(F), table[:, 4:].T.astype(np.intp)
+            table[:, :2],
+            table[:, 2:4].T.astype(F),
+            table[:, 4:].T.astype(np.intp),
         )
         depth = widths * F(RIVER_DEPTH)
         return Reaches(
@@ -118,8 +117,17 @@ class DrawnWaters:
         )
 
 
+def _cut_drawn(heights: Floats, grid: Grid, reaches: Reaches) -> None:
+    if reaches.bed.size:
+        clearance, bed = rasterise(reaches, grid, reaches.half_width, 0, reaches.bed)
+        wet = np.nonzero(clearance < 0)
+        half_width = rasterise(reaches, grid, reaches.half_width, 0, reaches.half_width)[1][wet]
+        within = smoothstep(-2 * clearance[wet] / half_width)
+        heights[wet] -= np.maximum(heights[wet] - bed[wet], 0) * within
+
+
 def burn_rivers(overlay: Overlay, heights: Floats, level: int) -> Floats:
-    """Sink the drawn rivers into the home square's lattice, in place. The result is their widths."""
+    """Sink the drawn rivers into the home square's lattice, in place, and give their widths."""
     frame, widths = overlay.frame, np.zeros_like(heights)
     for patch, window in overlay.patches(window_grid(frame.home.window(level)), "river"):
         assert patch.course is not None and isinstance(patch.edit, River)
