@@ -48,7 +48,7 @@ def gullied(site: Site, relief: Floats, hardness: float, bumps: F = BUMPS) -> Fl
 
 def _bent(values: Floats, amount: F = WARP) -> Floats:
     """Without this, gullies run dead straight and along the grid."""
-    rows, columns = np.indices(values.shape, F, sparse=True)
+    rows, columns = np.arange(len(values), dtype=F)[:, None], np.arange(values.shape[1], dtype=F)
     window = Window(0, 0, 0, *values.shape)
     down, east = (softened(Offsets(0, way).normal(window), 2) * amount for way in ("down", "east"))
     return warped(values, rows + down, columns + east, False)

@@ -20,6 +20,7 @@ from terrain.land.edits.drainage import breach, burn, chain_along
 from terrain.land.edits.forms import formed
 from terrain.land.edits.frame import Frame, first_window, is_coarse
 from terrain.land.edits.layering import Layering, Reach, window_grid, window_span
+from terrain.land.edits.shores import river_width
 from terrain.land.edits.site import Change, F, Site
 from terrain.land.erosion.local import streams
 from terrain.land.erosion.local.blocks import Blocks
@@ -135,7 +136,9 @@ def reroute(planes: Floats, before: Floats, cell: float) -> None:
 
 def _basin(edit: River, cell: float, runoff: float) -> float:
     """The cells that drain to a stream of the edit's width; at least those of a main river."""
-    half = max(edit.width / 2 - float(streams.LEAST_HALF_WIDTH), 0) / float(streams.HALF_WIDTH)
+    half = max(river_width(edit) / 2 - float(streams.LEAST_HALF_WIDTH), 0) / float(
+        streams.HALF_WIDTH
+    )
     slowing = half * half / float(streams.GREAT_RIVER) / 2
     across = (slowing + np.sqrt(slowing * slowing + half * half)) * 1000 / cell
     return float(max(across * across, MAIN_RIVER * 1.25 / runoff))

@@ -55,7 +55,8 @@ class Site:
     def chance(self, stream: str, count: int) -> Metres:
         """Numbers from 0 up to 1."""
         words = shake_128(f"{stream}/{self._name}".encode()).digest(2 * count)
-        return np.frombuffer(words, "<u2") / np.float64(2**16)
+        shares: Metres = np.frombuffer(words, "<u2") / 2**16
+        return shares
 
     def from_point(self, point: Point) -> Floats:
         x, y = self.local((point,))[0]
