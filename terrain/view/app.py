@@ -19,7 +19,8 @@ from terrain.recipe.look import TileAddress
 from terrain.region import HOME_TILE
 from terrain.view import downloads, patches
 from terrain.view.controls import describe_controls
-from terrain.view.queries import Presets, Query
+from terrain.view.presets import Presets
+from terrain.view.queries import Query, choose
 from terrain.view.queue import Busy, Dropped, RequestQueue
 from terrain.view.summary import summarise
 from terrain.world import World
@@ -52,8 +53,11 @@ class Answers:
     def controls(self, query: Query) -> Response:
         return JSONResponse(describe_controls(self.presets))
 
+    def revision(self, query: Query) -> Response:
+        return JSONResponse(self.presets.revision)
+
     def summary(self, query: Query) -> Response:
-        return JSONResponse(summarise(self.presets.choose(query)))
+        return JSONResponse(summarise(choose(self.presets, query)))
 
     def scene(self, query: Query) -> Response:
         return self._patch(query, patches.scene)
@@ -62,10 +66,10 @@ class Answers:
         return self._patch(query, patches.map_tile, query.take("tile", TileAddress(), HOME_TILE))
 
     def recipe(self, query: Query) -> Response:
-        return _download(downloads.recipe_download(self.presets.choose(query).request))
+        return _download(downloads.recipe_download(choose(self.presets, query).request))
 
     def zip(self, query: Query) -> Response:
-        request = self.presets.choose(query).request
+        request = choose(self.presets, query).request
         downloads.check_download(request.recipe)
         return _download(downloads.folder_download(request, patches.finished_world(request.recipe)))
 
@@ -74,7 +78,7 @@ class Answers:
     ) -> Response:
         samples = int(query.take("samples", Choice(*map(str, patches.SAMPLES)), "257"))
         draft = query.take("draft", Switch(), False)
-        chosen = self.presets.choose(query)
+        chosen = choose(self.presets, query)
         recipe = patches.at_tile(chosen.request.recipe, tile) if tile else chosen.request.recipe
         world = patches.draft_world(recipe, samples) if draft else patches.finished_world(recipe)
         facts, body = draw(recipe, world, chosen.layer, samples)
@@ -88,6 +92,7 @@ def create_app(presets: Presets, stopping: Callable[[], bool] = lambda: False) -
     zipping = RequestQueue(1, MOST_ZIPS, stopping)
     routes = [
         Route("/api/controls", _queued(answers.controls, quick)),
+        Route("/api/revision", _queued(answers.revision, quick)),
         Route("/api/summary", _queued(answers.summary, quick)),
         Route("/api/scene", _queued(answers.scene, drawing)),
         Route("/api/tile", _queued(answers.tile, drawing)),

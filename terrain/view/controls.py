@@ -5,7 +5,6 @@ from typing import Any
 
 import numpy as np
 
-from terrain.applicability import governed_by
 from terrain.errors import TerrainError
 from terrain.formats.palettes import load_palette
 from terrain.options.declare import declared
@@ -13,7 +12,8 @@ from terrain.options.kinds import Choice, Kind, Many, Number, Switch, Tint, Whol
 from terrain.options.palette_option import PALETTE
 from terrain.recipe import Recipe
 from terrain.recipe.look import Direction
-from terrain.view.queries import Presets, open_kinds, shown_layers
+from terrain.view.presets import Presets
+from terrain.view.queries import open_kinds, shown_layers
 
 SWATCH_SHARES = np.array([-0.6, -0.2, -0.01, 0.02, 0.1, 0.25, 0.4, 0.55, 0.7, 0.9])
 
@@ -22,10 +22,16 @@ def describe_controls(presets: Presets) -> dict[str, Any]:
     known = declared(Recipe)
     options = [
         {"key": key, "help": known[key].help, "group": known[key].group, **_widget(kind)}
-        | {"governs": governed_by(key) if isinstance(kind, Switch) else []}
+        | {"optional": known[key].default is None}
         for key, kind in open_kinds().items()
     ]
-    return {"presets": presets.names, "layers": shown_layers(), "options": options}
+    return {
+        "presets": presets.names,
+        "ownPreset": presets.own,
+        "revision": presets.revision,
+        "layers": shown_layers(),
+        "options": options,
+    }
 
 
 def _widget(kind: Kind[Any]) -> dict[str, Any]:

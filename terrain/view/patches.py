@@ -4,7 +4,6 @@ from dataclasses import replace
 from typing import Any, NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from terrain.applicability import check_tile
 from terrain.arrays import Floats
@@ -16,6 +15,7 @@ from terrain.pipeline import build_world, world_of
 from terrain.recipe import Recipe
 from terrain.recipe.ground import LatticeSide
 from terrain.region import Region, proportioned
+from terrain.view.legends import shown
 from terrain.world import World
 
 SAMPLES = (65, 129, 257, 513, 1025)  # along a patch's longer side
@@ -35,7 +35,7 @@ def draft_world(recipe: Recipe, samples: int) -> World:
     """Unless the finished world is at hand, water runs no finer than the draft can show."""
     if is_memoized(build_world, recipe.ground, outline_of(recipe)):
         return finished_world(recipe)
-    if not (recipe.erode or recipe.has_rivers):
+    if recipe.landscape is not None or not (recipe.erode or recipe.has_rivers):
         return world_of(recipe)
     visible = ((samples - 1) << recipe.zoom) + 1
     lattice = min(recipe.lattice, max(visible, LatticeSide().low))
@@ -63,29 +63,13 @@ def scene(recipe: Recipe, world: World, layer: str, samples: int) -> Patch:
     return Patch(facts, body + _water_depth(region).astype("<f4").tobytes())
 
 
-def _patch(region: Region, name: str) -> Patch:
-    layer = find_layer(name)
-    pixels = region.gather(layer.pixels or layer.values, "Drawing")
-    if colours := layer.colours(region):
-        pixels = np.array(colours, np.uint8)[pixels]
+def _patch(region: Region, layer: str) -> Patch:
+    pixels, legend = shown(region, layer)
     rows, columns = region.shape
-    facts = {"rows": rows, "columns": columns, "spacing": region.spacing}
-    body = region.heights().astype("<f4").tobytes() + _opaque(pixels).tobytes()
-    legend = layer.describe(region)
-    if name == "height":
-        legend = {"unit": "m", "min": region.height_range[0], "max": region.height_range[1]}
-    return Patch(facts | {"layer": legend}, body)
-
-
-def _opaque(pixels: NDArray[Any]) -> NDArray[np.uint8]:
-    """RGBA from any PNG's pixels. A fourth channel holds data, so it is shown as white."""
-    pixels = np.atleast_3d(pixels >> 8 if pixels.dtype == np.uint16 else pixels)
-    if pixels.shape[2] == 4:
-        pixels = np.minimum(pixels[..., :3] + pixels[..., 3:].astype(np.uint16), 255)
-    shown = np.full((*pixels.shape[:2], 4), 255, np.uint8)
-    for channel in range(3):
-        shown[..., channel] = pixels[..., channel % pixels.shape[2]]
-    return shown
+    opaque = np.full((rows, columns, 4), 255, np.uint8)
+    opaque[..., :3] = pixels
+    facts = {"rows": rows, "columns": columns, "spacing": region.spacing, "legend": legend}
+    return Patch(facts, region.heights().astype("<f4").tobytes() + opaque.tobytes())
 
 
 def _water_depth(region: Region) -> Floats:

@@ -1,23 +1,23 @@
 """From an address's query to a checked recipe. Nothing in a query can name a file."""
 
-from collections.abc import Iterable
-from dataclasses import replace
+from collections.abc import Collection, Iterable
 from functools import cache, lru_cache
+from itertools import starmap
 from typing import Any, NamedTuple, TypeVar
 
+from terrain.applicability import REFUSED, idle_options
 from terrain.errors import TerrainError, quoted, suggest
 from terrain.export.catalogue import find_export
+from terrain.land.shaping.shapes import SHAPES
 from terrain.layers.catalogue import MODULES, find_layer
-from terrain.options.declare import Source, declared, input_files, settle, spelling
+from terrain.options.declare import Source, declared, settle
 from terrain.options.kinds import Choice, Kind, NameOrFile
-from terrain.options.presets import TERRAIN_KIND, Preset, built_in_presets, load_preset
 from terrain.recipe import Recipe
 from terrain.recipe.outputs import LAYERS
 from terrain.request import Request, make_request
+from terrain.view.presets import NO_PRESET, Loaded, Presets
 
 T = TypeVar("T")
-FIRST_SEED = 42
-NO_PRESET = ""
 
 
 @cache
@@ -53,68 +53,56 @@ class Query:
         return kind.parse_at(key, self.remaining.pop(key))
 
 
+Options = tuple[tuple[str, str], ...]
+
+
 class Chosen(NamedTuple):
     """What is on screen."""
 
     request: Request
     layer: str
-    preset: str  # as it is typed after `terrain gen`
-    base: Recipe  # the preset's own
+    layers: tuple[str, ...]  # those asked for, without one that is only being viewed
+    start: Loaded
+    options: Options
 
 
-class Presets:
-    """The built-in terrain presets, and the one from the command line."""
+def choose(presets: Presets, query: Query) -> Chosen:
+    layer = query.take("layer", Choice(*shown_layers()), "map")
+    query.remaining.pop("revision", None)  # it tells the page's pictures apart
+    start = presets.find(query.remaining.pop("preset", NO_PRESET))
+    return _choose(start, layer, tuple(query.remaining.items()))
 
-    def __init__(self, given: str | None = None) -> None:
-        built_in = {name: load_preset(name) for name in built_in_presets()}
-        self._presets = {NO_PRESET: Preset(TERRAIN_KIND, TERRAIN_KIND, (), ())}
-        self._presets |= {name: p for name, p in built_in.items() if p.kind == TERRAIN_KIND}
-        self.opening = NO_PRESET
-        if given is not None:
-            self.opening = given.lower() if given.lower() in built_in else given
-            self._presets[self.opening] = load_preset(given)
-        self._loaded = cache(self._load)
-        self._chosen = lru_cache(maxsize=64)(self._choose)
-        self._loaded(self.opening)
 
-    @property
-    def names(self) -> list[str]:
-        return list(self._presets)
+def settled(start: Loaded, options: Iterable[tuple[str, str]]) -> Recipe:
+    """The options over the preset, not yet checked against one another."""
+    return settle(Recipe, *start.preset.sources, *starmap(_source, options))
 
-    def choose(self, query: Query) -> Chosen:
-        layer = query.take("layer", Choice(*shown_layers()), "map")
-        name = query.remaining.pop("preset", NO_PRESET)
-        if name not in self._presets:
-            hint = suggest(name, filter(None, self._presets))
-            raise TerrainError(f"preset: {quoted(name)} is not one of this preview's. {hint}")
-        return self._chosen(name, layer, tuple(query.remaining.items()))
 
-    def _choose(self, name: str, layer: str, options: tuple[tuple[str, str], ...]) -> Chosen:
-        preset, base = self._loaded(name)
-        # Each overrides those before it as a flag overrides a preset, so switching erosion off
-        # sets its sliders aside instead of being refused because of them.
-        sources = [_source(key, text) for key, text in options]
-        layers = settle(Recipe, *preset.sources, *sources).layers
-        if layer in LAYERS and layer not in layers:
-            layers = (*layers, layer)
-        # Last, so that leaving a layer sets aside the options that only it reads.
-        sources.append(Source({"layers": layers}, _as_flag))
-        request = make_request(preset, *sources)
-        for export in request.recipe.export:  # the page must not show a command that would fail
-            find_export(export).check(request.recipe)
-        return Chosen(request, layer, name, base)
+@lru_cache(maxsize=64)
+def _choose(start: Loaded, layer: str, options: Options) -> Chosen:
+    # Each overrides those before it as a flag overrides a preset, so switching erosion off
+    # sets its sliders aside instead of being refused because of them.
+    unchecked = settled(start, options)
+    sources = [_giving_way(unchecked, dict(options)), *starmap(_source, options)]
+    viewed = [layer] if layer in LAYERS and layer not in unchecked.layers else []
+    # Last, so that leaving a layer sets aside the options that only it reads.
+    sources.append(Source({"layers": (*unchecked.layers, *viewed)}, _as_flag))
+    request = make_request(start.preset, *sources)
+    for export in request.recipe.export:  # the page must not show a command that would fail
+        find_export(export).check(request.recipe)
+    return Chosen(request, layer, unchecked.layers, start, options)
 
-    def _load(self, name: str) -> tuple[Preset, Recipe]:
-        """The preset with a seed, and with its files read once and for all."""
-        preset = self._presets[name]
-        preset = replace(preset, sources=(Source({"seed": FIRST_SEED}), *preset.sources))
-        base = make_request(preset).recipe
-        files = input_files(base)
-        sources = tuple(
-            replace(each, values={k: files.get(spelling(k), v) for k, v in each.values.items()})
-            for each in preset.sources
-        )
-        return replace(preset, sources=sources), base
+
+def _giving_way(recipe: Recipe, given: Collection[str]) -> Source:
+    """What replaces those of the preset's values that the user's shape would be refused for."""
+    values: dict[str, object] = {}
+    if "shape" in given:
+        shape = SHAPES[recipe.shape]
+        if "sea" not in given and recipe.sea is not None and recipe.sea < shape.least_sea:
+            values["sea"] = shape.sea
+        if "wrap" not in given and recipe.wrap and "wrap" in idle_options(recipe, REFUSED):
+            values["wrap"] = False
+    return Source(values, _as_flag)
 
 
 def _source(key: str, text: str) -> Source:

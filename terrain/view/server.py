@@ -11,7 +11,7 @@ import uvicorn
 
 from terrain.errors import TerrainError
 from terrain.view.app import create_app
-from terrain.view.queries import Presets
+from terrain.view.presets import Presets
 
 LOOPBACK = "127.0.0.1"
 

@@ -1,6 +1,5 @@
 """The page, worked in headless Chromium as a user would."""
 
-import io
 import re
 import shlex
 from pathlib import Path
@@ -9,63 +8,22 @@ from zipfile import ZipFile
 
 import numpy as np
 import pytest
-from PIL import Image
 from playwright.sync_api import expect
+from view.browsing import (
+    centre_of,
+    command,
+    drag,
+    enter,
+    forgive_refusals,
+    holes_in_map,
+    picture,
+    settle,
+    share_changed,
+    tab_to,
+    visit,
+)
 
 import terrain
-
-NO_OVERLAYS = "for (const part of document.querySelectorAll('.corner')) part.style.opacity = 0"
-
-
-def settle(page):
-    expect(page.locator("#stage")).to_have_attribute("aria-busy", "false")
-
-
-def visit(page, address):
-    page.goto(address)
-    settle(page)
-
-
-def picture(page):
-    settle(page)
-    page.evaluate(NO_OVERLAYS)
-    png = page.screenshot(clip=page.locator("#stage").bounding_box())
-    return np.array(Image.open(io.BytesIO(png)).convert("RGB"), int)
-
-
-def share_changed(before, after):
-    return (np.abs(before - after).max(-1) > 12).mean()
-
-
-def command(page):
-    settle(page)
-    return page.locator("#command").text_content()
-
-
-def enter(page, label, text):
-    page.get_by_label(label, exact=True).fill(text)
-    page.keyboard.press("Enter")
-
-
-def centre_of(page, selector):
-    box = page.locator(selector).bounding_box()
-    return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
-
-
-def drag(page, selector, right, down, steps=3):
-    x, y = centre_of(page, selector)
-    page.mouse.move(x, y)
-    page.mouse.down()
-    page.mouse.move(x + right, y + down, steps=steps)
-    page.mouse.up()
-
-
-def tab_to(page, selector):
-    for _ in range(100):
-        page.keyboard.press("Tab")
-        if page.evaluate("selector => document.activeElement.matches(selector)", selector):
-            return
-    pytest.fail(f"Tab never reaches {selector}")
 
 
 def test_from_a_seed_to_a_zip_and_the_same_heights_by_command(page, run):
@@ -86,7 +44,7 @@ def test_from_a_seed_to_a_zip_and_the_same_heights_by_command(page, run):
     assert command(page) == "terrain gen --seed 1234 --size 65 --tile 0/1/0 --export npy"
     with page.expect_download() as saving:
         page.get_by_role("button", name="Download zip").click()
-    assert saving.value.suggested_filename == "terrain-1234.zip"
+    assert saving.value.suggested_filename == "terrain-1234-npy.zip"
     assert run(*shlex.split(command(page))[1:], "-o", "made").status == 0
     with ZipFile(saving.value.path()) as archive:
         assert archive.read("height.png") == Path("made/height.png").read_bytes()
@@ -121,9 +79,7 @@ def test_sixteen_levels_down_the_map_is_whole_and_its_readouts_are_true(page):
     tile = re.search(r"--tile (16/\S+)", command(page))[1]
     enter_tile = f"/?seed=5&extent=65536&tile={tile}#view=map"
     expect(page).to_have_url(re.compile(re.escape(enter_tile)))
-    holes = """canvas => canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height)
-        .data.filter((value, i) => i % 4 === 3 && value < 255).length"""
-    assert page.locator("#map").evaluate(holes) == 0
+    assert holes_in_map(page) == 0
 
     visit(page, enter_tile)  # this centres the tile, which is one metre across
     heights = terrain.generate(seed=5, extent=65536, tile=tile, size=257).height
@@ -203,10 +159,9 @@ def test_users_text_stays_text_and_a_refusal_can_be_undone(page):
     expect(page.get_by_role("alert")).to_contain_text(f"--size: '{markup}' is not allowed")
     expect(page.get_by_role("button", name="Download zip")).to_be_disabled()
     assert page.locator("#problem img, #command img").count() == 0
-    assert page.errors
-    page.errors[:] = [error for error in page.errors if "status of 400" not in error]
+    forgive_refusals(page)
 
-    page.get_by_role("button", name="Undo").click()
+    page.get_by_role("alert").get_by_role("button", name="Undo").click()
     assert command(page) == good
     expect(page.get_by_role("alert")).to_be_hidden()
     expect(page.get_by_label("Size", exact=True)).to_have_value("513")

@@ -2,11 +2,8 @@
 
 import numpy as np
 import pytest
-from PIL import Image
 
 import terrain
-from terrain.recipe.outputs import LAYERS
-from terrain.view.queries import shown_layers
 
 
 def test_a_scene_has_the_maps_heights_and_its_colours_unlit(patch):
@@ -60,16 +57,7 @@ def test_the_tiles_of_a_fitted_oblong_have_its_proportions(patch):
     np.testing.assert_array_equal(heights, exact)
 
 
-@pytest.mark.parametrize("layer", shown_layers())
-def test_a_layer_looks_as_its_file_does(patch, tmp_path, layer):
-    options = {"seed": 8, "tile": "1/1/0", "rivers": True, "lattice": 129}
-    terrain.generate(size=65, **options).save(tmp_path, layers=[layer] * (layer in LAYERS))
-    with Image.open(tmp_path / f"{layer}.png") as file:
-        if file.mode == "I;16":
-            expected = np.dstack([np.array(file) // 256] * 3)
-        elif file.mode == "RGBA":
-            channels = np.array(file, int)
-            expected = np.minimum(channels[..., :3] + channels[..., 3:], 255)
-        else:
-            expected = np.array(file.convert("RGB"))
-    np.testing.assert_array_equal(patch("tile", layer=layer, samples=65, **options)[1], expected)
+def test_a_landscapes_draft_is_the_finished_ground(patch):
+    options = {"seed": 3, "landscape": "hills", "tile": "2/-900/5000"}
+    draft, *_ = patch("scene", samples=65, draft=True, **options)
+    np.testing.assert_array_equal(draft, terrain.generate(size=65, **options).height)

@@ -61,7 +61,7 @@ def test_a_zips_notes_reach_the_page(client):
     assert notes == json.loads(unzipped(response)["terrain.json"])["notes"]
 
 
-def test_a_presets_files_are_read_once_and_travel_with_its_recipe(run, connect):
+def test_a_presets_files_are_kept_in_memory_and_travel_with_its_recipe(run, connect):
     Path("hills.csv").write_text("10,20,30\n40,90,60\n-70,80,5\n")
     Path("my world.toml").write_text('from = "hills.csv"\nsize = 17\nseed = 9\n')
     query = {"preset": "my world.toml", "roughness": 0.8}
@@ -95,8 +95,32 @@ def test_the_terrain_presets_are_offered_and_the_figures_are_not(client):
         assert status == (200 if is_terrain else 400)
 
 
-@pytest.mark.parametrize("query", [{}, {"shape": "island"}, {"method": "classic"}])
+@pytest.mark.parametrize(
+    "query", [{}, {"shape": "island"}, {"method": "classic"}, {"corners": "0,300,-100,50"}]
+)
 def test_an_automatic_value_is_the_one_that_the_pipeline_uses(client, patch, query):
     automatic = client.get("/api/summary", params=query).json()["automatic"]
     left, spelt = (patch("tile", samples=65, **query, **more) for more in ({}, automatic))
     assert all((one == other).all() for one, other in zip(left, spelt, strict=True))
+
+
+def test_a_sketch_shows_no_sea_that_it_does_not_use(connect, write):
+    sketch = Path(__file__).parents[1] / "release" / "inputs" / "sketch.png"
+    preset = str(write("mine.toml", f"from = '{sketch}'"))
+    with Preview(preset).in_background() as preview, connect(preview) as client:
+        automatic = client.get("/api/summary", params={"preset": preset}).json()["automatic"]
+        left, spelt = (
+            client.get("/api/tile", params={"preset": preset, "samples": 65} | more).content
+            for more in ({}, automatic)
+        )
+    assert left == spelt
+    assert automatic["sketch"] == "true"
+
+
+@pytest.mark.parametrize(
+    ("preset", "shape", "flag"), [("desert", "island", "--sea"), ("texture", "coast", "--no-wrap")]
+)
+def test_a_presets_value_gives_way_to_a_shape_that_refuses_it(client, run, preset, shape, flag):
+    query = {"preset": preset, "shape": shape, "erode": False, "size": 17}
+    assert flag in client.get("/api/summary", params=query).json()["command"]
+    assert unzipped(client.get("/api/zip", params=query)) == run_shown_command(run, client, query)

@@ -98,9 +98,7 @@ def steered_surface(ground: Ground, control: Control, proportions: Outline) -> S
     root = from_array(
         stretched(values, shape, wrap=ground.wrap, weights=weights), outline.level, wrap=ground.wrap
     )
-    height = (
-        max(float(np.ptp(values)), LEAST_RELIEF * float(np.abs(values).max())) or DEFAULT_RELIEF
-    )
+    height = relief_of(values)
     if ground.corners is not None and ground.relief is not None:
         height = ground.relief
     surface = _refining(ground, root, outline, height, values)
@@ -112,6 +110,12 @@ def steered_surface(ground: Ground, control: Control, proportions: Outline) -> S
     land = stretched(land, shape, wrap=ground.wrap, weights=linear_weights)
     sea = FlatSea(control.flat_sea, from_array(land, outline.level, wrap=ground.wrap))
     return replace(surface, flat_sea=sea)
+
+
+def relief_of(metres: Floats) -> float:
+    """What the detail between given heights is scaled to."""
+    least = LEAST_RELIEF * float(np.abs(metres).max())
+    return max(float(np.ptp(metres)), least) or DEFAULT_RELIEF
 
 
 def kept(heights: Floats, values: Floats, *, wrap: bool) -> Floats:

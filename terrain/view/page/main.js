@@ -2,14 +2,17 @@
 // first the controls and the command, then a draft, then the sharp picture, then the seed strip.
 
 import { Address, changed } from "./address.js";
+import { acceptedChoice, currentChoice } from "./choice.js";
 import { byId, selectValue } from "./dom.js";
 import { MapView } from "./map.js";
 import { showNotice, showProblem } from "./messages.js";
 import { Panel } from "./panel.js";
 import { SceneView } from "./scene.js";
 import { SeedStrip } from "./seeds.js";
-import { fetchJson, fetchSummary } from "./server.js";
+import { fetchJson } from "./server.js";
 import { Takeaway } from "./takeaway.js";
+import { listenForUndo, showUndo } from "./undo.js";
+import { watchPreset } from "./watch.js";
 
 const SHARPEN_DELAY = 120; // a slider in motion gets drafts only
 const PATIENCE = 4000;
@@ -20,15 +23,17 @@ const declared = await fetchJson("controls").catch((error) => {
   throw error;
 });
 const address = new Address(enterView);
+// Each view has the methods `draft`, `sharpen`, `leave`, `zoom` and `home`.
 const views = { "3d": new SceneView(address), map: new MapView(address, followMap) };
 const panel = new Panel(declared.options, setOption);
 const seeds = new SeedStrip((seed) => setOption("seed", seed));
 const exports = declared.options.find(({ key }) => key === "export").names;
-const takeaway = new Takeaway(exports, setOption);
+const takeaway = new Takeaway(exports, setOption, () => currentChoice(address, accepted));
 
 let view = null;
-let summary = null;
-let lastGood = "";
+let accepted = null; // the last choice that the server summarised
+let drawn = null; // the last one that it drew
+let revision = null; // of the user's preset, once that has been edited
 let latest = new AbortController();
 let patience = null;
 let drafting = Promise.resolve();
@@ -39,19 +44,22 @@ async function refresh() {
   const { signal } = (latest = new AbortController());
   byId("stage").ariaBusy = true;
   patience ??= setTimeout(explainWait, PATIENCE);
+  showUndo(address);
   try {
-    // A draft under way may finish, so that a drag shows something. Those queued behind it lapse.
-    await (drafting = drafting.catch(() => {}).then(() => signal.aborted || draft(signal)));
+    const choice = await currentChoice(address, accepted);
+    signal.throwIfAborted();
+    showControls((accepted = choice));
+    takeaway.show(choice.summary);
+    await draft(choice, signal);
+    showProblem(null);
     if (view !== views.map) await new Promise((resolve) => setTimeout(resolve, SHARPEN_DELAY));
     signal.throwIfAborted();
     await view.sharpen(signal);
     signal.throwIfAborted();
     seeds.load();
   } catch (error) {
+    if (!signal.aborted) await showRefusal(error, signal);
     if (signal.aborted) return;
-    const canUndo = `${address.options}` !== lastGood;
-    showProblem(error.message, { canUndo });
-    takeaway.setStale(canUndo);
   }
   clearTimeout(patience);
   patience = null;
@@ -59,58 +67,59 @@ async function refresh() {
   byId("stage").ariaBusy = false;
 }
 
-async function draft(signal) {
-  const query = await summarise();
-  if (!signal.aborted) {
-    panel.show(summary, query);
-    selectValue(byId("preset"), query.get("preset") ?? "");
-    selectValue(byId("layer"), query.get("layer") ?? "map");
-  }
-  takeaway.show(summary, query);
-  seeds.show(query, summary.values.seed);
+function showControls({ query, summary }) {
+  const { options } = address;
+  panel.show(summary, options, query);
+  selectValue(byId("preset"), options.get("preset") ?? "");
+  selectValue(byId("layer"), options.get("layer") ?? "map");
   document.title = `${summary.name} · terrain`;
-  await view.draft(summary, query, signal);
-  lastGood = `${query}`;
-  showProblem(null);
 }
 
-/** Fetches the summary, and returns the query that it is for. */
-async function summarise() {
-  const query = new URLSearchParams(address.options);
-  const tile = query.get("tile");
-  // A change may shrink the world to the home square while the map is elsewhere.
-  if (tile && tile === new URLSearchParams(lastGood).get("tile") && liesAway(tile)) {
-    const atHome = changed(query, { tile: summary.presetHasTile ? "0/0/0" : null });
-    const { confinedBy } = await fetchSummary(`${atHome}`);
-    if (confinedBy) {
-      address.setOption("tile", atHome.get("tile"));
-      showNotice(`Back at the home square, since ${confinedBy} covers only that.`);
-      return summarise();
-    }
+/** A draft under way may finish, so that a drag shows something. Those queued behind it lapse. */
+async function draft(choice, signal) {
+  const query = changed(choice.query, { revision });
+  drafting = drafting
+    .catch(() => {})
+    .then(async () => {
+      if (signal.aborted) return;
+      seeds.show(query, choice.summary.values.seed);
+      await view.draft(choice.summary, query, signal);
+      drawn = choice;
+    });
+  await drafting;
+  signal.throwIfAborted();
+}
+
+/** The panel keeps the refused value, over the last picture that could be made. */
+async function showRefusal(error, signal) {
+  if (!drawn) {
+    // The page was opened on the refused options.
+    const nearest = await acceptedChoice(address.previous ?? address.options);
+    accepted ??= nearest;
+    if (nearest) await draft(nearest, signal).catch(() => {});
   }
-  summary = await fetchSummary(`${query}`);
-  return query;
-}
-
-function liesAway(tile) {
-  const [z, ...numbers] = tile.split("/").map(Number);
-  return numbers.some((number) => number < 0 || number >= 2 ** z);
+  if (signal.aborted) return;
+  if (accepted) showControls(accepted);
+  const canUndo = drawn !== null && `${drawn.query}` !== `${address.options}`;
+  showProblem(error.message, { canUndo });
+  takeaway.setStale(canUndo || !drawn);
 }
 
 function explainWait() {
-  byId("waiting").hidden = !["erode", "rivers"].some((key) => summary?.values[key] === "true");
+  const { erode, rivers, landscape } = accepted?.summary.values ?? {};
+  byId("waiting").hidden = !(landscape || erode === "true" || rivers === "true");
 }
 
-function setOption(key, value) {
-  address.beginStep();
-  address.setOption(key, value);
+/** Sets an option, or with null takes it back. It goes last, and so overrides the others. */
+function setOption(key, value, gesture = null) {
+  const dependants = (value === null && accepted?.summary.dependants[key]) || [];
+  const others = [...address.options].filter(([other]) => ![key, ...dependants].includes(other));
   if (key === "camera") views["3d"].home();
-  refresh();
+  setOptions(changed(others, { [key]: value }), gesture);
 }
 
-function setOptions(options) {
-  address.beginStep();
-  address.replaceOptions(options);
+function setOptions(options, gesture = null) {
+  address.step(options, gesture);
   refresh();
 }
 
@@ -120,9 +129,9 @@ function startFrom(preset) {
 }
 
 function followMap(tile) {
-  const isHome = tile?.every((number) => number === 0) && !summary.presetHasTile;
+  const isHome = tile?.every((number) => number === 0) && !accepted.summary.presetHasTile;
   const text = isHome ? null : tile?.join("/");
-  if (tile && text !== address.options.get("tile")) address.setOption("tile", text);
+  if (tile && text !== address.options.get("tile")) address.setTile(text);
   refresh();
 }
 
@@ -131,7 +140,7 @@ function enterView() {
   const name = wantsMap || !views["3d"].works ? "map" : "3d";
   if (name === "map" && !wantsMap)
     showNotice("The 3D view needs WebGL2, which this browser lacks.");
-  view?.leave();
+  if (view !== views[name]) view?.leave();
   view = views[name];
   for (const part of document.querySelectorAll("[data-view]"))
     part.hidden = part.dataset.view !== name;
@@ -145,13 +154,20 @@ byId("preset").onchange = ({ target }) => startFrom(target.value);
 byId("layer").onchange = ({ target }) =>
   setOption("layer", target.value === "map" ? null : target.value);
 byId("reset-all").onclick = () => startFrom(byId("preset").value);
-byId("undo").onclick = () => setOptions(lastGood);
+byId("undo-refused").onclick = () =>
+  address.previous === `${drawn.query}` ? address.undo() : setOptions(drawn.query);
 byId("dice").onclick = () => setOption("seed", Math.floor(Math.random() * 1e6));
 byId("zoom-in").onclick = () => view.zoom(1);
 byId("zoom-out").onclick = () => view.zoom(-1);
 byId("home").onclick = () => view.home();
 document.querySelector(".tabs").onchange = ({ target }) => {
   address.setViewpoint("view", target.value === "map" ? "map" : null);
+  address.write();
   enterView();
 };
+listenForUndo(address);
+watchPreset(declared, (edited) => {
+  revision = edited;
+  refresh();
+});
 enterView();

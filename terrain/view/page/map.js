@@ -3,7 +3,7 @@
 import { changed } from "./address.js";
 import { byId, element, fitCanvas, oncePerFrame } from "./dom.js";
 import { fromCentre, listenForGestures } from "./gestures.js";
-import { showLegend } from "./messages.js";
+import { showLegend } from "./legend.js";
 import { distanceText, metresText, roundLength, tileName } from "./numbers.js";
 import { Tiles, heightIn } from "./tiles.js";
 import { Viewport } from "./viewport.js";
@@ -46,7 +46,7 @@ export class MapView {
       this.#tiles?.pause();
       await tiles.want(viewport.draftsInSight());
     }
-    showLegend(tiles.layer);
+    showLegend(tiles.legend);
     [this.#tiles, this.#summary] = [tiles, summary];
     const { confinedBy } = summary;
     byId("confined").textContent = confinedBy && `${confinedBy} covers only the home square`;
@@ -58,6 +58,7 @@ export class MapView {
     const inSight = viewport.tilesInSight();
     const hasGaps = inSight.some((place) => !tiles.covering(place));
     await tiles.want([...(hasGaps ? viewport.draftsInSight() : []), ...inSight]);
+    if (tiles === this.#tiles && this.#isLive) showLegend(tiles.legend);
     await this.#redraw();
   }
 
@@ -75,7 +76,7 @@ export class MapView {
     if (!this.#isLive) return;
     const viewport = this.#viewport;
     const [x, y] = viewport.placeAt(at);
-    viewport.moveTo(viewport.x, viewport.y, viewport.zoom + steps);
+    viewport.zoomBy(steps);
     viewport.moveTo(x - at[0] / viewport.scale, y - at[1] / viewport.scale, viewport.zoom);
     this.#moved();
   }
@@ -94,8 +95,11 @@ export class MapView {
     if (place) viewport.moveTo(...place);
     else if (written !== this.#placed) viewport.frameTile(tile);
     else viewport.moveTo(viewport.x, viewport.y, viewport.zoom);
-    if (`${viewport.framedTile}` !== `${tile}`) viewport.frameTile(tile);
     this.#placed = written;
+    if (`${viewport.framedTile}` === `${tile}`) return;
+    viewport.frameTile(tile);
+    this.#placed = null;
+    this.address.setViewpoint("at", null);
   }
 
   get #isLive() {

@@ -8,14 +8,11 @@ const OPEN_AT_FIRST = ["shape", "erode"]; // the groups that hold these
 export class Panel {
   #rows;
 
-  /** `set(key, text)` is called with each change; null takes an option back. */
+  /** `set(key, text, gesture)` is called with each change; null takes an option back. */
   constructor(options, set) {
     const groups = new Map();
     this.#rows = options.map((option) => {
-      const row = makeRow(option, (value) => {
-        if (value === null) for (const key of option.governs) set(key, null);
-        set(option.key, value);
-      });
+      const row = makeRow(option, (value, gesture) => set(option.key, value, gesture));
       const slot = document.querySelector(`[data-slot="${option.key}"]`);
       if (!slot && !groups.has(option.group)) {
         groups.set(option.group, element("details", {}, element("summary", {}, option.group)));
@@ -29,11 +26,13 @@ export class Panel {
     for (const type of ["pointerover", "focusin"]) addEventListener(type, showHelp);
   }
 
-  show(summary, options) {
+  /** `summary` is of the `accepted` options. Any of `options` that differ are shown as typed. */
+  show(summary, options, accepted) {
     for (const { option, line, widget, revert } of this.#rows) {
       const { key, help } = option;
-      const value = summary.values[key];
-      const idle = summary.idle[key];
+      const isRefused = options.has(key) && options.get(key) !== accepted.get(key);
+      const value = isRefused ? options.get(key) : summary.values[key];
+      const idle = !isRefused && summary.idle[key];
       widget.show(value ?? summary.automatic[key] ?? "");
       line.classList.toggle("automatic", value === undefined);
       line.classList.toggle("changed", options.has(key));

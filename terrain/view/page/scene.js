@@ -3,7 +3,7 @@
 import { changed } from "./address.js";
 import { byId, element, fitCanvas, oncePerFrame, paintTrack } from "./dom.js";
 import { listenForGestures } from "./gestures.js";
-import { showLegend } from "./messages.js";
+import { showLegend } from "./legend.js";
 import { modelOf } from "./model.js";
 import { distanceText, metresText, tileName } from "./numbers.js";
 import { Orbit, towards } from "./orbit.js";
@@ -44,7 +44,7 @@ export class SceneView {
 
   async draft(summary, query) {
     if (`${query}` !== `${this.#shown?.query}`) await this.#fetch(summary, query, DRAFT_SAMPLES);
-    showLegend(this.#shown.layer);
+    showLegend(this.#shown.legend);
     await this.#redraw();
   }
 
@@ -53,6 +53,7 @@ export class SceneView {
     const finest = this.#canvas.width > 700 ? 1025 : 513;
     if (samples >= finest) return;
     await this.#fetch(summary, query, finest, signal);
+    showLegend(this.#shown.legend);
     await this.#redraw();
   }
 
@@ -94,7 +95,7 @@ export class SceneView {
     const patch = await fetchPatch("scene", asked, signal);
     signal?.throwIfAborted();
     const model = modelOf(patch, (query.get("layer") ?? "map") === "map");
-    this.#shown = { summary, query, samples, model, layer: patch.layer };
+    this.#shown = { summary, query, samples, model, legend: patch.legend };
     const { metres, lowest, highest } = model;
     const [low, high] = [lowest, highest].map((end) => metresText(end, (highest - lowest) / 50));
     byId("scene-facts").replaceChildren(

@@ -18,12 +18,8 @@ export class SeedStrip {
       const button = event.target.closest("button");
       if (button) pick(button.value);
     };
-    byId("more-seeds").onclick = () => {
-      this.#first += this.#strip.childElementCount;
-      this.#strip.replaceChildren();
-      this.#lay();
-      this.load();
-    };
+    byId("earlier-seeds").onclick = () => this.#turn(-1);
+    byId("more-seeds").onclick = () => this.#turn(1);
     this.#lay();
     new ResizeObserver(() => this.#lay() && this.load()).observe(this.#strip);
   }
@@ -56,6 +52,14 @@ export class SeedStrip {
       button.dataset.drawn = query;
       button.classList.remove("stale");
     }
+  }
+
+  #turn(pages) {
+    if (this.#first === null) return;
+    this.#first += pages * this.#strip.childElementCount;
+    this.#strip.replaceChildren();
+    this.#lay();
+    this.load();
   }
 
   #queryOf(button) {

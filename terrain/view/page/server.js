@@ -25,6 +25,8 @@ export async function fetchSummary(query) {
   return summaries.get(query);
 }
 
+export const forgetSummaries = () => summaries.clear();
+
 /** A piece of ground: its heights, its colours and, in a scene, the depth of its water. */
 export async function fetchPatch(route, query, signal) {
   const response = await ask(route, query, signal);

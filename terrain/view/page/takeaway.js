@@ -4,23 +4,27 @@ import { byId, element, selectValue } from "./dom.js";
 import { showNotice, showProblem } from "./messages.js";
 import { fetchFile } from "./server.js";
 
-export class Takeaway {
-  #query;
-  #name;
+const FILE_NAMES = { recipe: ({ name }) => `${name}-recipe`, zip: ({ zipName }) => zipName };
 
-  constructor(exports, set) {
+export class Takeaway {
+  #choose;
+  #saving = { recipe: new Map(), zip: new Map() }; // what is under way, by its query
+
+  /** `choose()` promises the query and summary of the options at the moment of the call. */
+  constructor(exports, set, choose) {
+    this.#choose = choose;
     const target = byId("target");
     target.append(new Option("PNG only", ""), ...exports.map((name) => new Option(name)));
     target.onchange = () => set("export", target.value);
-    byId("copy").onclick = copyCommand;
-    byId("save-recipe").onclick = (event) => this.#save(event.currentTarget, "recipe", "-recipe");
-    byId("save-zip").onclick = (event) => this.#save(event.currentTarget, "zip", "");
+    this.#onClick("copy", copyCommand);
+    this.#onClick("save-recipe", (choice, button) => this.#save("recipe", choice, button));
+    this.#onClick("save-zip", (choice, button) => this.#save("zip", choice, button));
+    // What is being typed may mend a refusal, and a disabled button would drop the click.
+    addEventListener("input", (event) => event.target.type === "text" && this.setStale(false));
     this.setStale(true);
   }
 
-  show(summary, query) {
-    this.#query = query;
-    this.#name = summary.name;
+  show(summary) {
     // A line may break between flags, but not inside one.
     const flags = summary.command.split(/ (?=--)/).map((flag) => element("span", {}, flag));
     byId("command").replaceChildren(...flags.flatMap((flag) => [" ", flag]).slice(1));
@@ -34,28 +38,45 @@ export class Takeaway {
     for (const id of ["copy", "save-recipe", "save-zip"]) byId(id).disabled = stale;
   }
 
-  async #save(button, route, ending) {
-    if (button.ariaBusy === "true") return;
-    button.ariaBusy = true;
-    const name = this.#name + ending;
+  #onClick(id, take) {
+    const button = byId(id);
+    button.onclick = () => {
+      button.focus(); // a tap need not leave a box, and only leaving it enters its text
+      take(this.#choose(), button).catch(({ message }) => {
+        if (byId("problem").hidden) showProblem(message);
+      });
+    };
+  }
+
+  /** Each waits for those before it. A second click for a file that is under way adds nothing. */
+  async #save(route, choice, button) {
     showProblem(null);
-    try {
-      const { blob, notes } = await fetchFile(route, this.#query);
-      const download = `${name}.${blob.type.endsWith("zip") ? "zip" : "toml"}`;
-      const href = URL.createObjectURL(blob);
-      element("a", { href, download }).click();
-      setTimeout(() => URL.revokeObjectURL(href), 60_000);
-      if (notes.length) showNotice(notes.join("\n"));
-    } catch (error) {
-      showProblem(error.message);
-    } finally {
-      button.ariaBusy = false;
-    }
+    const { query, summary } = await choice;
+    const saving = this.#saving[route];
+    if (saving.has(`${query}`)) return;
+    const turn = Promise.allSettled([...saving.values()]);
+    const saved = turn.then(() => download(route, query, FILE_NAMES[route](summary)));
+    saving.set(`${query}`, saved);
+    button.ariaBusy = true;
+    await saved.finally(() => {
+      saving.delete(`${query}`);
+      button.ariaBusy = saving.size > 0;
+    });
   }
 }
 
-async function copyCommand() {
-  await navigator.clipboard.writeText(byId("command").textContent);
-  byId("copy").textContent = "Copied";
-  setTimeout(() => (byId("copy").textContent = "Copy"), 1500);
+async function download(route, query, name) {
+  const { blob, notes } = await fetchFile(route, query);
+  const href = URL.createObjectURL(blob);
+  element("a", { href, download: `${name}.${blob.type.endsWith("zip") ? "zip" : "toml"}` }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+  if (notes.length) showNotice(notes.join("\n"));
+}
+
+async function copyCommand(choice, button) {
+  // Safari allows a write only during the click, so the clipboard is given a promise.
+  const text = choice.then(({ summary }) => new Blob([summary.command], { type: "text/plain" }));
+  await Promise.all([text, navigator.clipboard.write([new ClipboardItem({ "text/plain": text })])]);
+  button.textContent = "Copied";
+  setTimeout(() => (button.textContent = "Copy"), 1500);
 }

@@ -10,7 +10,7 @@ const SPARE_TILES = 160; // besides those on screen; each takes half a megabyte
 const keyOf = ({ z, x, y, draft }) => `${z}/${x}/${y}${draft ? " draft" : ""}`;
 
 export class Tiles {
-  layer = {}; // its entry in terrain.json
+  legend = {};
   #kept = new Map(); // the least lately used first
   #fetching = new Set();
   #wanted = [];
@@ -57,7 +57,7 @@ export class Tiles {
   }
 
   #fetchMore() {
-    const missing = this.#wanted.filter((place) => !this.get(place));
+    const missing = this.#wanted.filter((place) => !(this.get(place)?.samples >= place.samples));
     if (!missing.length) for (const { resolve } of this.#waiting.splice(0)) resolve();
     for (const place of missing) {
       if (this.#fetching.size >= AT_ONCE) break;
@@ -66,15 +66,15 @@ export class Tiles {
   }
 
   async #fetch(place) {
-    const { z, x, y, draft = false, samples = TILE_CELLS + 1 } = place;
+    const { z, x, y, draft = false, samples } = place;
     const [key, fetching, { signal }] = [keyOf(place), this.#fetching, this.#stop];
     fetching.add(key);
     try {
       const query = changed(this.query, { tile: `${z}/${x}/${y}`, samples, draft });
-      const { image, heights, rows, columns, layer } = await fetchPatch("tile", query, signal);
+      const { image, heights, rows, columns, legend } = await fetchPatch("tile", query, signal);
       const bitmap = await createImageBitmap(image);
-      this.#kept.set(key, { z, x, y, rows, columns, bitmap, heights: heights.slice() });
-      this.layer = layer;
+      this.#kept.set(key, { z, x, y, samples, rows, columns, bitmap, heights: heights.slice() });
+      this.legend = legend;
       this.#makeRoom();
       this.onTile();
     } catch (error) {

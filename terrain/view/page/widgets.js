@@ -1,22 +1,26 @@
 // One widget for each kind of option. Each is given the option's declaration and `set(text)`,
-// and returns its `parts`, the `input` that its label names, and `show(text)`.
+// and returns its `parts`, the `input` that its label names, and `show(text)`. A slider passes
+// itself to `set` too, so that its drag is one step.
 
 import { element, paintTrack, selectValue } from "./dom.js";
 import { rounded } from "./numbers.js";
 
 const WIDE_RANGE = 2000; // past this, a slider moves by ratios
+const MOST_DIGITS = 10; // that its box widens for
 
 function text({ hint = "" }, set) {
   const input = element("input", { type: "text", placeholder: hint, spellcheck: false });
   input.autocomplete = "off";
-  let typing = false;
-  input.oninput = () => (typing = true);
-  input.onblur = () => (typing = false);
-  input.onchange = () => {
-    typing = false;
+  const { classList } = input;
+  function enter() {
+    if (!classList.contains("typing")) return;
+    classList.remove("typing");
     set(input.value.trim() || null);
-  };
-  return { parts: [input], input, show: (value) => typing || (input.value = value) };
+  }
+  input.oninput = () => classList.add("typing");
+  input.onchange = input.onblur = enter;
+  const show = (value) => classList.contains("typing") || (input.value = value);
+  return { parts: [input], input, show };
 }
 
 function slider({ key, low, high, whole }, set) {
@@ -41,11 +45,12 @@ function slider({ key, low, high, whole }, set) {
     box.show(shown);
     input.ariaValueText = shown;
     paintTrack(input);
-    set(shown);
+    set(shown, input);
   };
   function show(value) {
     if (held) return;
     box.show(value);
+    box.input.style.setProperty("--digits", Math.min(value.length, MOST_DIGITS));
     input.ariaValueText = value;
     // Among small whole numbers several steps round to one value; the thumb must get past them.
     const isThere = byRatio && whole && Math.round(10 ** input.value) === Number(value);
@@ -62,9 +67,9 @@ function direction({ key }, set) {
     { key: `${key} altitude`, low: 1, high: 89 },
   ];
   const sliders = ranges.map((range, which) => {
-    const made = slider(range, (value) => {
+    const made = slider(range, (value, gesture) => {
       angles[which] = value;
-      set(value && angles.join(","));
+      set(value && angles.join(","), gesture);
     });
     made.input.ariaLabel = made.input.title = range.key;
     return made;
@@ -77,9 +82,10 @@ function direction({ key }, set) {
   return { parts: [both], input: sliders[0].input, show };
 }
 
-function menu({ names }, set) {
+function menu({ names, optional }, set) {
   const input = element("select", {}, ...names.map((name) => new Option(name)));
-  input.onchange = () => set(input.value);
+  if (optional) input.prepend(new Option("none", ""));
+  input.onchange = () => set(input.value || null);
   return { parts: [input], input, show: (value) => selectValue(input, value) };
 }
 
