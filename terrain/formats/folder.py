@@ -49,9 +49,11 @@ def new_files(path: str | os.PathLike[str], inputs: Iterable[Path] = ()) -> Iter
     folder = Folder(Path(path), inputs)
     try:
         yield folder
-        for target, partial in folder._partials.items():
-            with reporting_write_errors(target):
-                partial.replace(target)
+        try:
+            _put_in_place(folder._partials)
+        except KeyboardInterrupt:  # stopping halfway would mix the files of two runs
+            _put_in_place({name: part for name, part in folder._partials.items() if part.exists()})
+            raise
     except BaseException:
         for partial in folder._partials.values():
             with suppress(OSError):
@@ -60,3 +62,9 @@ def new_files(path: str | os.PathLike[str], inputs: Iterable[Path] = ()) -> Iter
             with suppress(OSError):
                 made.rmdir()
         raise
+
+
+def _put_in_place(partials: dict[Path, Path]) -> None:
+    for target, partial in partials.items():
+        with reporting_write_errors(target):
+            partial.replace(target)

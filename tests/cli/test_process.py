@@ -51,6 +51,22 @@ def test_a_request_to_stop_leaves_no_part_file(run_apart, mid_write, tmp_path, c
     assert not list(tmp_path.rglob(".*terrain-[pl]*"))
 
 
+def test_ctrl_c_while_the_files_take_their_places_mixes_no_two_maps(run, monkeypatch, contents):
+    run(*GEN, "-o", "whole")
+    run("gen", "--seed", 2, "--size", 9, "-o", "out")
+    renames = []
+
+    def interrupted(partial, target, replace=Path.replace):
+        renames.append(target)
+        if len(renames) == 4:
+            raise KeyboardInterrupt
+        return replace(partial, target)
+
+    monkeypatch.setattr(Path, "replace", interrupted)
+    assert run(*GEN, "-o", "out").status == 130
+    assert contents("out") == contents("whole")
+
+
 def test_a_run_that_was_killed_blocks_nobody_and_is_tidied_up(run, run_apart, mid_write):
     assert run_apart(*GEN, "-o", "out", env=mid_write("os._exit(9)")).returncode == 9
     assert list(Path("out").glob(".*"))
