@@ -145,6 +145,12 @@ class Terrain:
         self._warn_if_changed("layer")
         return find_layer(name).of(self._region)
 
+    def features(self, kind: str | None = None) -> list[dict[str, Any]]:
+        """The GeoJSON features of features.geojson: those of one kind, such as "town", or all."""
+        from terrain.export.features import geojson_features
+
+        return list(geojson_features(self._region, kind))
+
     def image(self) -> "Image":
         """The coloured map, as in map.png."""
         from PIL import Image

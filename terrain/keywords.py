@@ -71,6 +71,8 @@ class Options(TypedDict, total=False):
     """From main rivers only to every brook."""
     lattice: SupportsIndex | None
     """Points across the lattice that water runs on, 2^n+1."""
+    towns: SupportsIndex | None
+    """About this many towns in each square, joined by roads."""
     size: "str | SupportsIndex | Sequence[SupportsIndex] | NDArray[Any] | None"
     """Samples across, or width by height; 2 to 16385."""
     tile: "str | Sequence[SupportsFloat] | NDArray[Any] | None"
@@ -95,10 +97,12 @@ class Options(TypedDict, total=False):
     """From desert to drenched."""
     biomes: Any | None
     """A table of biomes to use in place of ours."""
+    names: str | PathLike[str] | None
+    """Names in the style of english, norse, latin, japanese, island, elvish, or from a .txt list."""
     layers: Sequence[str] | None
-    """Further pictures: normal, normal-dx, slope, ao, albedo, splat, water, flow, sediment, moisture, temperature, biome, render."""
+    """Further pictures: normal, normal-dx, slope, ao, albedo, splat, water, flow, sediment, moisture, temperature, biome, road, render."""
     export: Sequence[str] | None
-    """Further formats: npy, raw, exr, tiff, terrain-rgb, glb, obj, stl, unity, unreal, godot, tiled, scatter."""
+    """Further formats: npy, raw, exr, tiff, terrain-rgb, glb, obj, stl, unity, unreal, godot, tiled, scatter, features."""
     georeference: bool | None
     """Put height.tiff and GeoJSON in the --from file's coordinates."""
     mesh_error: SupportsFloat | None

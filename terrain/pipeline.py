@@ -4,6 +4,7 @@ A stage is given the result before it and only the options that it reads, and is
 It is imported when it runs, since most maps need few and water brings in Numba.
 """
 
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -51,7 +52,9 @@ def build_world(
             landscape, edits = memoized(editing.shaped_landscape, for_erosion, outline, landscape)
             surface = edits.surface
         flowing = editing.with_drawn(LandscapeWaters(landscape, ground.streams), ground, edits)
-        return World(ground, outline, surface, flowing, partial(build_world, ground, outline))
+        return _fitted(
+            World(ground, outline, surface, flowing, partial(build_world, ground, outline))
+        )
 
     # Base land: from the seed, the corners or the user's file.
     base = memoized(base_land, for_base, outline)
@@ -82,7 +85,17 @@ def build_world(
     waters = LatticeWaters(for_water, drained, eroded.sediment if eroded else None, network)
 
     rebuild = partial(build_world, ground, outline, eroded, network)
-    return World(ground, outline, surface, editing.with_drawn(waters, ground, edits), rebuild)
+    flows = editing.with_drawn(waters, ground, edits)
+    return _fitted(World(ground, outline, surface, flows, rebuild))
+
+
+def _fitted(world: World) -> World:
+    """Pads, towns and roads come last, or finer detail would roughen them again."""
+    if not (world.ground.towns or world.ground.fitting_edits):
+        return world
+    from terrain.land.fitting.plan import plan_of
+
+    return replace(world, plan=plan_of(world.ground, world.surface, world.waters))
 
 
 def world_of(recipe: Recipe) -> World:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 from terrain.arrays import Floats
 from terrain.land.quadtree.grid import Grid
@@ -9,6 +10,9 @@ from terrain.land.quadtree.window import Outline
 from terrain.land.surface import Surface
 from terrain.land.water.waters import Waters
 from terrain.recipe.ground import Ground
+
+if TYPE_CHECKING:
+    from terrain.land.fitting.plan import Plan
 
 
 @dataclass(frozen=True, eq=False)
@@ -18,6 +22,7 @@ class World:
     surface: Surface
     waters: Waters  # a world without rivers still drains
     rebuild: Callable[[], "World"]  # what is pickled, since a surface holds closures
+    plan: "Plan | None" = None  # of its pads, towns and roads, if it has any
 
     @property
     def has_rivers(self) -> bool:
@@ -28,6 +33,8 @@ class World:
         heights = self.surface.sample(grid, keep_points=self.ground.is_steered)
         if self.has_rivers:
             self.waters.cut_channels(heights, grid)
+        if self.plan is not None:
+            self.plan.fit(heights, grid)
         return heights
 
     def __reduce__(self) -> tuple[object, ...]:

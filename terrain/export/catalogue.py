@@ -18,6 +18,7 @@ MODULES = {
     "godot": "engines.godot",
     "tiled": "tiled.tmx",
     "scatter": "scatter",
+    "features": "features",
 }
 
 

@@ -85,9 +85,8 @@ def _write_folder(request: Request, path: Path, region: Region | Callable[[], Re
             from terrain.export.rivers import rivers_geojson
 
             folder.write("rivers.geojson", rivers_geojson(region))
-        exports = {
-            name: find_export(name).write(region, folder) for name in dict.fromkeys(recipe.export)
-        }
+        wanted = (*recipe.export, "features") if recipe.edit or recipe.towns else recipe.export
+        exports = {name: find_export(name).write(region, folder) for name in dict.fromkeys(wanted)}
 
         notes = [note for export in exports.values() for note in export.get("notes", ())]
         notes += notes_on_recipe(recipe)

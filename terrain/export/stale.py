@@ -11,7 +11,7 @@ MOST_NAMED = 12
 # What only some runs write. A folder ends in a slash.
 _OPTIONAL = re.compile(
     rf"({'|'.join(LAYERS)})\.png|({'|'.join(ENGINES)}|tiled|inputs)/"
-    r"|height\.(npy|raw|exr|tiff)|height-rgb\.png|rivers\.geojson|scatter\.csv"
+    r"|height\.(npy|raw|exr|tiff)|height-rgb\.png|(rivers|features)\.geojson|scatter\.csv"
     r"|terrain(-lod\d)?\.(glb|obj|mtl|stl)|terrain-albedo\.png"
 )
 

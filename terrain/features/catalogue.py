@@ -13,6 +13,16 @@ FINDERS = {
     "lake": ("shores", "lakes"),
     "coast": ("shores", "coasts"),
     "scatter": ("scatter", "props"),
+    "town": ("settlements", "towns"),
+    "road": ("settlements", "roads"),
+    "street": ("settlements", "streets"),
+    "bridge": ("settlements", "bridges"),
+    "plot": ("settlements", "plots"),
+    "pad": ("settlements", "pads"),
+    "peak": ("landmarks", "peaks"),
+    "range": ("landmarks", "ranges"),
+    "sea": ("landmarks", "seas"),
+    "place": ("landmarks", "places"),
 }
 
 

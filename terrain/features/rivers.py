@@ -7,10 +7,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from terrain.features.feature import Feature, Tracing
+from terrain.features.names.waters import river_name
 from terrain.land.water.reaches import FLOWING, Reaches, main_sources
 from terrain.region import Bounds, Region
 
 MOUTHS = ("river", "sea", "lake", "edge")  # by the kind of the last node
+SPARE = 1  # row and column of a tracing beyond its bounds
 Mask = NDArray[np.bool_]
 Sample = tuple[Any, Any, float]  # row, column, height; in a course, they need not be whole
 
@@ -31,6 +33,7 @@ def rivers(region: Region, bounds: Bounds) -> Iterator[Feature]:
     reaches = region.world.waters.reaches(part.grid)
     rows, columns = reaches.samples(part.grid)
     first, last = np.array([(rows[0], columns[0]), (rows[-1], columns[-1])])
+    step = (last - first) / (np.array(part.shape) - 1)
     corner = np.array((south[0], east[0]))
     metres = ((south[-1], east[-1]) - corner) / (last - first)
     crosses_seam = (reaches.place + reaches.run != reaches.place[reaches.receiver]).any(axis=1)
@@ -43,10 +46,13 @@ def rivers(region: Region, bounds: Bounds) -> Iterator[Feature]:
             nodes = [*stem, reaches.receiver[stem[-1]]]
             places = (np.vstack((start[stem], end[stem[-1]])) - first) * metres + corner
             line = np.column_stack((places[:, ::-1], reaches.bed[nodes]))
-            properties = {
+            properties: dict[str, Any] = {
                 "widths": (reaches.half_width[nodes] * (2 * reaches.cell)).tolist(),
                 "area": float(reaches.share[stem[-1]]) * region.recipe.extent**2,
             }
+            within = ((start[stem] >= first) & (start[stem] < last - SPARE * step)).all(axis=1)
+            if name := river_name(region, reaches, stem[::-1][within[::-1].argmax()]):
+                properties["name"] = name
             yield Feature("river", "LineString", [line], properties)
 
 

@@ -115,6 +115,10 @@ def _points_in(
         0.75 + scale / 2,
     )
     kept = dry & (draw < trees + rocks)
+    if fine.world.plan is not None:
+        from terrain.features.clearings import is_built_on
+
+        kept[kept] = ~is_built_on(fine, fields[2][kept], fields[3][kept])
     return map(Point, *(field[kept].tolist() for field in fields))
 
 

@@ -7,6 +7,7 @@ import numpy as np
 from contourpy import contour_generator
 
 from terrain.features.feature import Feature, Tracing, at_height
+from terrain.features.names.waters import lake_name
 from terrain.region import Bounds, Region
 
 
@@ -26,7 +27,7 @@ def lakes(region: Region, bounds: Bounds) -> Iterator[Feature]:
     heights = part.heights()
     surfaces = region.world.waters.lake_surface(part.grid) * (heights > 0)
     for surface in np.unique(surfaces[surfaces > np.maximum(heights, 0)]).tolist():
-        own = surfaces == surface
+        own, name = surfaces == surface, lake_name(region, surface)
         rows, columns = (
             slice(max(places.min() - 1, 0), places.max() + 2) for places in np.nonzero(own)
         )
@@ -37,4 +38,4 @@ def lakes(region: Region, bounds: Bounds) -> Iterator[Feature]:
         filled: Any = tracer.filled(0, np.inf)
         for points, starts in zip(*filled, strict=True):
             rings = np.split(at_height(points, surface), starts[1:-1])
-            yield Feature("lake", "Polygon", rings, {"height": surface})
+            yield Feature("lake", "Polygon", rings, {"name": name, "height": surface})

@@ -21,6 +21,7 @@ MODULES = {
     "moisture": "climate",
     "temperature": "climate",
     "biome": "climate",
+    "road": "roads",
     "render": "render",
 }
 

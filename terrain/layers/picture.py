@@ -50,6 +50,10 @@ def map_pixels(region: Region, *, light: bool = True) -> Pixels:
         from terrain.layers.water import paint_fresh_water
 
         paint_fresh_water(pixels, region, palette)
+    if region.world.plan is not None:
+        from terrain.layers.roads import paint_works
+
+        paint_works(pixels, region, palette, light=light)
     return pixels
 
 

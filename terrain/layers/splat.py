@@ -15,6 +15,7 @@ from terrain.region import Region
 
 WIDEST_SLOPE_BLEND = 32  # degrees
 WIDEST_HEIGHT_BLEND = 0.24  # as a share of the peak
+ROAD_MATERIALS = ("road", "dirt", "gravel", "sand", "rock")  # roads take the first that there is
 
 
 def materials(region: Region) -> list[str]:
@@ -29,10 +30,24 @@ def splat_weights(region: Region) -> Pixels:
     wet = (water_kinds(region) != DRY).astype(np.float32)
     # Each total is what shows of one material and all those below it.
     totals = np.full((*region.shape, CHANNELS), 255, np.float32)
+    has_roads = region.world.plan is not None
     for channel in range(len(rules) - 1, 0, -1):
         cover = _cover(rules[channel], heights, slopes, wet)
+        if has_roads and rules[channel].name == ROAD_MATERIALS[0]:
+            cover[:] = 0
         totals[..., channel - 1] = totals[..., channel] * (1 - cover)
+    if has_roads:
+        _pave(totals, region)
     return weights_from(np.rint(totals).astype(np.uint8))
+
+
+def _pave(totals: Floats, region: Region) -> None:
+    from terrain.layers.roads import road_cover
+
+    names = materials(region)
+    channel = next((names.index(each) for each in ROAD_MATERIALS if each in names), len(names) - 1)
+    paved = np.float32(255) * (np.arange(CHANNELS) >= channel)
+    totals += (paved - totals) * road_cover(region, bridges=False)[..., None]
 
 
 def weights_from(totals: Pixels) -> Pixels:

@@ -18,10 +18,12 @@ LANDSCAPES = ("mountains", "hills", "glacial", "plateau", "arid", "mixed")
 READINGS = ("metres", "feet", "relative", "terrain-rgb", "terrarium", "painting", "grid", "points")
 HIGHEST_METRES = 100_000
 LARGEST_LATTICE = 4097
+MOST_TOWNS = 200
 DEFAULT_RELIEF = 1800.0
 SHARE = Number(0, 1)
 LAND, STEERING, WATER = "Land", "Steering", "Erosion and water"
 READING = "Reading the --from file"
+PEOPLE = "Towns and names"
 
 
 class LatticeSide(Whole):
@@ -127,13 +129,18 @@ class Ground:
         1025, LatticeSide(), "Points across the lattice that water runs on, 2^n+1", WATER
     )
 
+    towns: int | None = option(
+        None, Whole(0, MOST_TOWNS), "About this many towns in each square, joined by roads", PEOPLE
+    )
+
     def without(self, *names: str) -> "Ground":
         """With these options at their defaults: a stage then neither reads nor is keyed by them."""
         return replace(self, **{name: getattr(Ground, name) for name in names})
 
     def with_shaping_edits(self) -> "Ground":
         """Without the edits that come after water, so that moving a road does not erode again."""
-        return replace(self, edit=tuple(filter(None, map(shaping_part, self.edit or ()))) or None)
+        edits = tuple(filter(None, map(shaping_part, self.edit or ())))
+        return replace(self, edit=edits or None, towns=None)
 
     @property
     def fitting_edits(self) -> tuple[Fitting, ...]:

@@ -9,6 +9,8 @@ from terrain.options.declare import option
 from terrain.options.kinds import InputFile, Kind, Many, Number, Size, Switch, Whole
 from terrain.options.palette_option import DEFAULT_PALETTE, PALETTE
 from terrain.recipe.biomes import Biome, BiomeTable
+from terrain.recipe.ground import PEOPLE
+from terrain.recipe.names import STYLES, Names
 
 LARGEST_SIZE = 16385
 DEEPEST_ZOOM = 30
@@ -97,6 +99,10 @@ class Look:
     rain: float = option(0.5, Number(0, 1), "From desert to drenched", CLIMATE)
     biomes: tuple[Biome, ...] | None = option(
         None, BiomeTable(), "A table of biomes to use in place of ours", CLIMATE, place="preset"
+    )
+
+    names: str | InputFile | None = option(
+        None, Names(), f"Names in the style of {', '.join(STYLES)}, or from a .txt list", PEOPLE
     )
 
     @property

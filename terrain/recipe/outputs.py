@@ -8,10 +8,13 @@ from terrain.recipe.splat import SplatRule, SplatRules
 
 LAYERS = (
     *("normal", "normal-dx", "slope", "ao", "albedo", "splat"),
-    *("water", "flow", "sediment", "moisture", "temperature", "biome", "render"),
+    *("water", "flow", "sediment", "moisture", "temperature", "biome", "road", "render"),
 )
 MESHES, ENGINES = ("glb", "obj", "stl"), ("unity", "unreal", "godot")
-EXPORTS = ("npy", "raw", "exr", "tiff", "terrain-rgb", *MESHES, *ENGINES, "tiled", "scatter")
+EXPORTS = (
+    *("npy", "raw", "exr", "tiff", "terrain-rgb", *MESHES, *ENGINES),
+    *("tiled", "scatter", "features"),
+)
 MOST_TRIANGLES = 10_000_000
 OUTPUT = "Output"
 

@@ -3,8 +3,10 @@
 from dataclasses import dataclass
 
 from terrain.options.declare import option
-from terrain.options.kinds import Number
+from terrain.options.kinds import Choice, Number
 from terrain.recipe.edits.edit import HEIGHT, Area, Edit, Line, Spot
+
+TOWN_RADII = {"hamlet": 60.0, "village": 115.0, "town": 200.0, "city": 300.0, "capital": 400.0}
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -28,3 +30,5 @@ class Road(Line, Fitting):
 @dataclass(frozen=True, kw_only=True)
 class Town(Spot, Fitting):
     kind, required = "town", ("at",)
+    radius: float = option(0.0, Number(30, 1000), "Metres to its edge; its rank's if not given")
+    rank: str | None = option(None, Choice(*TOWN_RADII), "How great it is; a village if not given")

@@ -1,0 +1,61 @@
+"""features.geojson"""
+
+from collections import Counter
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+
+from terrain.export.catalogue import Export
+from terrain.export.places import Frame
+from terrain.features.catalogue import find_features
+from terrain.features.feature import Feature
+from terrain.formats.folder import Folder
+from terrain.options.kinds import Choice
+from terrain.region import Region
+
+# In the order in which a map would draw them.
+KINDS = (
+    *("coast", "lake", "river", "pad", "plot", "street", "road", "bridge"),
+    *("range", "sea", "peak", "place", "town"),
+)
+DECIMALS = 3  # millimetres
+
+
+def geojson_features(region: Region, kind: str | None = None) -> Iterator[dict[str, Any]]:
+    """In the coordinates of rivers.geojson."""
+    frame = Frame(region)
+    for each in KINDS if kind is None else (Choice(*KINDS).parse(kind),):
+        yield from (_as_geojson(found, frame) for found in find_features(each, region))
+
+
+def _as_geojson(feature: Feature, frame: Frame) -> dict[str, Any]:
+    lists = [[frame.point(*at) for at in part.round(DECIMALS).tolist()] for part in feature.parts]
+    if feature.geometry == "Polygon":
+        lists = [_wound(ring, anticlockwise=not number) for number, ring in enumerate(lists)]
+    coordinates = {"Point": lists[0][0], "LineString": lists[0], "Polygon": lists}
+    properties = {
+        key: np.round(value, DECIMALS).tolist() if isinstance(value, float | list) else value
+        for key, value in feature.properties.items()
+        if value is not None
+    }
+    return {
+        "type": "Feature",
+        "properties": {"kind": feature.kind, **properties},
+        "geometry": {"type": feature.geometry, "coordinates": coordinates[feature.geometry]},
+    }
+
+
+def _wound(ring: list[list[float]], *, anticlockwise: bool) -> list[list[float]]:
+    """GeoJSON's outlines run anticlockwise, and its holes clockwise."""
+    x, y, _ = (np.array(ring) - ring[0]).T
+    return ring if (x[:-1] @ y[1:] > x[1:] @ y[:-1]) == anticlockwise else ring[::-1]
+
+
+def _write(region: Region, folder: Folder) -> dict[str, Any]:
+    features = list(geojson_features(region))
+    folder.write(name := "features.geojson", Frame(region).geojson(features))
+    return {"file": name, "counts": Counter(each["properties"]["kind"] for each in features)}
+
+
+FEATURES = Export(_write)

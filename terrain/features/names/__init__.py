@@ -1,0 +1,1 @@
+"""Names for towns, rivers, lakes, peaks, ranges and seas."""

@@ -1,0 +1,77 @@
+"""Roads across the borders between squares.
+
+Each square plans its own roads, and keeps them out of a strip along its borders. What crosses a
+strip depends on that border alone, so two squares meet without either planning the other.
+"""
+
+import math
+
+import numpy as np
+
+from terrain.land.fitting.earthworks import Road, Works
+from terrain.land.fitting.lines import Array, Box, nearest, runs_of
+from terrain.land.fitting.network import GRADE, WIDTHS
+from terrain.land.fitting.roads import farthest_reach, on_coarse_points, through
+from terrain.land.fitting.site import Site, slopes, softened
+
+CLEAR = 1 / 64  # of a square's side; nothing but a crossing changes the heights this near a border
+HINTERLAND = 2.5  # strips of dry land that a crossing needs on each side
+APART = 2.4  # spacings of the towns between two crossings
+WIDTH = WIDTHS["town"]
+CLIMB = 0.2  # the slope that is as bad as crossing at the height of the highest peak
+
+
+def strip(site: Site) -> float:
+    """Metres on each side of a border."""
+    cell = site.cell(site.level)
+    return site.square.span * CLEAR + farthest_reach(cell) + 2 * cell + WIDTH
+
+
+def crossings(site: Site, square: Box, is_west: bool, towns: int) -> tuple[Array, ...]:
+    """The two ends of each road across a square's west or north border."""
+    depth, level = strip(site), site.level_for(site.ground.extent / 300)
+    west, north, east, south = square
+    border = Box(west, north, west, south) if is_west else Box(west, north, east, north)
+    window = site.window(level, border.grown(HINTERLAND * depth))
+    ground, water = site.land(window)
+    cost = softened(slopes(ground)) + ground.values * np.float32(
+        CLIMB / max(site.surface.highest, 1)
+    )
+    cost = np.where(ground.values > water, cost, np.inf).astype(np.float64)
+    along, first, last = (ground.south, north, south) if is_west else (ground.east, west, east)
+    cost = np.cumsum(cost if is_west else cost.T, axis=1)[:, -1]
+
+    ends = np.empty((len(along), 2, 2))
+    ends[:, :, int(is_west)] = along[:, None]
+    ends[:, :, 1 - is_west] = (west if is_west else north) + np.array((-depth, depth))
+    channels = site.channels(window)
+    for side in range(2):
+        cost += np.isfinite(nearest(ends[:, side], channels, 25).clearance) * 1e3
+
+    is_open = (cost < np.inf) & (along > first + 2.5 * depth) & (along < last - 2.5 * depth)
+    apart = max(APART * square.span / math.sqrt(towns), 10 * depth)
+    chosen = []
+    for start, stop in runs_of(is_open):
+        count = max(1, round((stop - start) * ground.cell / apart))
+        for part in np.array_split(np.arange(start, stop), count):
+            middle = part[len(part) // 5 : len(part) - len(part) // 5]
+            chosen += [int(middle[cost[middle].argmin()])] * (len(part) * ground.cell > 2 * depth)
+    return tuple(ends[chosen])
+
+
+def crossing_reach(site: Site, ends: Array) -> Box:
+    return _corridor(site, ends).grown(farthest_reach(site.cell(site.level)) + 2 * WIDTH)
+
+
+def plan_crossing(site: Site, ends: Array, works: Works) -> Road | None:
+    survey = site.survey(on_coarse_points(site.window(site.level, crossing_reach(site, ends))))
+    draft = through(site, survey, works, ends, WIDTH, GRADE, _corridor(site, ends))
+    return draft.road if draft is not None and draft.is_sound else None
+
+
+def _corridor(site: Site, ends: Array) -> Box:
+    west, north, east, south = Box.round(ends)
+    room = 1.5 * strip(site)
+    if north == south:
+        return Box(west, north - room, east, south + room)
+    return Box(west - room, north, east + room, south)

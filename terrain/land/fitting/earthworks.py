@@ -1,0 +1,177 @@
+"""Everything that is built in some part of the world, and what it does to the heights."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from terrain.arrays import Floats
+from terrain.land.curves import smoothstep
+from terrain.land.fitting.lines import (
+    REACH,
+    Array,
+    Box,
+    Mask,
+    chainage,
+    joined,
+    segments_of,
+    shifted,
+    touching,
+)
+from terrain.land.fitting.pads import Pad
+from terrain.land.fitting.site import RIVERSIDE, Patch
+from terrain.land.fitting.strokes import strokes
+from terrain.land.fitting.towns import Town
+from terrain.recipe.edits.fitting import Road as RoadEdit
+
+SHOULDER = 1.2  # metres of level bed on each side of a road
+CUTTING, BANK = 1.1, 0.7  # the slopes of their sides
+ROUNDING = 1.5  # metres over which a side steepens from the bed
+ABUTMENT = 3.0  # metres beyond a channel over which a road's bank gives way to it
+KERB = 3.0  # metres round a pad over which later work gives way to it
+LEAST_BANK = 0.3  # metres by which a river's bank stays above its water
+
+
+@dataclass(frozen=True, eq=False)
+class Road:
+    line: Array  # the middle of its surface, in equal steps
+    width: float
+    grade: float  # no part of it is steeper
+    bridged: Mask  # for each segment
+    reach: Array  # for each segment: metres from the bed to untouched ground
+    channels: Array
+    edit: RoadEdit | None = None
+
+    @cached_property
+    def along(self) -> Array:
+        return chainage(self.line)
+
+    @cached_property
+    def segments(self) -> Array:
+        return segments_of(self.line, self.width / 2 + SHOULDER, self.reach)
+
+    @cached_property
+    def box(self) -> Box:
+        return Box.round(self.line).grown(self.width / 2 + SHOULDER + float(self.reach.max()))
+
+    def moved(self, east: float, south: float) -> "Road":
+        line = self.line + np.array((east, south, 0))
+        return replace(self, line=line, channels=shifted(self.channels, east, south))
+
+
+class Works(NamedTuple):
+    """Each kind is in the order in which it is built, which no choice of bounds may change."""
+
+    pads: tuple[Pad, ...] = ()
+    towns: tuple[Town, ...] = ()
+    roads: tuple[Road, ...] = ()
+
+    def near(self, box: Box) -> "Works":
+        return Works(
+            tuple(each for each in self.pads if each.box.meets(box)),
+            tuple(each for each in self.towns if each.box.meets(box)),
+            tuple(each for each in self.roads if each.box.meets(box)),
+        )
+
+    def moved(self, east: float, south: float) -> "Works":
+        return Works(
+            tuple(each.moved(east, south) for each in self.pads),
+            tuple(each.moved(east, south) for each in self.towns),
+            tuple(each.moved(east, south) for each in self.roads),
+        )
+
+    def plus(self, later: "Works") -> "Works":
+        return Works(self.pads + later.pads, self.towns + later.towns, self.roads + later.roads)
+
+    def lay(self, ground: Patch, east: Array, south: Array) -> Array:
+        """The ground at any places, with the pads and towns on it."""
+        heights = ground.at(east, south)
+        self.level(heights, *np.broadcast_arrays(east, south))
+        return heights
+
+    def level(self, heights: Array, east: Array, south: Array) -> Array:
+        """Make the pads and the towns' ground, in place. The places are a grid's columns and rows,
+        or else arrays of the heights' own shape. Returns how firmly a pad holds each height."""
+        held, freedom = np.zeros(heights.shape), np.ones(heights.shape if self.pads else 0)
+        for pad in self.pads:
+            part, *places = _part(pad.box, heights, east, south)
+            outside = np.maximum(pad.outside(*places), 0)
+            own, away = smoothstep(1 - outside / KERB), np.minimum(outside / pad.blend, 1)
+            # Between two pads the later one's slope shrinks, so as to leave the earlier one level.
+            free = freedom[part]
+            share = np.maximum(own, free / (free + away * (1 - free) + 1e-12) + (free == 1))
+            heights[part] += (pad.height - heights[part]) * (
+                smoothstep(1 - away) * smoothstep(share)
+            )
+            held[part], freedom[part] = np.maximum(held[part], own), np.minimum(free, away)
+        for town in self.towns:
+            part, *places = _part(town.box, heights, east, south)
+            weight = town.weight.at(*places)
+            if self.pads:
+                weight *= smoothstep(freedom[part] * 2)
+            heights[part] += (town.target.at(*places) - heights[part]) * weight
+        return held
+
+    def build(self, heights: Floats, east: Array, south: Array) -> None:
+        """Change a grid's heights, in place."""
+        box = Box(east[0], south[0], east[-1], south[-1])
+        works = self.near(box)
+        if not any(works):
+            return
+        built = heights.astype(np.float64)
+        held = works.level(built, east, south)
+        channels = [each.channels for each in works.pads] + [each.channels for each in works.towns]
+        channels += [each.channels for each in works.roads]
+        rivers = strokes(_distinct(touching(joined(channels), box)), east, south)
+        bare = heights[rivers.samples]
+        lowest = np.minimum(bare, rivers.height + LEAST_BANK)
+
+        def open_rivers(before: Array, fade: float) -> None:
+            changed = built[rivers.samples]
+            kept = np.clip(changed, np.minimum(lowest, before), before)
+            built[rivers.samples] = kept + (changed - kept) * smoothstep(rivers.clearance / fade)
+
+        open_rivers(bare, RIVERSIDE)
+        levelled = built[rivers.samples]
+        for is_bridge in (True, False):
+            beds = (road.segments[road.bridged == is_bridge] for road in works.roads)
+            _cut_and_fill(built, held, joined(beds), east, south, fill=not is_bridge)
+        open_rivers(levelled, ABUTMENT)
+        heights[:] = built
+
+
+def _cut_and_fill(
+    heights: Array, held: Array, beds: Array, east: Array, south: Array, *, fill: bool
+) -> None:
+    samples, clearance, bed, hold = strokes(beds, east, south)
+    away, rise = np.maximum(clearance, 0), heights[samples] - bed
+    room = away * away / (away + ROUNDING) * np.where(rise > 0, CUTTING, BANK)
+    # A rounded minimum of the two, so that a bank meets the land without a crease.
+    ratio = np.abs(rise) / (room + 1e-9)
+    ratio *= ratio
+    change = rise / np.sqrt(np.sqrt(1 + ratio * ratio)) - rise
+    if not fill:
+        change = np.minimum(change, 0)
+    heights[samples] += change * smoothstep(hold * 1.6) * (1 - held[samples])
+
+
+def _distinct(channels: Array) -> Array:
+    """Each once and in one order, whichever works brought them."""
+    channels = channels[np.lexsort(channels[:, :REACH].T)]
+    is_new = np.ones(len(channels), bool)
+    is_new[1:] = (channels[1:] != channels[:-1]).any(axis=1)
+    distinct: Array = channels[is_new]
+    return distinct
+
+
+def _part(
+    box: Box, heights: Array, east: Array, south: Array
+) -> tuple[Mask | tuple[slice, slice], Array, Array]:
+    """An index of the heights in a box, and their places."""
+    if east.shape == heights.shape:
+        inside = box.holds(east, south)
+        return inside, east[inside], south[inside]
+    columns = slice(*np.searchsorted(east, (box.west, box.east)))
+    rows = slice(*np.searchsorted(south, (box.north, box.south)))
+    return (rows, columns), east[columns], south[rows, None]

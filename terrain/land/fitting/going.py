@@ -1,0 +1,168 @@
+"""How hard the going is across a survey, and the way through it: coarse first, then fine."""
+
+import copy
+from typing import NamedTuple
+
+import numpy as np
+
+from terrain.arrays import Floats
+from terrain.land.curves import smoothstep
+from terrain.land.fitting.earthworks import Works
+from terrain.land.fitting.lines import HALF, REACH, Array, Box, distances, joined
+from terrain.land.fitting.search import Cells, cheapest_way
+from terrain.land.fitting.site import Patch, Site, Survey, dilated, slopes, softened
+from terrain.land.fitting.strokes import strokes
+
+# Tolls are added to the cost of a metre of level road, which is 1.
+SIDE_SLOPE = 2.0  # times the slope squared
+WANDER = 1.4  # at most, in patches of soft or stony ground; it keeps a plain's roads from a ruler
+UPLAND = 0.7  # at most, on ground that stands above the valleys round it
+RIVER, RIVER_PER_METRE = 5.0, 0.25  # the second for the width of its channel
+SHORE, LAKE, SEA = 1.5, 25.0, 60.0
+ROADSIDE = 14.0  # beside a road that is there already
+CAUSEWAY = 1.5  # metres above standing water at which a way crosses it
+COARSER = 4  # cells of the fine grid in one of the coarse
+CORRIDOR = 3  # coarse cells on each side of the coarse way
+COARSE_STEP, FINE_STEP = 3, 5  # the longest, in cells
+
+
+class Way(NamedTuple):
+    points: Array
+    start: int  # which of the starts it leaves from
+    end: int
+    cost: float
+
+
+class Going:
+    """Starts and ends have four columns: east, south, height, and the cost of using each."""
+
+    def __init__(self, site: Site, survey: Survey, works: Works) -> None:
+        self.survey = survey
+        ground, heights = survey.ground, survey.ground.values.astype(np.float64)
+        works.level(heights, ground.east, ground.south)
+        self.is_sea, is_wet = heights <= 0, heights <= survey.water
+        self.ground = ground.holding(np.where(is_wet, survey.water + CAUSEWAY, heights))
+
+        steepness = slopes(self.ground)
+        toll = 1 + np.float32(SIDE_SLOPE) * steepness * steepness
+        toll += dilated(is_wet) * np.float32(SHORE) + is_wet * np.float32(LAKE)
+        toll += self.is_sea * np.float32(SEA - LAKE)
+        smooth = softened(self.ground.values)
+        self.coarse = Patch(ground.west, ground.north, ground.cell * COARSER, _thinned(smooth))
+        rivers = self._along(survey.channels, RIVER, RIVER_PER_METRE)
+        broad = self._broad_toll(site)
+        # A coarse cell with a river in it usually has room for a road as well.
+        self._coarse_toll = _thinned(softened(toll + rivers * np.float32(0.4))) + broad
+        self._toll = toll + rivers
+        self._broad = self.coarse.holding(broad)
+        self.avoid(joined(road.segments for road in works.roads))
+
+    def copy(self) -> "Going":
+        """One that may avoid other roads than this does."""
+        other = copy.copy(self)
+        other._toll = self._toll.copy()
+        return other
+
+    def avoid(self, beds: Array) -> None:
+        """Later ways leave these roads squarely, and cross them only if they must."""
+        if len(beds):
+            beds = beds.copy()
+            beds[:, REACH] = self.ground.cell * 0.8
+            self._toll[strokes(beds, self.ground.east, self.ground.south).samples] += ROADSIDE
+
+    def confine(self, allowed: np.ndarray) -> None:
+        self._toll[~allowed] = np.inf
+        self._coarse_toll[~_thinned(allowed)] = np.inf
+
+    def way(self, starts: Array, ends: Array, aim: Array, grade: float, box: Box) -> Way | None:
+        """An end costs at least its distance from `aim`. The way stays in the box."""
+        (top, bottom), (left, right) = self.coarse.cells(np.reshape(box, (2, 2)))
+        part = slice(top, bottom + 1), slice(left, right + 1)
+        toll = self._coarse_toll[part]
+        cells, *_ = _searched(self.coarse, part, toll, starts, ends, aim, grade, COARSE_STEP)
+        if not len(cells):
+            return None
+
+        on_way = np.zeros(toll.shape, bool)
+        on_way[*cells.T] = True
+        corridor = dilated(on_way, CORRIDOR)
+        rows, columns = (np.flatnonzero(corridor.any(axis=axis)) for axis in (1, 0))
+        corridor = corridor[rows[0] : rows[-1] + 1, columns[0] : columns[-1] + 1]
+        part = tuple(  # type: ignore[assignment]
+            slice((first + used[0]) * COARSER, (first + used[-1] + 1) * COARSER)
+            for first, used in ((top, rows), (left, columns))
+        )
+        toll = np.full(self._toll[part].shape, np.inf, np.float32)
+        inside = corridor.repeat(COARSER, 0).repeat(COARSER, 1)[: len(toll), : toll.shape[1]]
+        down, across = np.nonzero(inside)
+        east, south = self.ground.east[part[1]], self.ground.south[part[0]]
+        toll[inside] = self._toll[part][inside] + self._broad.at(east[across], south[down])
+        cells, start, end, cost = _searched(
+            self.ground, part, toll, starts, ends, aim, grade, FINE_STEP
+        )
+        if not len(cells):
+            return None
+        between = np.column_stack((east[cells[1:-1, 1]], south[cells[1:-1, 0]]))
+        return Way(np.vstack((starts[start, :2], between, ends[end, :2])), start, end, cost)
+
+    def _along(self, segments: Array, toll: float, per_metre: float) -> Floats:
+        table = segments.copy()
+        table[:, 2] = table[:, 5] = toll + per_metre * 2 * segments[:, HALF]
+        table[:, REACH] = self.ground.cell * 0.55 + 3
+        laid = strokes(table, self.ground.east, self.ground.south)
+        tolls = np.zeros(self.ground.values.shape, np.float32)
+        tolls[laid.samples] = laid.height
+        return tolls
+
+    def _broad_toll(self, site: Site) -> Floats:
+        level, top, left, *_ = window = self.survey.window
+        rows, columns = self.coarse.values.shape
+        window = window._replace(
+            level=level - 2, top=top // COARSER, left=left // COARSER, rows=rows, columns=columns
+        )
+        soft = smoothstep(site.noise("going", window, 2) * 3 - 1)
+        heights = self.coarse.values
+        lowest, highest = -dilated(-heights, 5), dilated(heights, 5)
+        raised = (heights - lowest) / (highest - lowest + np.float32(self.coarse.cell * 0.1))
+        toll: Floats = soft * np.float32(WANDER) + softened(raised) * np.float32(UPLAND)
+        return toll
+
+
+def _thinned(values: np.ndarray) -> np.ndarray:
+    return np.ascontiguousarray(values[::COARSER, ::COARSER])
+
+
+def _searched(
+    ground: Patch,
+    part: tuple[slice, slice],
+    toll: Floats,
+    starts: Array,
+    ends: Array,
+    aim: Array,
+    grade: float,
+    longest_step: int,
+) -> tuple[Cells, int, int, float]:
+    """The cells of the way through a part of a grid, the start and end that it takes, its cost."""
+    west, north = ground.east[part[1].start], ground.south[part[0].start]
+    own = Patch(west, north, ground.cell, ground.values[part].copy())
+    costs, chosen = [], []
+    for places in (starts, ends):
+        rows, columns = own.cells(places)
+        centres = np.column_stack((own.east[columns], own.south[rows]))
+        miss = distances(places, centres)
+        order = np.argsort(-(places[:, 3] + miss), kind="stable")  # the cheapest is written last
+        order = order[miss[order] <= ground.cell]
+        cells = rows[order], columns[order]
+        cost, which = np.full(toll.shape, np.inf, np.float32), np.empty(toll.shape, np.intp)
+        cost[cells], which[cells] = (places[:, 3] + miss)[order], order
+        own.values[cells] = places[order, 2]
+        costs.append(cost)
+        chosen.append(which)
+    toll = np.where(np.isinf(toll) & (costs[1] < np.inf), np.float32(1), toll)
+    target = (aim[1] - north) / ground.cell, (aim[0] - west) / ground.cell
+    way, total = cheapest_way(
+        own.values, toll, costs[0], costs[1], target, ground.cell, grade, longest_step
+    )
+    if not len(way):
+        return way, -1, -1, total
+    return way, int(chosen[0][*way[0]]), int(chosen[1][*way[-1]]), total

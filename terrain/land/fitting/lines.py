@@ -1,0 +1,195 @@
+"""Boxes, polylines and tables of segments."""
+
+from collections.abc import Iterable
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from terrain.compiled import inlined, kernel
+
+Array = NDArray[Any]  # float64, but NumPy's annotations lose the width in arithmetic
+Mask = NDArray[np.bool_]
+# The columns of a table of segments. Each acts for REACH metres beyond its HALF width.
+EAST, SOUTH, HEIGHT, END_EAST, END_SOUTH, END_HEIGHT, HALF, REACH = range(8)
+NO_SEGMENTS = np.empty((0, 8))
+CHUNK = 24  # neighbouring points that share one list of the segments near them
+
+
+class Box(NamedTuple):
+    west: float
+    north: float
+    east: float
+    south: float
+
+    @classmethod
+    def round(cls, points: Array) -> "Box":
+        return cls(*points[:, :2].min(axis=0).tolist(), *points[:, :2].max(axis=0).tolist())
+
+    def grown(self, by: float) -> "Box":
+        return Box(self.west - by, self.north - by, self.east + by, self.south + by)
+
+    def moved(self, east: float, south: float) -> "Box":
+        return Box(self.west + east, self.north + south, self.east + east, self.south + south)
+
+    def meets(self, other: "Box") -> bool:
+        across = self.west <= other.east and other.west <= self.east
+        return across and self.north <= other.south and other.north <= self.south
+
+    def holds(self, east: Array | float, south: Array | float) -> Mask:
+        across = (self.west <= east) & (east < self.east)
+        return np.asarray(across & (self.north <= south) & (south < self.south))
+
+    @property
+    def span(self) -> float:
+        return max(self.east - self.west, self.south - self.north)
+
+
+class Nearest(NamedTuple):
+    """For each of some points, the nearest segment."""
+
+    clearance: Array  # metres from its edge, or infinity if none is near
+    place: Array  # the nearest point of its centre line, with the height there
+
+
+def norm(east: Array, south: Array) -> Array:
+    """`hypot` rounds differently from one system to the next."""
+    return np.sqrt(east * east + south * south)
+
+
+def distances(points: Array, place: Array) -> Array:
+    return norm(points[..., 0] - place[..., 0], points[..., 1] - place[..., 1])
+
+
+def chainage(line: Array) -> Array:
+    """Metres along the line to each vertex."""
+    return np.concatenate(([0.0], np.cumsum(distances(line[1:], line[:-1]))))
+
+
+def at_chainage(line: Array, along: Array, wanted: Array) -> Array:
+    """The rows of `line`, interpolated. `np.interp` may fuse a multiply with an add."""
+    first = (np.searchsorted(along, wanted, "right") - 1).clip(0, len(along) - 2)
+    share = (wanted - along[first]) / np.maximum(along[first + 1] - along[first], 1e-9)
+    places: Array = line[first] + (line[first + 1] - line[first]) * share.clip(0, 1)[:, None]
+    return places
+
+
+def resampled(line: Array, step: float) -> Array:
+    """With the same ends, and equal steps of about this length."""
+    along = chainage(line)
+    count = max(2, round(along[-1] / step))
+    even = at_chainage(line, along, np.arange(count + 1) * (along[-1] / count))
+    even[-1] = line[-1]
+    return even
+
+
+def smoothed(values: Array, passes: int) -> Array:
+    """A 1-2-1 blur along the first axis that keeps both ends."""
+    values = values.copy()
+    for _ in range(passes):
+        values[1:-1] = ((values[:-2] + values[2:]) + values[1:-1] * 2) * 0.25
+    return values
+
+
+def headings(line: Array) -> Array:
+    """A unit vector along the line at each vertex."""
+    ends = np.concatenate((line[:1, :2], line[:, :2], line[-1:, :2]))
+    run = ends[2:] - ends[:-2]
+    unit: Array = run / np.maximum(norm(*run.T), 1e-9)[:, None]
+    return unit
+
+
+def to_the_right(heading: Array) -> Array:
+    return np.stack((-heading[..., 1], heading[..., 0]), axis=-1)
+
+
+def runs_of(mask: Mask) -> list[tuple[int, int]]:
+    """The start and stop of each run of True."""
+    edges = np.flatnonzero(np.diff(mask, prepend=False, append=False)).tolist()
+    return list(zip(edges[::2], edges[1::2], strict=True))
+
+
+def widened(mask: Mask) -> Mask:
+    """With the neighbours of each True."""
+    wider = mask.copy()
+    wider[1:] |= mask[:-1]
+    wider[:-1] |= mask[1:]
+    return wider
+
+
+def segments_of(line: Array, half: float, reach: Array | float = 0) -> Array:
+    table = np.empty((len(line) - 1, 8))
+    table[:, :3], table[:, 3:6], table[:, HALF], table[:, REACH] = line[:-1], line[1:], half, reach
+    return table
+
+
+def joined(tables: Iterable[Array]) -> Array:
+    return np.concatenate((NO_SEGMENTS, *tables))
+
+
+def shifted(segments: Array, east: float, south: float) -> Array:
+    moved: Array = segments + np.array((east, south, 0, east, south, 0, 0, 0))
+    return moved
+
+
+def touching(segments: Array, box: Box) -> Array:
+    """Those that act on some of the box."""
+    return segments[_touches(segments, *map(float, box))]
+
+
+def nearest(points: Array, segments: Array, within: float) -> Nearest:
+    """It is quickest if points that follow one another lie close together."""
+    found = _nearest(np.ascontiguousarray(points[:, :2]), segments, float(within))[0]
+    return Nearest(found[:, 3], found[:, :3])
+
+
+def close_to(points: Array, segments: Array, within: float) -> Array:
+    """The segments whose edge comes this near to any of the points."""
+    return segments[_nearest(np.ascontiguousarray(points[:, :2]), segments, float(within))[1]]
+
+
+@inlined
+def foot(segments: Array, number: int, east: float, south: float) -> tuple[float, float]:
+    """The share of the way along a segment that is nearest to a place, and the distance squared."""
+    x, y = east - segments[number, EAST], south - segments[number, SOUTH]
+    run_x = segments[number, END_EAST] - segments[number, EAST]
+    run_y = segments[number, END_SOUTH] - segments[number, SOUTH]
+    share = min(max((x * run_x + y * run_y) / (run_x * run_x + run_y * run_y + 1e-12), 0.0), 1.0)
+    x, y = x - share * run_x, y - share * run_y
+    return share, x * x + y * y
+
+
+@kernel
+def _touches(segments: Array, west: float, north: float, east: float, south: float) -> Mask:
+    touches = np.empty(len(segments), np.bool_)
+    for number in range(len(segments)):
+        x, end_x = segments[number, EAST], segments[number, END_EAST]
+        y, end_y = segments[number, SOUTH], segments[number, END_SOUTH]
+        radius = segments[number, HALF] + segments[number, REACH]
+        across = min(x, end_x) - radius <= east and max(x, end_x) + radius >= west
+        touches[number] = across and min(y, end_y) - radius <= south
+        touches[number] &= max(y, end_y) + radius >= north
+    return touches
+
+
+@kernel
+def _nearest(points: Array, segments: Array, within: float) -> tuple[Array, Mask]:
+    found, used = np.full((len(points), 4), np.inf), np.zeros(len(segments), np.bool_)
+    for first in range(0, len(points), CHUNK):
+        stop = min(first + CHUNK, len(points))
+        west, north, east, south = np.inf, np.inf, -np.inf, -np.inf
+        for point in range(first, stop):
+            west, east = min(west, points[point, 0]), max(east, points[point, 0])
+            north, south = min(north, points[point, 1]), max(south, points[point, 1])
+        near = _touches(segments, west - within, north - within, east + within, south + within)
+        for number in range(len(segments)):
+            for point in range(first, stop if near[number] else first):
+                share, square = foot(segments, number, points[point, 0], points[point, 1])
+                clearance = np.sqrt(square) - segments[number, HALF]
+                used[number] |= clearance < within
+                if clearance < min(within, found[point, 3]):
+                    found[point, 3] = clearance
+                    for axis in range(3):
+                        start, end = segments[number, axis], segments[number, axis + 3]
+                        found[point, axis] = start + (end - start) * share
+    return found, used

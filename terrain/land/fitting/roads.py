@@ -1,0 +1,239 @@
+"""One road: its way found, its line and profile fitted, and its bridges and banks measured."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+
+from terrain.errors import TerrainError
+from terrain.land.fitting.alignment import aligned
+from terrain.land.fitting.earthworks import ABUTMENT, KERB, SHOULDER, Road, Works
+from terrain.land.fitting.going import CAUSEWAY, COARSER, Going, Way
+from terrain.land.fitting.lines import (
+    Array,
+    Box,
+    chainage,
+    close_to,
+    distances,
+    joined,
+    nearest,
+    runs_of,
+    segments_of,
+    smoothed,
+    touching,
+    widened,
+)
+from terrain.land.fitting.profile import Profile
+from terrain.land.fitting.site import Site, Survey
+from terrain.land.quadtree.window import Window
+from terrain.recipe.edits.fitting import Road as RoadEdit
+
+# A way is sought at these shares of the grade in turn, since rounding its bends shortens it.
+SLACKS = (0.8, 0.6, 0.42)
+EASY_CUT, DEEPEST_CUT = 7.0, 25.0  # metres, on top of a share of a cell
+CUT_PER_CELL = 0.3
+HIGHEST_BANK = 9.0  # metres, on top of that share; a higher one becomes a viaduct
+HEADROOM = 1.3  # metres from a river's water to the deck
+LONGEST_BRIDGE = 500.0  # metres over standing water, on top of four cells
+SHORTEST_BANK = 8.0  # metres; two bridges that are closer become one
+LEAST_REACH, REACH_PER_METRE, FARTHEST_REACH = 9.0, 3.0, 45.0  # of a bank, and for its height
+CELLS_PER_ROAD, MOST_CELLS = 64, 1200  # along a road edit's corridor
+DETOUR, LEAST_DETOUR = 0.5, 300.0  # how far a road edit may stray: beside its longest leg, metres
+
+
+class Draft(NamedTuple):
+    road: Road
+    way: Way
+    miss: float  # metres by which it fails to meet a pad, another road or its own ends
+    cut: float  # metres, at the deepest cutting or the highest pier
+    afloat: float  # metres of its longest bridge over standing water
+    cell: float  # of the survey, which cannot tell the ground more closely than this allows
+
+    @property
+    def is_easy(self) -> bool:
+        return self.miss < 0.05 and self.cut < EASY_CUT + CUT_PER_CELL * self.cell
+
+    @property
+    def is_sound(self) -> bool:
+        return self.miss < 0.25 and self.cut < DEEPEST_CUT + CUT_PER_CELL * self.cell
+
+
+def farthest_reach(cell: float) -> float:
+    return FARTHEST_REACH + cell
+
+
+def best_draft(draft_at: Callable[[float], Draft | None]) -> Draft | None:
+    """The first that is easy to build, as the way is sought at ever gentler grades."""
+    drafts = []
+    for slack in SLACKS:
+        if (draft := draft_at(slack)) is None:
+            break
+        drafts.append(draft)
+        if draft.is_easy:
+            break
+    return min(drafts, key=lambda each: each.cut + 100 * each.miss, default=None)
+
+
+def drafted(
+    survey: Survey, works: Works, way: Way, ends: Array, width: float, grade: float, via: Array
+) -> Draft:
+    """`ends` are the heights at which the road must start and stop."""
+    cell, half_bed = survey.ground.cell, width / 2 + SHOULDER
+    farthest = farthest_reach(cell)
+    box = Box.round(way.points).grown(half_bed + farthest + 3 * cell)
+    works, channels = works.near(box), touching(survey.channels, box)
+    beds = touching(joined(road.segments for road in works.roads), box)
+    plan = aligned(way.points, cell, half_bed, joined((channels, beds)), via)
+    along, channels = chainage(plan), close_to(plan, channels, half_bed + farthest + 2 * cell)
+    step, (east, south) = float(along[1]), plan.T
+
+    ground, water = works.lay(survey.ground, east, south), survey.water[survey.ground.cells(plan)]
+    river = nearest(plan, channels, ABUTMENT + half_bed / 2 + step / 2)
+    over_river, is_afloat = np.isfinite(river.clearance), ground < water
+    lowest = np.where(over_river, river.place[:, 2] + HEADROOM, 0)
+    lowest = np.maximum(lowest, water + np.where(is_afloat, CAUSEWAY, CAUSEWAY / 2))
+
+    fixed = _meetings(plan, works, beds, half_bed + step)
+    fixed[[0, -1]] = np.where(np.isfinite(fixed[[0, -1]]), fixed[[0, -1]], ends)
+    in_town = np.zeros(len(plan), bool)
+    for town in works.towns:
+        in_town |= town.weight.at(east, south) > 0.99
+
+    def profiled() -> Array:
+        profile = Profile(plan, along, grade)
+        profile.pin(fixed)
+        profile.demand(lowest, np.full(len(plan), np.inf))
+        profile.pin(np.where(in_town & ~over_river, ground, np.inf))
+        return profile.fitted(np.maximum(ground, lowest))
+
+    heights = profiled()
+    if _pin_own_crossings(np.column_stack((plan, heights)), along, half_bed, fixed):
+        heights = profiled()
+
+    is_high = heights - ground > HIGHEST_BANK + CUT_PER_CELL * cell
+    spans = over_river | is_afloat | widened(widened(is_high))
+    for start, stop in runs_of(~spans):
+        spans[start:stop] = start > 0 and stop < len(plan) and (stop - start) * step < SHORTEST_BANK
+    bridged = spans[1:] | spans[:-1]
+
+    depth = np.abs(heights - ground)
+    sidelong = slopes_at(survey, plan) * (half_bed + cell / 4)
+    reach = LEAST_REACH + cell / 2 + REACH_PER_METRE * smoothed(depth + sidelong, 4)
+    reach = np.minimum(np.maximum(reach[1:], reach[:-1]), farthest)
+    road = Road(np.column_stack((plan, heights)), width, grade, bridged, reach, channels)
+    is_fixed = np.isfinite(fixed)
+    return Draft(
+        road,
+        way,
+        float(np.abs(heights[is_fixed] - fixed[is_fixed]).max(initial=0)),
+        float((depth * np.where(spans, 0.5 * ~is_afloat, 1)).max()),
+        max(((stop - start) * step for start, stop in runs_of(is_afloat)), default=0),
+        cell,
+    )
+
+
+def slopes_at(survey: Survey, places: Array) -> Array:
+    ground, (east, south) = survey.ground, places.T
+    here = ground.at(east, south)
+    rises = (ground.at(east + 1, south) - here, ground.at(east, south + 1) - here)
+    return distances(np.column_stack(rises), np.zeros(2))
+
+
+def _meetings(plan: Array, works: Works, beds: Array, margin: float) -> Array:
+    """The height of the road or pad that each vertex lies on, and else infinity."""
+    fixed = nearest(plan, beds, margin / 2).place[:, 2].copy()
+    for pad in works.pads:
+        fixed[pad.outside(plan[:, 0], plan[:, 1]) < KERB + margin / 2] = pad.height
+    return fixed
+
+
+def _pin_own_crossings(line: Array, along: Array, half_bed: float, fixed: Array) -> bool:
+    """Where a road comes back over itself, hold both parts to one height."""
+    apart = int(8 * half_bed / along[1]) + 4 if along[1] else len(line)
+    segments, found = segments_of(line, half_bed), 0
+    for first in range(apart, len(line), 4 * apart):
+        later = line[first : first + 4 * apart]
+        earlier = nearest(later, segments[: first - apart], 0)
+        for at in np.flatnonzero(np.isfinite(earlier.clearance)).tolist():
+            other = int(distances(line[:first], later[at]).argmin())
+            if not found or abs(along[first + at] - along[found]) > 6 * half_bed:
+                height = (later[at, 2] + line[other, 2]) / 2
+            fixed[[other, first + at]], found = height, first + at
+    return bool(found)
+
+
+def corridor(site_extent: float, edit: RoadEdit) -> Box:
+    """Where a road edit may go."""
+    path = np.array(edit.path)
+    longest = float(distances(path[1:], path[:-1]).max())
+    return Box.round(path).grown(DETOUR * longest + min(LEAST_DETOUR, site_extent / 4))
+
+
+def road_level(site: Site, edit: RoadEdit) -> int:
+    span = corridor(site.ground.extent, edit).span
+    cell = min(span / CELLS_PER_ROAD / 2, site.cell(site.level))
+    return site.level_for(max(cell, span / MOST_CELLS, 5.5, 1.1 * edit.width))
+
+
+def road_reach(site: Site, edit: RoadEdit) -> Box:
+    """What the road may change, known without looking at the land."""
+    cell = site.cell(road_level(site, edit))
+    margin = farthest_reach(cell) + 2 * edit.width + (COARSER + 4) * cell
+    return corridor(site.ground.extent, edit).grown(margin)
+
+
+def plan_road(site: Site, edit: RoadEdit, works: Works) -> Road:
+    level, box = road_level(site, edit), corridor(site.ground.extent, edit)
+    survey = site.survey(on_coarse_points(site.window(level, road_reach(site, edit))))
+    draft = through(site, survey, works, np.array(edit.path), edit.width, edit.grade, box)
+    cell = survey.ground.cell
+    if draft is None or not draft.is_sound:
+        stops = works.lay(survey.ground, *np.array(edit.path).T)
+        raise TerrainError(
+            f"{edit.origin}: no way between its places, from {stops.min():.0f} to "
+            f"{stops.max():.0f} m high, keeps a grade of {edit.grade:g}; allow a steeper grade, or "
+            "add places to its path that lead it the long way round."
+        )
+    if draft.afloat > LONGEST_BRIDGE + 4 * cell:
+        raise TerrainError(
+            f"{edit.origin}: it would need a bridge of {draft.afloat:.0f} m, and the limit here is "
+            f"{LONGEST_BRIDGE + 4 * cell:.0f} m; keep its path on land."
+        )
+    return replace(draft.road, edit=edit)
+
+
+def through(
+    site: Site, survey: Survey, works: Works, path: Array, width: float, grade: float, box: Box
+) -> Draft | None:
+    """A road by way of each place in turn."""
+    going, cell = Going(site, survey, works), survey.ground.cell
+    water = survey.water[survey.ground.cells(path)]
+    heights = np.maximum(works.lay(survey.ground, *path.T), water + CAUSEWAY)
+    rivers = nearest(path, survey.channels, ABUTMENT)
+    heights = np.where(rivers.clearance < np.inf, rivers.place[:, 2] + HEADROOM, heights)
+    met = _meetings(path, works, joined(road.segments for road in works.roads), 0)
+    stops = np.column_stack((path, np.where(met < np.inf, met, heights), np.zeros(len(path))))
+
+    def draft_at(slack: float) -> Draft | None:
+        legs, fresh = [path[:1]], going.copy() if len(path) > 2 else going
+        for start, end in zip(stops[:-1, None], stops[1:, None], strict=True):
+            points = np.vstack((start[:, :2], end[:, :2]))
+            if distances(start, end)[0] > 3 * cell or len(path) == 2:
+                if (way := fresh.way(start, end, end[0], grade * slack, box)) is None:
+                    return None
+                points = way.points
+                if len(path) > 2:
+                    fresh.avoid(segments_of(np.column_stack((points, points[:, 0])), 0))
+            legs.append(points[1:])
+        whole = Way(np.vstack(legs), 0, 0, 0)
+        return drafted(survey, works, whole, stops[[0, -1], 2], width, grade, path[1:-1])
+
+    return best_draft(draft_at)
+
+
+def on_coarse_points(window: Window) -> Window:
+    """Grown so that its corners are points of the coarse grid, wherever it lies."""
+    _, top, left, rows, columns = window.covering(window.level - 2)
+    counts = ((count - 1) * COARSER + 1 for count in (rows, columns))
+    return Window(window.level, top * COARSER, left * COARSER, *counts)

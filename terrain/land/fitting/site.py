@@ -1,0 +1,211 @@
+"""The land as planners see it: fixed grids of the world's heights and water, in metres."""
+
+import math
+from collections.abc import Callable
+from hashlib import blake2b
+from typing import NamedTuple
+
+import numpy as np
+
+from terrain.arrays import Floats
+from terrain.compiled import kernel
+from terrain.land.curves import blurred
+from terrain.land.fitting.lines import HALF, NO_SEGMENTS, REACH, Array, Box, touching
+from terrain.land.quadtree.grid import Axis, Grid
+from terrain.land.quadtree.offsets import Offsets
+from terrain.land.quadtree.window import Window
+from terrain.land.surface import Surface
+from terrain.land.water.reaches import FLOWING, Reaches
+from terrain.land.water.waters import Waters
+from terrain.recipe.ground import Ground
+
+FINEST_CELL = 5.5  # metres; a road cannot turn in less
+FEWEST_CELLS, MOST_CELLS = 100, 1400  # across the home square, of the grid that towns are built on
+RIVER_DETAIL = 3  # levels below that grid at which the rivers' bends are read
+TOWPATH = 2.0  # metres of bank that stay as they are on each side of a river
+LATTICE_BED, WIDEST_BED = 0.75, 20.0  # half of a bed that is cut afterwards, in cells and in metres
+RIVERSIDE = 8.0  # metres beyond the towpath over which earthworks give way to a river
+
+
+class Patch(NamedTuple):
+    """Values on a square grid of its own."""
+
+    west: float
+    north: float
+    cell: float
+    values: Array
+
+    @property
+    def east(self) -> Array:
+        return self.west + np.arange(self.values.shape[1]) * self.cell
+
+    @property
+    def south(self) -> Array:
+        return self.north + np.arange(self.values.shape[0]) * self.cell
+
+    def at(self, east: Array, south: Array) -> Array:
+        """A B-spline, which has no creases. Past its edges a patch carries on level."""
+        east, south = np.broadcast_arrays(east, south)
+        columns, rows = (east - self.west) / self.cell, (south - self.north) / self.cell
+        return _spline(self.values, rows.ravel(), columns.ravel()).reshape(east.shape)
+
+    def cells(self, places: Array) -> tuple[np.ndarray, np.ndarray]:
+        """The row and column nearest to each place."""
+        rows, columns = self.values.shape
+        row = np.rint((places[..., 1] - self.north) / self.cell).clip(0, rows - 1)
+        column = np.rint((places[..., 0] - self.west) / self.cell).clip(0, columns - 1)
+        return row.astype(np.intp), column.astype(np.intp)
+
+    def holding(self, values: Floats) -> "Patch":
+        return self._replace(values=np.ascontiguousarray(values, np.float32))
+
+
+class Survey(NamedTuple):
+    window: Window
+    ground: Patch
+    water: Floats  # the height of the sea, or of the lake at or beside each point
+    channels: Array  # segments at the height of the rivers' water, which no earthwork may fill
+
+
+class Site:
+    """A world before anything is fitted to it."""
+
+    def __init__(self, ground: Ground, surface: Surface, waters: Waters) -> None:
+        self.ground, self.surface, self.waters = ground, surface, waters
+        self.has_rivers = ground.has_rivers or ground.has_drawn_water
+        self.square = Box(0.0, 0.0, *self._home_size())
+        self.level = self.level_for(max(FINEST_CELL, ground.extent / MOST_CELLS))
+
+    def cell(self, level: int) -> float:
+        """Metres."""
+        return self.ground.extent / self.surface.home.cells_across(level)
+
+    def level_for(self, cell: float) -> int:
+        """The finest whose cells are at least this large, unless it would have too few."""
+        level = self.surface.home.level
+        while self.cell(level) > self.ground.extent / FEWEST_CELLS or self.cell(level + 1) >= cell:
+            level += 1
+        return level
+
+    def window(self, level: int, box: Box) -> Window:
+        cell = self.cell(level)
+        left, top = math.floor(box.west / cell), math.floor(box.north / cell)
+        right, bottom = math.ceil(box.east / cell), math.ceil(box.south / cell)
+        return Window(level, top, left, bottom - top + 1, right - left + 1)
+
+    def survey(self, window: Window) -> Survey:
+        ground, water = self.land(window)
+        return Survey(window, ground, water, self.channels(window))
+
+    def land(self, window: Window) -> tuple[Patch, Floats]:
+        """The ground, and the height of the standing water."""
+        grid, cell = grid_of(window), self.cell(window.level)
+        heights = self.surface.sample(grid)
+        water = np.zeros_like(heights)
+        if self.has_rivers:
+            self.waters.cut_channels(heights, grid)
+            water = self.waters.lake_surface(grid)
+        return Patch(window.left * cell, window.top * cell, cell, heights), water
+
+    def rivers(self, window: Window) -> tuple[Reaches, Array, np.ndarray]:
+        """The reaches in a window, each node's place in metres, and which node each place is of.
+
+        A node of a wrapped world is listed once for each repeat that may touch the window.
+        """
+        grid = grid_of(window)
+        reaches = self.waters.reaches(grid)
+        rows, columns = reaches.samples(grid)
+        # Whole periods that `samples` took off.
+        first = [axis.locate(reaches.level)[0][0] for axis in grid]
+        corner = np.array(first) - np.floor((rows[0], columns[0]))
+        places = [reaches.place + (corner + shift) for shift in reaches.shifts(rows, columns)]
+        nodes = np.tile(np.arange(len(reaches.place)), len(places))
+        return reaches, np.concatenate(places)[:, ::-1] * reaches.cell, nodes
+
+    def channels(self, window: Window) -> Array:
+        if not self.has_rivers:
+            return NO_SEGMENTS
+        cell = self.cell(window.level)
+        _, top, left, rows, columns = window
+        box = Box(left * cell, top * cell, (left + columns) * cell, (top + rows) * cell)
+        reaches, places, nodes = self.rivers(self.window(self.level + RIVER_DETAIL, box))
+        level = reaches.bed + reaches.depth
+        table = np.empty((len(nodes), 8))
+        table[:, 0:2], table[:, 2] = places, level[nodes]
+        table[:, 3:5] = places + reaches.run[nodes, ::-1] * reaches.cell
+        table[:, 5] = level[reaches.receiver[nodes]]
+        least = 0 if self.ground.landscape else min(LATTICE_BED * reaches.cell, WIDEST_BED)
+        table[:, HALF] = np.maximum(reaches.half_width[nodes] * reaches.cell + TOWPATH, least)
+        table[:, REACH] = RIVERSIDE
+        return touching(table[reaches.mouth[nodes] == FLOWING], box)
+
+    def noise(self, stream: str, window: Window, coarser: int) -> Floats:
+        """From 0 to 1, and smooth over about `2 ** coarser` cells."""
+        coarse = window.covering(window.level - coarser).grown(2)
+        values = Offsets(self.ground.seed, f"fitting {stream}").uniform(coarse)
+        side = float(1 << coarser)
+        patch = Patch(coarse.left * side, coarse.top * side, side, values)
+        return patch.at(window.column_numbers(), window.row_numbers()[:, None]).astype(np.float32)
+
+    def chance(self, *key: object) -> Callable[[int], Array]:
+        """Gives so many numbers from 0 up to 1, and other ones at each call."""
+        name = blake2b(repr(key).encode(), digest_size=8).hexdigest()
+        offsets, calls = Offsets(self.ground.seed, f"fitting {name}"), iter(range(2**62))
+        return lambda count: offsets.uniform(Window(0, next(calls), 0, 1, count))[0].astype(float)
+
+    def _home_size(self) -> tuple[float, float]:
+        level, rows, columns = self.surface.home
+        return columns * self.cell(level), rows * self.cell(level)
+
+
+def grid_of(window: Window) -> Grid:
+    level, top, left, rows, columns = window
+    return Grid(Axis(top, rows, 1, 2**level), Axis(left, columns, 1, 2**level))
+
+
+def softened(values: Floats, passes: int = 1) -> Floats:
+    for _ in range(passes):
+        values = blurred(np.pad(values, 1, "edge"))
+    return values
+
+
+def dilated(values: np.ndarray, passes: int = 1) -> np.ndarray:
+    """The greatest value within so many points."""
+    values = values.copy()
+    for _ in range(passes):
+        for turned in (values, values.T):
+            before = turned.copy("K")
+            np.maximum(turned[1:], before[:-1], out=turned[1:])
+            np.maximum(turned[:-1], before[1:], out=turned[:-1])
+    return values
+
+
+def slopes(ground: Patch) -> Floats:
+    around = np.pad(ground.values, 1, "edge")
+    east, south = around[1:-1, 2:] - around[1:-1, :-2], around[2:, 1:-1] - around[:-2, 1:-1]
+    steepness: Floats = np.sqrt(east * east + south * south) * np.float32(0.5 / ground.cell)
+    return steepness
+
+
+@kernel
+def _spline(values: Floats, rows: Array, columns: Array) -> Array:
+    found = np.empty(len(rows))
+    last_row, last_column = values.shape[0] - 1, values.shape[1] - 1
+    for point in range(len(rows)):
+        top, left = np.floor(rows[point]), np.floor(columns[point])
+        down, across = _weights(rows[point] - top), _weights(columns[point] - left)
+        total = 0.0
+        for i in range(4):
+            row = min(max(int(top) + i - 1, 0), last_row)
+            for j in range(4):
+                column = min(max(int(left) + j - 1, 0), last_column)
+                total += values[row, column] * down[i] * across[j]
+        found[point] = total
+    return found
+
+
+@kernel
+def _weights(t: float) -> tuple[float, float, float, float]:
+    u = 1 - t
+    inner = (4 - t * t * (6 - 3 * t)) / 6, (4 - u * u * (6 - 3 * u)) / 6
+    return u * u * u / 6, inner[0], inner[1], t * t * t / 6
