@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import terrain
-from terrain.features.catalogue import FINDERS, find_features
+from terrain.features.catalogue import find_features
 from terrain.region import Bounds
 
 WORLD = {"seed": 5, "erode": True, "lattice": 129, "shape": "island", "scatter_spacing": 500}
@@ -23,7 +23,7 @@ def area(ring):
     return abs(east[:-1] @ south[1:] - east[1:] @ south[:-1]) / 2
 
 
-@pytest.mark.parametrize("kind", FINDERS)
+@pytest.mark.parametrize("kind", ["river", "lake", "coast", "scatter"])
 def test_features_are_the_same_at_any_size_and_in_a_tile(kind):
     whole = vertices(find_features(kind, region(**WORLD, size=33)))
     assert np.array_equal(whole, vertices(find_features(kind, region(**WORLD, size=100))))

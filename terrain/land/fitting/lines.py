@@ -54,7 +54,8 @@ class Nearest(NamedTuple):
 
 def norm(east: Array, south: Array) -> Array:
     """`hypot` rounds differently from one system to the next."""
-    return np.sqrt(east * east + south * south)
+    length: Array = np.sqrt(east * east + south * south)
+    return length
 
 
 def distances(points: Array, place: Array) -> Array:
