@@ -51,7 +51,9 @@ def erode(
     if sea_level is not None:
         sea = Number(-HIGHEST_METRES, HIGHEST_METRES).parse_at("sea_level", sea_level)
         if given.max() <= sea and np.ptp(given):
-            raise TerrainError(f"all the heights lie under the sea at {sea:g}; give sea_level=None.")
+            raise TerrainError(
+                f"all the heights lie under the sea at {sea:g}; give sea_level=None."
+            )
         base = max(base, sea)
     from terrain.land.erosion.gullies import gullies
 

@@ -117,3 +117,30 @@ def test_the_palettes_command_lists_them_and_draws_a_sheet(run):
     assert (36, 86, 196) in {
         colour for _, colour in Image.open("outputs/palettes.png").getcolors(2**22)
     }
+
+
+@pytest.mark.parametrize(
+    ("text", "colour"),
+    [
+        ("# COLOR_MODEL = hsv\n0 240-1-1 1000 0-1-1", (0, 255, 0)),
+        ("0 green 1000 green", (0, 255, 0)),
+        ("0 tan2 1000 sienna4", (188, 112, 56)),
+        ("0 red\n1 purple ;heath\n2 blue", (160, 32, 240)),
+    ],
+)
+def test_a_colour_table_has_gmts_colour_half_way_up(text, colour):
+    Path("p.cpt").write_text(text)
+    found = colours_of([0, 500, 1000], palette="p.cpt", shade=False)[1]
+    assert np.abs(np.subtract(found, colour)).max() <= 1
+
+
+def test_a_hex_file_may_have_comments():
+    Path("p.hex").write_text("# two paints\n2040c0 ; sea\n40a040\n")
+    assert colours_of([-9, 9], palette="p.hex") == [(32, 64, 192), (64, 160, 64)]
+
+
+def test_a_ramp_that_begins_with_black_keeps_its_order():
+    land = [(40, 130, 20), (150, 220, 100), (235, 225, 90), (220, 120, 10), WHITE]
+    rows = ("{} {} {}".format(*each) for each in [(0, 0, 0), (0, 0, 160), (60, 140, 230), *land])
+    Path("p.gpl").write_text("\n".join(["GIMP Palette", *rows]))
+    assert colours_of([100, 300, 500, 700, 1000], palette="p.gpl", shade=False) == land

@@ -65,7 +65,8 @@ def gullies(
     cut = np.minimum(cut * F(_shortfall(finest, cut, amount)), finest.ground * DEEPEST)
     worn = finest.ground - cut
     _flood(worn.ravel(), *_routed(canvas, worn)[:2])  # gives back what was cut below an outlet
-    return np.clip(finest.ground - worn, 0, cut) * F(relief)
+    metres: Floats = np.clip(finest.ground - worn, 0, cut) * F(relief)
+    return metres
 
 
 def _pyramid(level: Level) -> list[Level]:

@@ -19,11 +19,6 @@ def height(path, **options):
     return terrain.generate(**{"seed": 1, "from_": path, "size": 33} | options).height
 
 
-@pytest.fixture(autouse=True)
-def _in_empty_folder(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-
-
 @given(
     st.integers(2, 90),
     st.integers(2, 90),

@@ -7,7 +7,7 @@ from functools import partial
 import numpy as np
 
 from terrain.arrays import Floats
-from terrain.land.base import base_land, control_of
+from terrain.land.base import control_of, unrounded_land
 from terrain.land.erosion.local.bedrock import DEEPEST_SEA, Bedrock
 from terrain.land.erosion.local.blocks import Blocks
 from terrain.land.erosion.local.channels import network_window
@@ -38,7 +38,7 @@ def landscape_of(ground: Ground, outline: Outline | None) -> "Landscape":
     if (control := control_of(ground)) is None:
         return Landscape(ground, outline, None, False)
     return Landscape(
-        ground, outline, base_land(ground, outline), control.is_detailed(ground.sketch)
+        ground, outline, unrounded_land(ground, outline), control.is_detailed(ground.sketch)
     )
 
 
@@ -73,6 +73,8 @@ class Landscape:
         self.surface = self._surface(
             outline, float(home.min()), float(home.max()) * PEAK_GROWTH, steered is None
         )
+        if steered is not None and is_detailed:
+            self.surface = replace(self.surface, flat_sea=steered.flat_sea)
 
     def reworked(self, geology: Geology, first_level: Reader) -> "Landscape":
         """Grown from an edited first level. Nothing is measured again."""
