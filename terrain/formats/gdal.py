@@ -25,7 +25,7 @@ DRIVERS = (
 )
 SETTINGS = {
     "CPL_VSIL_CURL_ALLOWED_FILENAME": "none",
-    "GDAL_CACHEMAX": 32 << 20,  # each block is read once
+    "GDAL_CACHEMAX": 4 << 20,  # each block is read once
     "GTIFF_REPORT_COMPD_CS": True,  # the heights' unit is in the vertical part
     "AAIGRID_DATATYPE": "Float64",  # else GDAL guesses whole numbers from how the text looks
 }

@@ -55,7 +55,9 @@ def model_of(ground: Ground) -> "Model | None":
     relief = ground.relief if model.is_unit else None
     if model.in_metres and (relief or ground.sea_level):
         model = memoized(levelled, model, relief, ground.sea_level)
-    return replace(model, is_survey=True) if ground.landscape and model.placement else model
+    # A small model is real ground too, but without these options recipes rely on its added hills.
+    is_survey = model.placement and (ground.landscape or ground.crop or ground.thin)
+    return replace(model, is_survey=True) if is_survey else model
 
 
 def unrounded_land(ground: Ground, outline: Outline | None) -> Surface:

@@ -16,7 +16,7 @@ from terrain.land.imported.reading import Reading, Samples
 from terrain.options.kinds import InputFile
 from terrain.recipe.elevation_file import network_refusal
 
-STRIP_SAMPLES = 2**20
+STRIP_SAMPLES = 2**21
 HIGHEST_GROUND = 12_000  # unsigned numbers that pass this, with no unit, are greys and not metres
 PICTURE_DRIVERS = ("GTiff", "PNG", "PNM", "SGI")
 UNITS = {
@@ -104,14 +104,16 @@ def _band(dataset: Any, band: int, part: tuple[slice, slice]) -> NDArray[np.floa
     block, nodata = dataset.block_shapes[band - 1][0], dataset.nodatavals[band - 1]
     flags = dataset.mask_flag_enums[band - 1]
     is_masked = MaskFlags.per_dataset in flags and not dataset.transform.is_identity
+    is_direct = rows.step == 1 and dataset.dtypes[band - 1] in ("float32", "int16", "uint16")
     height = max(1, block * max(1, STRIP_SAMPLES // (block * dataset.width)) // rows.step)
     for start in range(0, len(rows), height):
         wanted, strip = rows[start : start + height], values[start : start + height]
         window = (wanted[0], wanted[-1] + 1), (columns.start, columns.stop)
         kept = np.s_[:: rows.step, :: columns.step]
-        stored = dataset.read(band, window=window)[kept]
+        stored = dataset.read(band, window=window, out=strip if is_direct else None)[kept]
         with np.errstate(over="ignore"):  # a float64's least value often marks its gaps
-            strip[:] = stored
+            if not is_direct:
+                strip[:] = stored
             if nodata is not None:
                 np.copyto(strip, np.nan, where=stored == nodata)
         if is_masked:

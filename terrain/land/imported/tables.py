@@ -33,6 +33,9 @@ def read_table(file: InputFile, reading: Reading) -> Samples:
         points = table.numbers([column for column, _ in named])
         return gridded(file, points, reading, in_degrees=in_degrees)
 
+    if not as_grid and [name.lower() for name in table.header] in (["x", "y"], ["lon", "lat"]):
+        raise TerrainError(f"{file.name} has places but no heights; add a column z.")
+
     labels = []
     if not as_grid and _has_numbered_header(table):
         table.take_header()

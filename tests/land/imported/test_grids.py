@@ -78,6 +78,7 @@ def test_a_table_as_people_save_it_gives_the_clean_result(text):
         (b"1,2\n3,-999999\n", "row 2, column 2"),
         (b"1,2,3\n", "2 to 16385"),
         (b"", "no rows"),
+        (b"x,y\n1,2\n3,4\n", "no heights"),
         ("1,2\n3,4\n".encode("utf-16"), "UTF-8"),
     ],
 )

@@ -64,7 +64,8 @@ def test_a_million_rows_are_refused_before_they_are_parsed(refused):
 
 def test_rows_of_words_are_skipped_without_being_kept(read):
     Path("a.csv").write_text("words\n" * 50_000 + "1,2\n3,4\n")
-    read(NINE, 2)
+    Path("warm-up.csv").write_text("1,2\n3,4\n")
+    read("warm-up.csv", 2)
     tracemalloc.start()
     heights = read("a.csv", 2).height
     peak = tracemalloc.get_traced_memory()[1]

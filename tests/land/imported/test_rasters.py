@@ -45,6 +45,11 @@ def test_a_model_gives_its_metres_and_spacing_and_replays(hill, translated, read
     assert terrain.generate("out/recipe.toml").notes[0].endswith(world.notes[0].partition(":")[2])
 
 
+def test_a_download_that_was_cut_short_is_refused(hill, translated, refused):
+    Path("b.tif").write_bytes(Path(translated(hill, "a.tif")).read_bytes()[:9000])
+    assert "cannot read b.tif" in refused("gen", "--from", "b.tif")
+
+
 def test_a_south_up_model_is_turned(hill, translated, read):
     translated(hill[::-1], "a.tif", "-a_ullr 500000 4000000 501950 4001950")
     assert np.array_equal(read("a.tif").height, hill)
