@@ -8,6 +8,7 @@ from typing import Any
 from terrain.applicability import check_tile, reconciled, without_refused
 from terrain.errors import TerrainError
 from terrain.land.base import model_of
+from terrain.land.edits import checks
 from terrain.options.declare import Source, input_paths, settle, spelling
 from terrain.options.kinds import random_seed
 from terrain.options.presets import TERRAIN_KIND, Preset
@@ -56,6 +57,7 @@ def make_request(preset: Preset | None, *overrides: Source) -> Request:
         source = model.name if model.placement else "terrain.json"
         place = Source({"extent": model.extent}, lambda _: f"{source}, the map's extent")
         recipe = replace(recipe, extent=settle(Recipe, place).extent)
+    recipe = checks.checked(recipe)
     check_tile(recipe)
     name, paths = (preset.name, preset.paths) if preset else (TERRAIN_KIND, ())
     return Request(recipe, name, paths, "seed" not in given, _keys(overrides))

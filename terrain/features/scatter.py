@@ -17,6 +17,7 @@ from terrain.land.curves import smoothstep
 from terrain.land.quadtree.offsets import Offsets
 from terrain.land.quadtree.window import Outline, Window
 from terrain.layers.climate import biome_indices, biome_table
+from terrain.layers.cover import cover_heights, painted_trees
 from terrain.layers.surface import slope_degrees
 from terrain.layers.survey import metres_apart, part_of, survey
 from terrain.layers.water import DRY, water_kinds
@@ -99,8 +100,9 @@ def _points_in(
     table = biome_table(fine.recipe)
     trees, rocks = np.array([(biome.trees, biome.rocks) for biome in table])[biomes].T
     heights = part.heights()[at]
+    trees = painted_trees(part, trees, at)
     trees *= smoothstep((LAST_TREES - slopes) / THINNING) * (
-        heights > BEACH * fine.world.surface.highest
+        cover_heights(part)[at] > BEACH * fine.world.surface.highest
     )
     rocks *= smoothstep((LAST_ROCKS - slopes) / THINNING)
     draw, turn, scale = (chance(use, cells)[taken] / 2**32 for use in ("kind", "turn", "scale"))

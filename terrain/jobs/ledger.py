@@ -25,7 +25,7 @@ from terrain.format_numbers import MANIFEST_FORMAT, check_format
 from terrain.formats.atomic import reporting_write_errors
 from terrain.formats.folder import new_files
 from terrain.formats.lock import locked, remove_partials
-from terrain.options.declare import dumped, input_files
+from terrain.options.declare import dumped, input_files, item_files
 
 
 class Receipt(NamedTuple):
@@ -45,6 +45,8 @@ def fingerprint(settings: object, *more: object) -> str:
         del values["version"]
     for key, file in input_files(settings).items():
         values[key] = [(f.name, memoized(digest, f.data)) for f in (file, *file.companions)]
+    for key, index, inner, file in item_files(settings):
+        values[key][index][inner] = memoized(digest, file.data)
     return _seal([__version__, values, *more])
 
 

@@ -16,6 +16,7 @@ from terrain.land.quadtree.refine import Lattice, Rule, cubic
 from terrain.land.quadtree.window import Window
 from terrain.land.shaping.methods import Spectrum, displaced
 from terrain.land.surface import Surface
+from terrain.layers.cover import paint_biomes
 from terrain.layers.layer import Layer, measurement
 from terrain.layers.surface import slope_degrees
 from terrain.layers.water import DRY, water_kinds
@@ -77,6 +78,7 @@ def biome_table(recipe: Recipe) -> tuple[Biome, ...]:
 def biome_indices(region: Region) -> NDArray[np.uint8]:
     """Each sample's row of `biome_table`."""
     land = classify(region.recipe.biomes or DEFAULT_BIOMES, *biome_measures(region))
+    paint_biomes(land, region, region.recipe.biomes or DEFAULT_BIOMES)
     kinds = water_kinds(region)
     return np.where(kinds == DRY, land + np.uint8(len(WATER_BIOMES)), kinds - np.uint8(1))
 

@@ -8,6 +8,7 @@ import numpy as np
 from terrain.draw import relief
 from terrain.draw.relief import Pixels, Tints
 from terrain.formats.palettes import load_palette
+from terrain.layers.cover import cover_heights, paint_new_sea
 from terrain.layers.layer import Layer
 from terrain.region import Region
 
@@ -32,11 +33,13 @@ def map_pixels(region: Region, *, light: bool = True) -> Pixels:
 
         colours = satellite_colours(region, tints, steepness)
     else:
-        colours = tints.colours(heights, steepness)
+        colours = tints.colours(cover_heights(region), steepness)
+    paint_new_sea(colours, region, palette)
     if light and (palette.shaded if recipe.shade is None else recipe.shade):
         sunlight = relief.sunlight(east, south, steepness, recipe.sun)
         if palette.exact and not recipe.shade:
-            colours = tints.in_three_tones(heights, sunlight)
+            colours = tints.in_three_tones(cover_heights(region), sunlight)
+            paint_new_sea(colours, region, palette)
         else:
             sunlight *= np.where(heights > 0, np.float32(1), np.float32(relief.SEA_FLOOR_LIGHT))
             colours = relief.lit(colours, sunlight)

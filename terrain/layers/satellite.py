@@ -7,6 +7,7 @@ import numpy as np
 from terrain.arrays import Floats
 from terrain.draw.relief import Pixels, Tints, painted
 from terrain.layers.climate import biome_measures, classify
+from terrain.layers.cover import cover_heights, paint_biome_colours
 from terrain.recipe.biomes import DEFAULT_BIOMES, Biome
 from terrain.region import Region
 
@@ -16,7 +17,7 @@ BEACH = 0.005  # of the peak's height
 
 
 def satellite_colours(region: Region, tints: Tints, steepness: Floats) -> Pixels:
-    heights = region.heights()
+    heights = cover_heights(region)
     measures = biome_measures(region)
     places = tuple(
         ((values - first) * np.float32((entries - 1) / (last - first)) + 0.5)
@@ -25,6 +26,7 @@ def satellite_colours(region: Region, tints: Tints, steepness: Floats) -> Pixels
         for values, (first, last, entries, _) in zip(measures, AXES, strict=True)
     )
     colours = _blended(region.recipe.biomes or DEFAULT_BIOMES)[places]
+    paint_biome_colours(colours, region, region.recipe.biomes or DEFAULT_BIOMES)
     by_height = tints.colours(heights, steepness)[..., :3]
     shore = np.clip(1 - heights / np.float32(BEACH * max(tints.highest, 1e-3)), 0, 1)
     painted(colours, by_height, np.where(heights > 0, shore * (measures[0] > 1), 1))

@@ -5,6 +5,7 @@ import numpy as np
 from terrain.arrays import Floats
 from terrain.draw.palette import shares_between
 from terrain.draw.relief import Pixels, gradients
+from terrain.layers.cover import cover_heights
 from terrain.layers.layer import Layer, measurement
 from terrain.region import Region
 
@@ -41,7 +42,8 @@ def slope_degrees(region: Region) -> Floats:
 
 def height_shares(region: Region, heights: Floats) -> Floats:
     """From -1 in the world's deepest sea to 1 on its highest peak, as a palette counts them."""
-    return shares_between(region.world.surface.lowest, region.world.surface.highest, heights)
+    surface = region.world.surface
+    return shares_between(surface.lowest, surface.highest, cover_heights(region, heights))
 
 
 NORMAL = Layer(normals, lambda region: normal_pixels(normals(region)), lambda _: {"green": "north"})

@@ -4,7 +4,7 @@ Settings are frozen dataclasses whose fields come from `option`. Checks across f
 `__post_init__`.
 """
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field, fields
 from functools import cache
 from pathlib import Path
@@ -69,6 +69,10 @@ class Growing(Kind[tuple[T, ...]]):
     def as_flag(self, item: T) -> str:
         raise NotImplementedError
 
+    def read_from(self, item: T) -> list[Path]:
+        """The file that held the item, if it had one of its own."""
+        return []
+
     def parse(self, value: object) -> tuple[T, ...]:
         return self.grown((), Source({"item": value}), "item")
 
@@ -112,7 +116,23 @@ def input_files(settings: object) -> dict[str, InputFile]:
     return {key: value for key, value in pairs if isinstance(value, InputFile)}
 
 
+def item_files(settings: object) -> Iterator[tuple[str, int, str, InputFile]]:
+    """The files that a list's items name: the list's key, the item's index, its key, the file."""
+    for key, _, items in _lists(settings):
+        for index, item in enumerate(items):
+            yield from ((key, index, *named) for named in input_files(item).items())
+
+
 def input_paths(settings: object) -> list[Path]:
     """Every file that was read for the settings, and so must not be overwritten."""
-    files = input_files(settings).values()
-    return [each.path for file in files for each in (file, *file.companions)]
+    files = [*input_files(settings).values(), *(file for *_, file in item_files(settings))]
+    paths = [each.path for file in files for each in (file, *file.companions)]
+    for _, kind, items in _lists(settings):
+        paths += dict.fromkeys(path for item in items for path in kind.read_from(item))
+    return paths
+
+
+def _lists(settings: object) -> Iterator[tuple[str, Growing[Any], tuple[Any, ...]]]:
+    for key, each in declared(type(settings)).items():
+        if isinstance(each.kind, Growing):
+            yield key, each.kind, getattr(settings, each.field) or ()

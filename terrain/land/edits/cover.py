@@ -1,6 +1,5 @@
-"""How much of each place a `paint` or a `beach` covers."""
+"""How much of each place a `paint`, a `beach` or a tall edit covers."""
 
-import io
 from collections.abc import Iterator, Sequence
 
 import numpy as np
@@ -11,36 +10,37 @@ from terrain.errors import TerrainError
 from terrain.land.curves import smoothstep
 from terrain.land.edits.frame import Frame
 from terrain.land.edits.layering import Layering, Reach, grid_span, lattice_of, part_in
+from terrain.land.edits.masks import LARGEST_MASK, read_mask
 from terrain.land.edits.site import F, Site
 from terrain.land.quadtree.grid import Grid, interpolate, linear_weights
 from terrain.land.quadtree.window import Window
 from terrain.options.kinds import InputFile
-from terrain.recipe.edits.edit import Area
+from terrain.recipe.edits.edit import Edit
 from terrain.recipe.edits.painting import Paint
 from terrain.recipe.edits.shaping import Beach
 
 PAINT_RAGGEDNESS = 0.07  # paint keeps closer to what was drawn than a coast does
 FEATHER, BORDERLAND = F(0.12), F(0.7)  # sizes over which a cover fades, and a kind of country
 MASK_BORDERLAND = 0.05
-LARGEST_MASK = 4096
+TALL_FOOT, TALL_SLOPE = F(0.2), F(0.8)  # sizes outside a tall edit, and inwards from there
 Where = tuple[slice, slice]
 
 
 class Covers:
-    def __init__(self, frame: Frame, edits: Sequence[Area], *, of_country: bool = False) -> None:
+    def __init__(self, frame: Frame, edits: Sequence[Edit], *, of_country: bool = False) -> None:
         self._frame, self._edits = frame, edits
         self._feather = BORDERLAND if of_country else FEATHER
         self._windows = [self._window(edit) for edit in edits]
         self._made = Layering(Reach(self._windows, frame.period), self._cover, is_piled=False)
 
-    def over(self, grid: Grid) -> Iterator[tuple[Area, Where, Floats]]:
+    def over(self, grid: Grid) -> Iterator[tuple[Edit, Where, Floats]]:
         """In order: each edit that touches the grid, the samples that it does, and its share."""
         for (edit, cover), window in self._made.within(grid_span(grid)):
             if found := part_in(grid, window):
                 part, where = found
                 yield edit, where, interpolate(lattice_of(cover, window), part, linear_weights)
 
-    def _window(self, edit: Area) -> Window:
+    def _window(self, edit: Edit) -> Window:
         if not isinstance(edit, Paint) or edit.mask is None:
             return self._frame.own_window(edit)
         west, _, east, _ = self._frame.drawn(edit)
@@ -51,12 +51,13 @@ class Covers:
             level += 1
         return self._frame.window(edit, level)
 
-    def _cover(self, number: int) -> tuple[Area, Floats]:
+    def _cover(self, number: int) -> tuple[Edit, Floats]:
         edit, window = self._edits[number], self._windows[number]
         site = Site(self._frame, edit, window, np.zeros(window[3:], F))
         if isinstance(edit, Beach):
             return edit, smoothstep(site.inside(edit) / FEATHER + 1)
-        assert isinstance(edit, Paint)
+        if not isinstance(edit, Paint):
+            return edit, smoothstep((TALL_FOOT - site.outside(edit)) / TALL_SLOPE) * site.fade()
         if edit.mask is None:
             return edit, smoothstep(site.inside(edit, PAINT_RAGGEDNESS) / self._feather + F(0.5))
         cover = self._masked(site, edit, memoized(read_mask, edit.mask))
@@ -78,26 +79,3 @@ class Covers:
             )
             mask = (mask[first] * (1 - share) + mask[second] * share).T
         return mask
-
-
-def read_mask(file: InputFile) -> Floats:
-    """From 0 for black or clear to 1 for white."""
-    from PIL import Image, ImageOps
-
-    try:
-        image = Image.open(io.BytesIO(file.data), formats=("PNG", "JPEG", "BMP", "TIFF"))
-        if max(image.size) > LARGEST_MASK + 1:
-            raise TerrainError(f"{file.name} is over {LARGEST_MASK + 1} pixels across; shrink it.")
-        upright = ImageOps.exif_transpose(image)
-    except TerrainError:
-        raise
-    except Exception:  # each decoder has errors of its own for a damaged file
-        raise TerrainError(
-            f"cannot read the mask {file.name}: it is not a whole picture."
-        ) from None
-    if upright.mode.startswith(("I", "F")):
-        deep: Floats = (np.asarray(upright, F) / F(1 if upright.mode == "F" else 65535)).clip(0, 1)
-        return deep
-    grey, opacity = np.moveaxis(np.asarray(upright.convert("RGBA").convert("LA"), F) / 255, -1, 0)
-    cover: Floats = grey * opacity
-    return cover

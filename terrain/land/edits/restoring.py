@@ -5,7 +5,7 @@ import numpy as np
 from terrain.arrays import Floats
 from terrain.land.curves import smoothstep
 from terrain.land.edits.frame import BORDER, REACH
-from terrain.land.edits.site import Change, F, Site, curve_through
+from terrain.land.edits.site import PAST_RIM, Change, F, Site, curve_through
 from terrain.land.surface import Surface
 from terrain.recipe.edits.edit import Area, Edit, Line, Spot
 from terrain.recipe.edits.shaping import Crater, Mountain, Ridge
@@ -17,8 +17,8 @@ LEAST_ERODED = 12  # cells of erosion's lattice in an edit's size; a smaller one
 
 def restored(uneroded: Surface, lattice_cell: float, site: Site, edit: Edit) -> Change:
     wanted, worn = uneroded.heights(site.window), site.heights
-    outside = _outside(site, edit)
-    weight = 1 - smoothstep(outside / F(0.7 * REACH[edit.kind]) + F(0.1))
+    outside = site.outside(edit)
+    weight = 1 - smoothstep(outside / F(0.7 * min(REACH[edit.kind], 0.6)) + F(0.1))
     if site.size < LEAST_ERODED * lattice_cell:
         heights = worn + (wanted - worn) * weight
     else:
@@ -28,19 +28,9 @@ def restored(uneroded: Surface, lattice_cell: float, site: Site, edit: Edit) -> 
         gained = np.where((wanted > 0) & (worn > 0), worn * (goal / reached), wanted)
         heights = worn + (gained - worn) * weight
     if isinstance(edit, Mountain | Ridge | Crater) and edit.height and (outside < 0).any():
+        outside += F(PAST_RIM - 1.15) * isinstance(edit, Crater)
         near = smoothstep(F(0.3) - outside)
         top = np.unravel_index(np.where(outside < 0, heights, -np.inf).argmax(), heights.shape)
         gain = (F(edit.height) / max(heights[top], F(1e-3)) - 1) * np.minimum(near / near[top], 1)
         heights += np.maximum(heights, 0) * gain
     return Change(heights, 1 - weight if site.size < LEAST_ERODED * lattice_cell else None)
-
-
-def _outside(site: Site, edit: Edit) -> Floats:
-    """Sizes from the edit's outline."""
-    if isinstance(edit, Area):
-        return -site.inside(edit, 0)
-    if isinstance(edit, Line):
-        line = curve_through(site.local(edit.path), 4 * site.cell, 0)
-        return site.from_line(line, 2 * site.size + BORDER * site.cell)[0] / F(site.size) - 1
-    assert isinstance(edit, Spot)
-    return site.from_point(edit.at) / F(site.size) - F(1.1 if isinstance(edit, Crater) else 1)

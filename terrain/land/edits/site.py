@@ -10,11 +10,12 @@ from terrain.land.curves import smoothstep, soft_clip
 from terrain.land.edits.fields import Metres, from_line, gradient_noise, inside_polygon
 from terrain.land.edits.frame import BORDER, Frame
 from terrain.land.quadtree.window import Window
-from terrain.recipe.edits.edit import Area, Edit, Point
+from terrain.recipe.edits.edit import Area, Edit, Line, Point, Spot
 
 F = np.float32
 RAGGEDNESS, MOST_RAGGED = 0.38, 0.28  # of an outline, in the edit's sizes
 BAY_LENGTH = 1.5  # sizes from one bay of an outline to the next
+PAST_RIM = 1.6  # radii; a crater's apron counts as part of it
 MOST_OCTAVES = 6
 
 
@@ -82,6 +83,16 @@ class Site:
         bays = self.noise("outline", BAY_LENGTH * self.size) * F(raggedness)
         within: Floats = distance / F(self.size) + soft_clip(bays, MOST_RAGGED)
         return within
+
+    def outside(self, edit: Edit) -> Floats:
+        """Sizes from what was drawn; negative within it."""
+        if isinstance(edit, Area):
+            return -self.inside(edit, 0)
+        if isinstance(edit, Line):
+            reach = 2 * self.size + BORDER * self.cell
+            return self.from_line(self.local(edit.path), reach)[0] / F(self.size) - 1
+        assert isinstance(edit, Spot)
+        return self.from_point(edit.at) / F(self.size) - F(PAST_RIM if edit.kind == "crater" else 1)
 
     def in_cells(self, places: Metres) -> Metres:
         """As fractional columns and rows."""

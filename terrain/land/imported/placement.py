@@ -4,6 +4,8 @@ import math
 import re
 from dataclasses import dataclass, replace
 
+from terrain.errors import TerrainError, quoted
+
 Point = tuple[float, float]
 EQUATOR_RADIUS, ECCENTRICITY_SQUARED = 6378137.0, 0.00669437999014  # of WGS 84
 LARGEST_DEGREE_CELL = 0.02  # with no projection stated, a smaller cell is degrees, not centimetres
@@ -24,6 +26,18 @@ class Placement:
         """The coordinates at these shares of the width and the length."""
         x, y = (self.first[i] + self.across[i] * across + self.down[i] * down for i in (0, 1))
         return x, y
+
+    def shares(self, x: float, y: float, crs: str | None = None) -> Point:
+        """The reverse of `point`, from these coordinates or another system's."""
+        if crs is not None and self.crs is not None:
+            from rasterio.warp import transform
+
+            try:
+                (x,), (y,) = transform(crs, self.crs, [x], [y])
+            except Exception:  # GDAL's errors share no class
+                raise TerrainError(f"cannot place it on the map from {quoted(crs)}.") from None
+        x, y, (a, b), (c, d) = x - self.first[0], y - self.first[1], self.across, self.down
+        return (x * d - y * c) / (a * d - b * c), (y * a - x * b) / (a * d - b * c)
 
     def mirrored(self, *, rows: bool, columns: bool) -> "Placement":
         across, down = (

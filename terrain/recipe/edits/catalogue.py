@@ -4,6 +4,7 @@ import os
 import re
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -13,6 +14,7 @@ from terrain.options.declare import Growing, Source, declared, dumped, spelling
 from terrain.options.kinds import Choice
 from terrain.recipe.edits.edit import Edit
 from terrain.recipe.edits.fitting import Flatten, Road, Town
+from terrain.recipe.edits.geojson import GEOJSON, read_drawing
 from terrain.recipe.edits.painting import Paint
 from terrain.recipe.edits.shaping import (
     Beach,
@@ -35,6 +37,7 @@ KINDS: dict[str, type[Edit]] = {
     )
 }
 MOST_EDITS = 10_000
+_FILE = re.compile(r"^[^=]*\.(geojson|json|gpkg|shp|kml)$", re.IGNORECASE)
 _NEXT_KEY = re.compile(r"(?:^|[\s,]+)([A-Za-z_-]+)\s*=\s*")
 
 
@@ -63,6 +66,9 @@ class Edits(Growing[Edit]):
             words.append(f"{key}={'/'.join(map(flag_text, places))}")
         return " ".join(words)
 
+    def read_from(self, item: Edit) -> list[Path]:
+        return [item.drawn_in] if item.drawn_in else []
+
     def anchor(self, value: object, folder: Path) -> object:
         """Overridden to say that edits can name files; `grown` does the anchoring."""
         return value
@@ -87,16 +93,32 @@ def _read(item: object, source: Source, label: str) -> Iterator[Edit]:
     if isinstance(item, Edit):
         yield item
         return
-    table = _from_words(item) if isinstance(item, str | os.PathLike) else item
+    if isinstance(item, os.PathLike) or (isinstance(item, str) and _FILE.search(item)):
+        item = {"file": item}
+    table = _from_words(item, source.locate(label)) if isinstance(item, str) else item
     if not isinstance(table, Mapping):
         raise TerrainError(f"{source.locate(label)}: {Edits().refuse(item)}")
-    yield checked_edit(Source(table, lambda key: source.locate(f"{label} {key}"), source.folder))
+    if "file" not in table:
+        yield checked_edit(Source(table, lambda key: source.locate(f"{label} {key}"), source.folder))
+        return
+    path = GEOJSON.anchor(table["file"], source.folder) if source.folder else table["file"]
+    file = GEOJSON.parse_at(source.locate(label), path)
+    drawing = read_drawing(file)
+    _check_count(len(drawing.tables), file.name)
+    shared = {spelling(str(key)): value for key, value in table.items() if key != "file"}
+    for number, own in drawing.tables:
+        values = shared | {spelling(key): value for key, value in own.items()}
+        place = partial("{}, feature {} {}".format, file.name, number)
+        edit = checked_edit(Source(values, place, file.path.parent))
+        yield replace(edit, drawn_in=file.path, crs=drawing.crs)
 
 
-def _from_words(words: str | os.PathLike[str]) -> dict[str, object]:
+def _from_words(words: str, place: str) -> dict[str, object]:
     """A value runs on to the next key, so a name or a file's path needs no quotes."""
-    kind, *rest = _NEXT_KEY.split(str(words).strip())
+    kind, *rest = _NEXT_KEY.split(words.strip().removeprefix("{").removesuffix("}").strip())
     pairs = [("kind", kind)] * bool(kind) + list(zip(rest[::2], rest[1::2], strict=True))
+    if len(dict(pairs)) < len(pairs):
+        raise TerrainError(f"{place}: a key is given twice; give each edit an --edit of its own.")
     return {key: re.sub(r"""^(["'])(.*)\1$""", r"\2", value) for key, value in pairs}
 
 

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import ClassVar
 
 from terrain.errors import TerrainError, quoted
@@ -78,6 +79,9 @@ class Edit:
 
     # Begins a message, as in "level.toml, line 12, edit 3 (road)". No cache is keyed by it.
     origin: str = field(default="", compare=False)
+    # If it was drawn in a GIS: the file, and the name of its coordinates or else "".
+    drawn_in: Path | None = field(default=None, compare=False)
+    crs: str | None = field(default=None, compare=False)
     name: str | None = option(None, Name(80), "What features.geojson calls it")
 
     def __post_init__(self) -> None:
@@ -129,10 +133,17 @@ class Area(Edit):
             raise TerrainError("give at and radius, or polygon, but not both.")
         if not (is_circle or self.polygon):
             raise TerrainError("it needs at and radius, or polygon.")
+        if self.polygon and _is_flat(self.polygon):
+            raise TerrainError("its polygon's corners lie in a line.")
 
     @property
     def box(self) -> Box:
         return box_round(self.polygon if self.at is None else (self.at,), self.radius)
+
+
+def _is_flat(points: tuple[Point, ...]) -> bool:
+    (x, y), (next_x, next_y), *rest = points
+    return all((next_x - x) * (south - y) == (next_y - y) * (east - x) for east, south in rest)
 
 
 def box_round(points: tuple[Point, ...], margin: float) -> Box:
