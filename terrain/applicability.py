@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 from terrain.errors import TerrainError
 from terrain.formats.palettes import load_palette
 from terrain.land.base import model_of
+from terrain.land.edits.checks import notes_on_misses
 from terrain.land.needles import notes_on_relief
 from terrain.land.shaping.shapes import SHAPES
 from terrain.options.declare import Source, declared, spelling
@@ -275,12 +276,17 @@ def notes_on_recipe(recipe: Recipe) -> list[str]:
 
 
 def notes_on_reading(recipe: Recipe, *, only_doubts: bool = False) -> list[str]:
-    """What the --from file was found to hold, and then what was guessed or changed."""
+    """What the --from file was found to hold, and then what was guessed or changed; and
+    which edits miss the map."""
     if (model := model_of(recipe)) is None:
-        return []
+        return notes_on_misses(recipe)
     from terrain.land.imported.notes import doubts, summary
 
-    return ([] if only_doubts else summary(model, recipe)) + doubts(model, recipe)
+    return (
+        ([] if only_doubts else summary(model, recipe))
+        + doubts(model, recipe)
+        + notes_on_misses(recipe)
+    )
 
 
 def notes_on_flags(flags: Collection[str], recipes: Collection[Recipe]) -> list[str]:

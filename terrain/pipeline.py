@@ -36,6 +36,7 @@ def build_world(
     network: "Network | None" = None,
 ) -> World:
     """A worker is sent `eroded` and `network`, and so repeats only the quick stages."""
+    given, ground = ground, editing.with_painted_edits(ground, outline)
     shaped = ground.with_shaping_edits()
     for_water = shaped.without("terraces", "rivers", *EROSION_SETTINGS)
     for_erosion = shaped.without("terraces", "rivers", "streams")
@@ -43,17 +44,16 @@ def build_world(
     edits = None
 
     if ground.landscape is not None:
-        from terrain.land.erosion.local.landscape import landscape_of
         from terrain.land.erosion.local.waters import LandscapeWaters
 
-        landscape = memoized(landscape_of, for_erosion.without("edit"), outline)
+        landscape = memoized(editing.unedited_landscape, for_erosion.without("edit"), outline)
         surface = landscape.surface
         if shaped.edit:
             landscape, edits = memoized(editing.shaped_landscape, for_erosion, outline, landscape)
             surface = edits.surface
         flowing = editing.with_drawn(LandscapeWaters(landscape, ground.streams), ground, edits)
         return _fitted(
-            World(ground, outline, surface, flowing, partial(build_world, ground, outline))
+            World(ground, outline, surface, flowing, partial(build_world, given, outline))
         )
 
     # Base land: from the seed, the corners or the user's file.

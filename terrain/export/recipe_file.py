@@ -1,6 +1,7 @@
 """recipe.toml, with copies of the files it names, so that the folder replays anywhere."""
 
 from pathlib import Path
+from typing import Any
 
 import tomli_w
 
@@ -15,7 +16,7 @@ def recipe_files(request: Request) -> dict[str, bytes]:
     """File contents by relative name, with recipe.toml last."""
     files = {}
     head = {"format": RECIPE_FORMAT, "version": request.recipe.version, "name": request.name}
-    values = head | dumped(request.recipe)
+    values: dict[str, Any] = head | dumped(request.recipe)
     for key, file in input_files(request.recipe).items():
         values[key] = name = f"inputs/{key}/{_stem_of_copy(file)}{file.suffix}"
         files[name] = file.data

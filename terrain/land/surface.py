@@ -26,6 +26,7 @@ class Surface:
     mipmaps: tuple[Lattice, ...] = ()  # coarser lattices, each used for the grids that it can serve
     overlays: tuple[Callable[[Floats, Grid], None], ...] = ()  # edits, which change the samples
     flat_sea: FlatSea | None = None
+    unedited: "Surface | None" = None  # which decides where rain falls, so that edits stay local
 
     @property
     def home(self) -> Outline:
@@ -62,6 +63,7 @@ class Surface:
             self,
             lattice=from_array(heights, level, wrap=wrap),
             overlays=(),
+            unedited=None,
             flat_sea=None if self.overlays else self.flat_sea,  # they may have raised land there
             lowest=lowest,
             highest=highest,

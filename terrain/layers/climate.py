@@ -47,8 +47,9 @@ def moisture(region: Region) -> Floats:
 def _moisture(region: Region, patches: Floats) -> Floats:
     recipe, world = region.recipe, region.world
     whole = _on_weather_lattice(world.surface, (region.whole or region).grid).window(0)
+    land = world.surface.unedited or world.surface
     lattice = Lattice(
-        0, lambda window: whole.cut(memoized(_wetness, world.surface, recipe.wind, whole), window)
+        0, lambda window: whole.cut(memoized(_wetness, land, recipe.wind, whole), window)
     )
     wet = interpolate(lattice, _on_weather_lattice(world.surface, region.grid))
     wet = wet * (1 + patches * np.float32(0.055)) * np.float32(recipe.rain)

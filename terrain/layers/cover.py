@@ -10,6 +10,7 @@ from terrain.arrays import Floats
 from terrain.cache import memoized
 from terrain.draw.palette import Palette
 from terrain.draw.relief import Pixels, painted
+from terrain.land.curves import smoothstep
 from terrain.recipe.biomes import Biome
 from terrain.recipe.edits.edit import Edit
 from terrain.recipe.edits.painting import Paint
@@ -19,11 +20,12 @@ if TYPE_CHECKING:
     from terrain.land.edits.cover import Where
 
 SAND = np.float32(1e-4)  # of a beach's heights, as the palette sees them
+STRAND_HEIGHT = np.float32(3)  # metres, up to which sand runs on beyond a beach's outline
 NEW_SEA = 0.15  # of the highest peak: the deepest colour of a sea in a world that had none
 
 
 def cover_heights(region: Region, heights: Floats | None = None) -> Floats:
-    """The heights that choose colours and materials.
+    """The heights that choose colours and materials. Those given may have a margin.
 
     An edit never stretches the palette over the whole world. So one that is taller than the world
     runs through the colours by itself, and a beach stays in the lowest.
@@ -34,13 +36,15 @@ def cover_heights(region: Region, heights: Floats | None = None) -> Floats:
     beaches = tuple(edit for edit in edits if edit.kind == "beach")
     if not (tall or beaches):
         return heights
-    ceiling = np.ones(region.shape, np.float32)
-    for edit, where, share in _covers(region, tall):
+    ceiling, margin = np.ones_like(heights), (len(heights) - region.shape[0]) // 2
+    for edit, where, share in _covers(region, tall, margin):
         own = 1 + share * np.float32(_summit(edit) / highest - 1)
         ceiling[where] = np.maximum(ceiling[where], own)
     shrink = 1 / ceiling
-    for _, where, share in _covers(region, beaches):
-        shrink[where] *= np.maximum(1 - share, SAND)
+    for _, where, share in _covers(region, beaches, margin):
+        is_low = smoothstep(2 - heights[where] * 2 / STRAND_HEIGHT)
+        sand = np.maximum(smoothstep(share * 6 - 5), smoothstep(share * 2) * is_low)
+        shrink[where] *= np.maximum(1 - sand, SAND)
     return np.where(heights > 0, heights * shrink, heights)
 
 
@@ -92,11 +96,13 @@ def _summit(edit: Edit) -> float:
     return (getattr(edit, "height", None) or 0) if is_raised else 0
 
 
-def _covers(region: Region, edits: tuple[Edit, ...]) -> Iterator[tuple[Edit, "Where", Floats]]:
+def _covers(
+    region: Region, edits: tuple[Edit, ...], margin: int = 0
+) -> Iterator[tuple[Edit, "Where", Floats]]:
     if edits:
         from terrain.land.edits.cover import Covers  # brings in Numba
         from terrain.land.edits.frame import Frame
 
         world = region.world
         frame = Frame.of(world.ground, world.outline, world.surface.home)
-        yield from memoized(Covers, frame, edits).over(region.grid)
+        yield from memoized(Covers, frame, edits).over(region.grid.grown(margin))

@@ -45,10 +45,8 @@ def notes_on_misses(recipe: Recipe) -> list[str]:
     if not missed:
         return []
     more = f" and {len(missed) - MOST_NOTED:,} more" * (len(missed) > MOST_NOTED)
-    return [
-        f"{', '.join(missed[:MOST_NOTED])}{more} {'lie' if missed[1:] else 'lies'} outside this map, "
-        f"which runs {width:g} m east and {height:g} m south from [0, 0]."
-    ]
+    which = f"{', '.join(missed[:MOST_NOTED])}{more} {'lie' if missed[1:] else 'lies'}"
+    return [f"{which} outside this map, which runs {width:g} m east and {height:g} m south."]
 
 
 def map_metres(recipe: Recipe) -> Point:

@@ -6,7 +6,6 @@ import numpy as np
 
 from terrain.arrays import Floats
 from terrain.cache import memoized
-from terrain.errors import TerrainError
 from terrain.land.curves import smoothstep
 from terrain.land.edits.frame import Frame
 from terrain.land.edits.layering import Layering, Reach, grid_span, lattice_of, part_in
@@ -14,12 +13,12 @@ from terrain.land.edits.masks import LARGEST_MASK, read_mask
 from terrain.land.edits.site import F, Site
 from terrain.land.quadtree.grid import Grid, interpolate, linear_weights
 from terrain.land.quadtree.window import Window
-from terrain.options.kinds import InputFile
 from terrain.recipe.edits.edit import Edit
 from terrain.recipe.edits.painting import Paint
 from terrain.recipe.edits.shaping import Beach
 
-PAINT_RAGGEDNESS = 0.07  # paint keeps closer to what was drawn than a coast does
+STRAND = F(0.7)  # sizes beyond a beach where low ground is sand too
+PAINT_RAGGEDNESS = 0.15  # paint keeps closer to what was drawn than a coast does
 FEATHER, BORDERLAND = F(0.12), F(0.7)  # sizes over which a cover fades, and a kind of country
 MASK_BORDERLAND = 0.05
 TALL_FOOT, TALL_SLOPE = F(0.2), F(0.8)  # sizes outside a tall edit, and inwards from there
@@ -55,7 +54,7 @@ class Covers:
         edit, window = self._edits[number], self._windows[number]
         site = Site(self._frame, edit, window, np.zeros(window[3:], F))
         if isinstance(edit, Beach):
-            return edit, smoothstep(site.inside(edit) / FEATHER + 1)
+            return edit, (site.inside(edit) / STRAND + 1).clip(0, 1)
         if not isinstance(edit, Paint):
             return edit, smoothstep((TALL_FOOT - site.outside(edit)) / TALL_SLOPE) * site.fade()
         if edit.mask is None:

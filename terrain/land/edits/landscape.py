@@ -4,14 +4,13 @@ That level is too coarse for a small edit, a lake's shore or a beach. Those are 
 finished heights as well, and leave the streams open.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 import numpy as np
 from numpy.typing import NDArray
 
 from terrain.arrays import Floats
-from terrain.cache import memoized
 from terrain.errors import TerrainError
 from terrain.land.countries import countries_of, usual_relief, usual_sea
 from terrain.land.curves import smoothstep
@@ -26,10 +25,10 @@ from terrain.land.erosion.local import streams
 from terrain.land.erosion.local.blocks import Blocks
 from terrain.land.erosion.local.drainage import links
 from terrain.land.erosion.local.geology import COARSE_BLOCK, Geology
-from terrain.land.erosion.local.landscape import Landscape, landscape_of
+from terrain.land.erosion.local.landscape import Landscape
 from terrain.land.erosion.local.waters import MAIN_RIVER
 from terrain.land.quadtree.grid import Grid
-from terrain.land.quadtree.window import Outline, Window
+from terrain.land.quadtree.window import Window
 from terrain.land.water.flow import accumulate, carry_greatest
 from terrain.land.water.raster import rasterise
 from terrain.land.water.waters import Waters
@@ -48,9 +47,14 @@ class FirstLevel:
     """The planes of a landscape's first level after the edits, and then DRAWN."""
 
     def __init__(
-        self, frame: Frame, base: Landscape, edits: Sequence[Edit], outline: Outline | None
+        self,
+        frame: Frame,
+        base: Landscape,
+        edits: Sequence[Edit],
+        ground: Ground,
+        landscape_of: Callable[[Ground], Landscape],
     ) -> None:
-        self.frame, self._base, self._outline = frame, base, outline
+        self.frame, self._base, self._ground, self._landscape_of = frame, base, ground, landscape_of
         self.edits = [edit for edit in edits if is_coarse(frame, base.first, edit)]
         self._windows = [first_window(frame, base.first, edit) for edit in self.edits]
         for edit, window in zip(self.edits, self._windows, strict=True):
@@ -72,7 +76,7 @@ class FirstLevel:
 
     def other_country(self, paint: Paint) -> Ground:
         """The same coast, and the same scale, in the kind of country that is painted."""
-        ground = self._base.geology.ground
+        ground = self._ground
         other = replace(ground, landscape=paint.landscape)
         if ground.is_steered:
             return other
@@ -86,7 +90,7 @@ class FirstLevel:
         before = self.read(window, number)
         site, planes = Site(self.frame, edit, window, before[HEIGHTS]), before.copy()
         if isinstance(edit, Paint):
-            other = memoized(landscape_of, self.other_country(edit), self._outline).planes(window)
+            other = self._landscape_of(self.other_country(edit)).planes(window)
             for _, where, share in Covers(self.frame, [edit], of_country=True).over(
                 window_grid(window)
             ):
@@ -173,13 +177,6 @@ class EditedGeology(Geology):
             shares[:, where[0], where[1]] *= 1 - share
             shares[self._kinds.index(paint.landscape) - len(self._kinds)][where] += share
         return np.concatenate((vigour[None], shares))
-
-
-def edited_landscape(
-    frame: Frame, base: Landscape, edits: Sequence[Edit], outline: Outline | None
-) -> Landscape:
-    first = FirstLevel(frame, base, edits, outline)
-    return base.reworked(EditedGeology(base.geology, first), first.planes) if first.edits else base
 
 
 def keep_streams_open(waters: Waters, before: Floats, heights: Floats, grid: Grid) -> None:

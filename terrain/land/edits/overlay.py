@@ -63,6 +63,7 @@ class Overlay:
         self.surface = replace(
             under,
             overlays=(*under.overlays, self.lay) if steps else under.overlays,
+            unedited=under.unedited or under,
             bounds=widened(under.bounds, self.edits),
         )
 

@@ -2,12 +2,11 @@
 
 import numpy as np
 
-from terrain.arrays import Floats
 from terrain.land.curves import smoothstep
-from terrain.land.edits.frame import BORDER, REACH
-from terrain.land.edits.site import PAST_RIM, Change, F, Site, curve_through
+from terrain.land.edits.frame import REACH
+from terrain.land.edits.site import PAST_RIM, Change, F, Site
 from terrain.land.surface import Surface
-from terrain.recipe.edits.edit import Area, Edit, Line, Spot
+from terrain.recipe.edits.edit import Edit
 from terrain.recipe.edits.shaping import Crater, Mountain, Ridge
 
 BLUR = {"crater": 0.04, "valley": 0.08}  # sizes; what is finer stays as erosion left it

@@ -20,7 +20,8 @@ FREEBOARD, BERM = F(0.008), F(0.14)  # the height and the width of the lowest ba
 DRY = F(0.01)  # metres by which a lake's ground stands over its level until the bed is dug
 TO_OUTLET = F(3e-4)  # the slope of that ground, so that rivers cross it
 BEACH_SLOPE, BEACH_HEIGHT = F(0.045), 3.0  # and metres at most
-SHALLOWS, DUNES = F(0.04), F(0.25)  # the slope under water, and metres
+SHALLOWS, SHOAL = F(0.04), F(0.004)  # the steepest and the gentlest slope under water
+DUNES = F(0.25)  # metres
 RIVER_WIDTH = 1 / 220  # of its length, if not given
 RIVER_SWING, RIVER_WAVE = 0.16, 1.3
 MEANDER_SWING, MEANDER_WAVE = 1.6, 9  # in widths
@@ -93,7 +94,9 @@ def beach(site: Site, edit: Beach) -> Change:
         dunes = site.noise("dunes", 0.2 * site.size) * DUNES
         dry = soft_clip(coast * BEACH_SLOPE, BEACH_HEIGHT)
         dry += dunes * smoothstep(dry / F(BEACH_HEIGHT) * 3 - 1)
-        sand = np.where(coast > 0, dry, coast * SHALLOWS)
+        sand = np.where(
+            coast > 0, dry, np.maximum(coast * SHALLOWS, np.minimum(before, coast * SHOAL))
+        )
     kept = smoothstep(-inside / MARGIN)
     return Change(sand + (before - sand) * kept, kept, False)
 

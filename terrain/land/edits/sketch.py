@@ -2,7 +2,6 @@
 
 from collections import deque
 from collections.abc import Iterator
-from dataclasses import replace
 from itertools import product
 from typing import Any, NamedTuple
 
@@ -122,20 +121,21 @@ def _strokes(thin: Mask, broad: Mask) -> Iterator[tuple[list[Pixel], float]]:
             start = next(reversed(_ways_from(start, left)))
         ways = _ways_from(start, left)
         left -= ways.keys()
-        taken: set[Pixel] = set()
+        taken, beside = {start}, set[Pixel]()
+        reach = range(-int(WIDEST_STROKE * side / 2), int(WIDEST_STROKE * side / 2) + 1)
         for source in reversed(ways):
             path = [source]
-            while path[-1] not in taken and path[-1] != start:
+            while source not in beside and path[-1] not in taken:
                 path.append(ways[path[-1]])
-            if len(path) > SHORTEST_RIVER * side:
-                reach = range(-int(WIDEST_STROKE * side), int(WIDEST_STROKE * side) + 1)
-                end = path[-1]
-                taken |= {(y + down, x + east) for y, x in path for down, east in product(reach, reach)}
-                while end != start and len(path) < side * 4 and _is_beside(end, path, ways):
-                    path.append(end := ways[end])
-                step = max(int(RIVER_STEP * side), 1)
-                stroke = 2 * float(np.median([depth[pixel] for pixel in path])) + 1
-                yield [(x, y) for y, x in (*path[:-1:step], path[-1])], stroke
+            # A stroke's other edge is no river, so only what lies clear of the known ones counts.
+            if sum(pixel not in beside for pixel in path) > SHORTEST_RIVER * side:
+                taken.update(path)
+                beside |= {(y + i, x + j) for y, x in path[::2] for i, j in product(reach, reach)}
+                stroke = 2 * max(float(depth[pixel]) for pixel in path)
+                yield (
+                    [(x, y) for y, x in (*path[: -1 : int(RIVER_STEP * side) + 1], path[-1])],
+                    stroke,
+                )
 
 
 def _ways_from(start: Pixel, pixels: set[Pixel]) -> dict[Pixel, Pixel]:

@@ -16,9 +16,9 @@ from terrain.land.edits.frame import Frame
 from terrain.land.edits.overlay import Overlay
 from terrain.land.edits.site import F, softened
 from terrain.land.edits.sketch import WATER, Sketch, read_sketch
+from terrain.land.erosion.lattice.sculpt import warped
 from terrain.land.erosion.local.geology import VALLEY_LEVEL, Geology
 from terrain.land.erosion.local.landscape import Landscape
-from terrain.land.erosion.lattice.sculpt import warped
 from terrain.land.quadtree.grid import from_array, linear_weights, stretched
 from terrain.land.quadtree.window import Outline
 from terrain.land.shaping.methods import Spectrum, detail_rule, smooth_field

@@ -4,6 +4,8 @@ from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING
 
+from terrain.cache import memoized
+from terrain.land.base import model_of
 from terrain.land.quadtree.window import Outline
 from terrain.land.surface import Surface
 from terrain.land.water.waters import Waters
@@ -15,6 +17,32 @@ if TYPE_CHECKING:
     from terrain.land.water.network import Network
 
 AFTER_EROSION = ("beach", "lake")  # which would leave nothing of them
+
+
+def is_painting(ground: Ground) -> bool:
+    """Whether the landscape follows a sketch in colours."""
+    model = model_of(ground) if ground.landscape and not ground.wrap else None
+    return model is not None and model.is_painting and not model.is_detailed(ground.sketch)
+
+
+def with_painted_edits(ground: Ground, outline: Outline | None) -> Ground:
+    """A painting's beaches, rivers and lakes become the first edits."""
+    if not is_painting(ground):
+        return ground
+    from terrain.land.edits.sketched import sketch_of
+
+    painted = memoized(sketch_of, ground.without("edit"), outline or Outline()).edits
+    return replace(ground, edit=(*painted, *(ground.edit or ())) or None)
+
+
+def unedited_landscape(ground: Ground, outline: Outline | None) -> "Landscape":
+    from terrain.land.erosion.local.landscape import landscape_of
+
+    if not is_painting(ground):
+        return landscape_of(ground, outline)
+    from terrain.land.edits.sketched import sketched_landscape
+
+    return sketched_landscape(ground, outline or Outline())
 
 
 def shaped(ground: Ground, outline: Outline | None, surface: Surface) -> "Overlay":
@@ -49,13 +77,24 @@ def shaped_landscape(
     """The landscape that grows from the edited first level, and the edits that lie on top of it."""
     from terrain.land.edits.forms import formed
     from terrain.land.edits.frame import Frame, in_order, is_fine, widened
-    from terrain.land.edits.landscape import edited_landscape, keep_streams_open
+    from terrain.land.edits.landscape import EditedGeology, FirstLevel, keep_streams_open
     from terrain.land.edits.overlay import Overlay
     from terrain.land.erosion.local.waters import LandscapeWaters
 
     frame, edits = Frame.of(ground, outline, base.geology.home), in_order(ground.edit or ())
-    landscape = edited_landscape(frame, base, edits, outline)
-    under = replace(landscape.surface, bounds=widened(base.surface.bounds, edits))
+    first = FirstLevel(
+        frame,
+        base,
+        edits,
+        ground.without("edit"),
+        lambda other: memoized(unedited_landscape, other, outline),
+    )
+    landscape = (
+        base.reworked(EditedGeology(base.geology, first), first.planes) if first.edits else base
+    )
+    under = replace(
+        landscape.surface, bounds=widened(base.surface.bounds, edits), unedited=base.surface
+    )
     steps = [(edit, formed) for edit in edits if is_fine(frame, base.first, edit)]
     guard = partial(keep_streams_open, LandscapeWaters(landscape, 1))
     return landscape, Overlay(frame, under, steps, ground.roughness, guard)

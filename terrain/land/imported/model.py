@@ -37,6 +37,7 @@ class Model(Control):
     step: float | None = None  # metres between the heights that the file can hold
     is_unit: bool = False  # it runs from 0 to 1, so --relief may scale it
     may_be_greys: bool = False
+    is_painting: bool = False  # its values are those of `PAINTS`
     has_deep_greys: bool = False
     how: tuple[str, ...] = ()
     doubts: tuple[str, ...] = ()
@@ -76,6 +77,7 @@ def modelled(name: str, samples: Samples, reading: Reading, extent: float | None
         is_unit=is_unit,
         may_be_greys=samples.may_be_greys,
         has_deep_greys=(samples.white or 65535) > 255,
+        is_painting=samples.is_painting,
         how=tuple(samples.how),
         doubts=tuple(samples.doubts),
     )

@@ -78,7 +78,7 @@ def read_picture(file: InputFile, reading: Reading) -> Samples:
         return Samples(np.asarray(image.convert("L"))[part], shape)
     if is_grey and reading.read_as != "painting":
         return Samples(np.asarray(image.convert("L"))[part] / np.float32(255) * opacity, shape, 1)
-    samples = Samples(_painted_heights(colours) * opacity, shape, 1)
+    samples = Samples(_painted_heights(colours) * opacity, shape, 1, is_painting=True)
     if not reading.read_as and (maybe := terrain_rgb.possible_encoding(pixels)):
         samples.doubts.append(
             f"{file.name} was read as a painting; if its colours encode heights, give "

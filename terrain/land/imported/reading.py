@@ -67,6 +67,7 @@ class Samples:
     unit: float = 1.0  # metres
     step: float | None = None  # between the values that the file can hold, if it is not 1
     placement: Placement | None = None
+    is_painting: bool = False
     may_be_greys: bool = False  # they are taken for heights unless --relief or --sea is given
     is_survey: bool = False  # however few they are, they do not merely steer the land
     has_open_gaps: bool = True  # false where a gap is only the space between scattered points

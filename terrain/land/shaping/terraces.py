@@ -37,6 +37,7 @@ def terraced(surface: Surface, steps: int) -> Surface:
     return replace(
         surface,
         overlays=(),
+        unedited=surface.unedited and terraced(surface.unedited, steps),
         flat_sea=None if surface.overlays else surface.flat_sea,
         lattice=Lattice(fine.level, heights),
         bounds=(low, high + float(step) / 4),

@@ -99,7 +99,9 @@ def _read(item: object, source: Source, label: str) -> Iterator[Edit]:
     if not isinstance(table, Mapping):
         raise TerrainError(f"{source.locate(label)}: {Edits().refuse(item)}")
     if "file" not in table:
-        yield checked_edit(Source(table, lambda key: source.locate(f"{label} {key}"), source.folder))
+        yield checked_edit(
+            Source(table, lambda key: source.locate(f"{label} {key}"), source.folder)
+        )
         return
     path = GEOJSON.anchor(table["file"], source.folder) if source.folder else table["file"]
     file = GEOJSON.parse_at(source.locate(label), path)

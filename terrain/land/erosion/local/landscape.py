@@ -44,13 +44,18 @@ def landscape_of(ground: Ground, outline: Outline | None) -> "Landscape":
 
 class Landscape:
     def __init__(
-        self, ground: Ground, outline: Outline | None, steered: Surface | None, is_detailed: bool
+        self,
+        ground: Ground,
+        outline: Outline | None,
+        steered: Surface | None,
+        is_detailed: bool,
+        setting: type[Geology] = Geology,
     ) -> None:
         """`steered` is the user's own ground. If it is detailed, its forms are kept as they are."""
         if steered is not None:
             outline = steered.home
             ground = replace(ground, relief=max(steered.highest - max(steered.lowest, 0), 0.01))
-        self.geology = geology = Geology(ground, outline or Outline())
+        self.geology = geology = setting(ground, outline or Outline())
         self.first = geology.first
         self._base_level, self._scale, self._is_surveyed = F(0), F(1), is_detailed
         if steered is not None and is_detailed:
