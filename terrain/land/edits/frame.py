@@ -139,6 +139,10 @@ def widened(bounds: tuple[float, float], edits: Iterable[Edit]) -> tuple[float, 
     return low, high
 
 
+def has_summit(edit: Edit) -> bool:
+    return edit.kind in ("mountain", "ridge", "crater") and vars(edit)["height"] is not None
+
+
 def is_fine(frame: Frame, level: int, edit: Edit) -> bool:
     """Whether the edit is laid over a landscape's finished heights. `level` is its first."""
     if edit.kind in ("paint", "river"):

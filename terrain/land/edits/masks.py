@@ -27,7 +27,8 @@ def read_mask(file: InputFile) -> Floats:
         raise TerrainError(f"cannot read {file.name}: it is not a whole picture.") from None
     if upright.mode.startswith(("I", "F")):
         white = F(1 if upright.mode == "F" else 65535)
-        return np.nan_to_num(np.asarray(upright, F) / white).clip(0, 1)
+        deep: Floats = np.nan_to_num(np.asarray(upright, F) / white).clip(0, 1)
+        return deep
     grey, opacity = np.moveaxis(np.asarray(upright.convert("RGBA").convert("LA"), F) / 255, -1, 0)
     cover: Floats = grey * opacity
     return cover

@@ -17,6 +17,7 @@ from terrain.land.edits.layering import (
     lattice_of,
     part_in,
     window_grid,
+    window_span,
 )
 from terrain.land.edits.site import Change, Site
 from terrain.land.quadtree.grid import Grid, interpolate, sample
@@ -71,17 +72,21 @@ class Overlay:
         """Those of one kind that touch the grid, each with the window where it does."""
         return self._patches.within(grid_span(grid), only=lambda n: self._steps[n][0].kind == kind)
 
-    def lay(self, heights: Floats, grid: Grid, before: int | None = None) -> None:
+    def lay(self, heights: Floats, grid: Grid) -> None:
         """In place."""
-        for patch, window in self._patches.within(grid_span(grid), before):
-            if found := part_in(grid, window):
-                part, where = found
-                for start, stop in strips_of(*part.shape, 4 * STRIP_CELLS):
-                    band, rows = heights[where][start:stop], part.band(start, stop)
-                    was = band.copy() if self._guard else band
-                    self._lay(patch, window, band, rows)
-                    if self._guard:
-                        self._guard(was, band, rows)
+        for patch, window in self._patches.within(grid_span(grid)):
+            self._lay_patch(patch, window, heights, grid)
+
+    def _lay_patch(self, patch: Patch, window: Window, heights: Floats, grid: Grid) -> None:
+        if (found := part_in(grid, window)) is None:
+            return
+        part, where = found
+        for start, stop in strips_of(*part.shape, 4 * STRIP_CELLS):
+            band, rows = heights[where][start:stop], part.band(start, stop)
+            was = band.copy() if self._guard else band
+            self._lay(patch, window, band, rows)
+            if self._guard:
+                self._guard(was, band, rows)
 
     def _lay(self, patch: Patch, window: Window, heights: Floats, grid: Grid) -> None:
         heights += interpolate(lattice_of(patch.rise, window), grid)
@@ -99,7 +104,12 @@ class Overlay:
     def _patch(self, number: int) -> Patch:
         (edit, form), window = self._steps[number], self._windows[number]
         before = self._under.heights(window).copy()
-        self.lay(before, window_grid(window), number)
+        for patch, placed in self._patches.within(window_span(window), number):
+            if placed.level == window.level and not self._guard:  # the usual case, made quick
+                if shared := window.overlap(placed):
+                    window.cut(before, shared)[:] += placed.cut(patch.rise, shared)
+            else:
+                self._lay_patch(patch, placed, before, window_grid(window))
         site = Site(self.frame, edit, window, before)
         change, fade = form(site, edit), site.fade()
         lost = None if change.keep is None else ((1 - change.keep) * fade).astype(np.float32)

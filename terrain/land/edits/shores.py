@@ -50,7 +50,7 @@ def sea(site: Site, edit: Sea) -> Change:
     # The land's own valleys become inlets, and its spurs headlands.
     detail = site.broad(before, 0.05) - site.broad(before, 0.3)
     inside -= soft_clip(detail / max(np.abs(detail).max(), F(1e-6)) * F(0.35), 0.12) * (before > 0)
-    offshore = soft_clip(np.maximum(inside, 0) * 2, 1)
+    offshore = soft_clip(np.maximum(inside, 0) * 4, 1)
     floor = -depth * offshore * (F(0.4) + offshore * F(0.7))
     ashore = (-inside / (MARGIN - F(0.1))).clip(0, 1)
     kept = smoothstep(ashore) * F(0.6) + ashore * (2 - ashore) * F(0.4)

@@ -47,7 +47,8 @@ def read_sketch(values: Floats, metres: Point, relief: float, origin: str) -> Sk
     sea, edits = broad.copy(), list[Edit]()
     for ring in _outlines(broad):
         if ring.min() > 0 and (ring.max(axis=0) < np.array(values.shape[::-1]) - 1).all():
-            sea &= ~inside_polygon(*(np.arange(n, dtype=float) for n in values.shape[::-1]), ring)
+            rows, columns = (np.arange(count, dtype=float) for count in values.shape)
+            sea &= ~inside_polygon(columns, rows, ring)
             edits.append(Lake(origin=origin, polygon=places(_sparse(ring[:-1]))))
     for path, stroke in _strokes(water & ~broad, broad):
         width = round(stroke * RIVER_WIDTH * float(pixel[0]), 2)

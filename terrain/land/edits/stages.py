@@ -12,7 +12,8 @@ from terrain.land.water.waters import Waters
 from terrain.recipe.ground import Ground
 
 if TYPE_CHECKING:
-    from terrain.land.edits.overlay import Overlay
+    from terrain.land.edits.overlay import Overlay, Step
+    from terrain.land.edits.restoring import summit_regained
     from terrain.land.erosion.local.landscape import Landscape
     from terrain.land.water.network import Network
 
@@ -76,7 +77,7 @@ def shaped_landscape(
 ) -> tuple["Landscape", "Overlay"]:
     """The landscape that grows from the edited first level, and the edits that lie on top of it."""
     from terrain.land.edits.forms import formed
-    from terrain.land.edits.frame import Frame, in_order, is_fine, widened
+    from terrain.land.edits.frame import Frame, has_summit, in_order, is_fine, widened
     from terrain.land.edits.landscape import EditedGeology, FirstLevel, keep_streams_open
     from terrain.land.edits.overlay import Overlay
     from terrain.land.erosion.local.waters import LandscapeWaters
@@ -95,7 +96,9 @@ def shaped_landscape(
     under = replace(
         landscape.surface, bounds=widened(base.surface.bounds, edits), unedited=base.surface
     )
-    steps = [(edit, formed) for edit in edits if is_fine(frame, base.first, edit)]
+    coarse = (edit for edit in edits if not is_fine(frame, base.first, edit))
+    steps: list[Step] = [(edit, summit_regained) for edit in coarse if has_summit(edit)]
+    steps += [(edit, formed) for edit in edits if is_fine(frame, base.first, edit)]
     guard = partial(keep_streams_open, LandscapeWaters(landscape, 1))
     return landscape, Overlay(frame, under, steps, ground.roughness, guard)
 
