@@ -15,7 +15,7 @@ LEAST_ERODED = 12  # cells of erosion's lattice in an edit's size; a smaller one
 FADE, WIDEST_FADE = 0.7, 0.6  # of the edit's reach, and the most reach that counts
 SUMMIT_ZONE = {"mountain": -0.65, "ridge": -0.5, "crater": -0.45}  # as `Site.outside` counts
 SHOULDER = F(0.5)  # of a summit's height; lower ground is not lifted with it
-WORN = 0.7, 1.2  # of its height; a summit outside these belongs to another edit
+WORN = 0.7, 1.3  # of its height; a summit outside these belongs to another edit
 
 
 def restored(uneroded: Surface, lattice_cell: float, site: Site, edit: Edit) -> Change:
