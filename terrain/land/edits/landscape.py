@@ -20,7 +20,7 @@ from terrain.land.edits.forms import formed
 from terrain.land.edits.frame import Frame, first_window, is_coarse
 from terrain.land.edits.layering import Layering, Reach, window_grid, window_span
 from terrain.land.edits.shores import river_width
-from terrain.land.edits.site import Change, F, Site
+from terrain.land.edits.site import F, Site
 from terrain.land.erosion.local import streams
 from terrain.land.erosion.local.blocks import Blocks
 from terrain.land.erosion.local.drainage import links
@@ -37,6 +37,7 @@ from terrain.recipe.edits.painting import Paint
 from terrain.recipe.edits.shaping import Crater, River
 from terrain.recipe.ground import Ground
 
+CRATER_BOWL = 0.8  # of its radius; a pit within this is meant
 LARGEST_SITE = 2**24
 BURIED = 0.02  # of a cell; ground that rises more has lost its trunk river
 OPEN_BANKS, BANK_SLOPE = 0.5, F(0.6)  # cells of the first level, and their slope, beside a stream
@@ -89,31 +90,33 @@ class FirstLevel:
         edit, window = self.edits[number], self._windows[number]
         before = self.read(window, number)
         site, planes = Site(self.frame, edit, window, before[HEIGHTS]), before.copy()
+        chain = None
         if isinstance(edit, Paint):
-            other = self._landscape_of(self.other_country(edit)).planes(window)
-            for _, where, share in Covers(self.frame, [edit], of_country=True).over(
-                window_grid(window)
-            ):
-                own = planes[:DRAWN, where[0], where[1]]
-                own += (other[:, where[0], where[1]] - own) * share
+            self._paint(edit, window, planes)
         else:
-            self._shape(site, edit, formed(site, edit), planes)
+            change = formed(site, edit)
+            planes[HEIGHTS] = change.heights
+            planes[SEDIMENT] *= 1 if change.keep is None else change.keep
+            if change.course is not None:
+                chain = chain_along(site.in_cells(change.course[:, :2]))
+                burn(planes[HEIGHTS], chain, site.cell, False)
         spared = pits_of(before[HEIGHTS]) & (planes[HEIGHTS] == before[HEIGHTS])
         if isinstance(edit, Crater):
-            spared |= site.from_point(edit.at) < 0.8 * edit.radius
+            spared |= site.from_point(edit.at) < CRATER_BOWL * edit.radius
         breach(planes[HEIGHTS], spared, site.cell)
-        reroute(planes, before, site.cell)
-        return planes, (planes != before).any(axis=0).astype(F)
-
-    def _shape(self, site: Site, edit: Edit, change: Change, planes: Floats) -> None:
-        planes[HEIGHTS] = change.heights
-        if change.keep is not None:
-            planes[SEDIMENT] *= change.keep
-        if isinstance(edit, River) and change.course is not None:
-            chain = chain_along(site.in_cells(change.course[:, :2]))
+        if isinstance(edit, River) and chain is not None:  # a breach may have cut across it
             on_chain = burn(planes[HEIGHTS], chain, site.cell, False)
             cells = _basin(edit, site.cell, float(self._base.geology.typical.runoff))
             planes[DRAWN] = np.maximum(planes[DRAWN], on_chain * F(cells))
+        reroute(planes, before, site.cell)
+        return planes, (planes != before).any(axis=0).astype(F)
+
+    def _paint(self, edit: Paint, window: Window, planes: Floats) -> None:
+        other = self._landscape_of(self.other_country(edit)).planes(window)
+        covers = Covers(self.frame, [edit], of_country=True)
+        for _, (rows, columns), share in covers.over(window_grid(window)):
+            own = planes[:DRAWN, rows, columns]
+            own += (other[:, rows, columns] - own) * share
 
 
 def pits_of(heights: Floats) -> NDArray[np.bool_]:

@@ -28,7 +28,7 @@ def restored(uneroded: Surface, lattice_cell: float, site: Site, edit: Edit) -> 
     blur, floor = BLUR.get(edit.kind, USUAL_BLUR), F(0.001 * site.size)
     goal, reached = (site.broad(np.maximum(each, 0), blur) + floor for each in (wanted, worn))
     gained = np.where((wanted > 0) & (worn > 0), worn * (goal / reached), wanted)
-    heights = worn + (gained - worn) * weight
+    heights: Floats = worn + (gained - worn) * weight
     if has_summit(edit):
         beyond = outside - F(SUMMIT_ZONE[edit.kind])
         heights = _lifted(heights, beyond, _top(wanted, beyond))

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from terrain.arrays import Floats
 from terrain.land.curves import quantile, smoothstep, soft_clip
 from terrain.land.edits.fields import from_zero
 from terrain.land.edits.frame import LAND_HEIGHT, SEA_DEPTH, length_of
@@ -110,7 +111,7 @@ def river(site: Site, edit: River) -> Change:
     width, before = river_width(edit), site.heights
     line = winding(site, site.local(edit.path), site.size * RIVER_SWING, site.size * RIVER_WAVE)
     line = winding(site, line, width * MEANDER_SWING, max(width * MEANDER_WAVE, 6 * site.cell))
-    line, ground = downhill(line, site.along(before, line))
+    line, ground = downhill(line, site.along(_lowest_near(before), line))
     lowest = np.maximum(np.minimum.accumulate(ground), 0)
     levels = np.maximum(lowest - INCISION * width, lowest * (1 - MOST_INCISION))
     for _ in range(12):  # a step is worn back into a slope
@@ -130,3 +131,11 @@ def river(site: Site, edit: River) -> Change:
     heights = np.where(before > 0, floor + (before - floor) * kept, before)
     keep = np.where(softened((before > 0).astype(F), 1) > 0, kept, F(1))
     return Change(heights.astype(F), keep.astype(F), False, np.column_stack((line, levels)))
+
+
+def _lowest_near(heights: Floats) -> Floats:
+    """So that a river passes below the bed of any stream that it crosses, and takes it in."""
+    around = np.pad(heights, 1, "edge")
+    for _ in range(2):
+        around = np.minimum(np.minimum(around[:-2], around[2:]), around[1:-1]).T
+    return np.where(heights > 0, np.maximum(around, heights * F(0.5)), heights)

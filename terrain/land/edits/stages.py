@@ -12,8 +12,7 @@ from terrain.land.water.waters import Waters
 from terrain.recipe.ground import Ground
 
 if TYPE_CHECKING:
-    from terrain.land.edits.overlay import Overlay, Step
-    from terrain.land.edits.restoring import summit_regained
+    from terrain.land.edits.overlay import Overlay
     from terrain.land.erosion.local.landscape import Landscape
     from terrain.land.water.network import Network
 
@@ -79,7 +78,8 @@ def shaped_landscape(
     from terrain.land.edits.forms import formed
     from terrain.land.edits.frame import Frame, has_summit, in_order, is_fine, widened
     from terrain.land.edits.landscape import EditedGeology, FirstLevel, keep_streams_open
-    from terrain.land.edits.overlay import Overlay
+    from terrain.land.edits.overlay import Overlay, Step
+    from terrain.land.edits.restoring import summit_regained
     from terrain.land.erosion.local.waters import LandscapeWaters
 
     frame, edits = Frame.of(ground, outline, base.geology.home), in_order(ground.edit or ())
