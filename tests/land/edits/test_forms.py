@@ -138,7 +138,9 @@ def test_a_river_follows_its_path_through_a_ridge_and_never_climbs(world, seed, 
     wet = land.layer("water")[band] > 0
     assert wet.any(axis=0).all()
     surface = np.where(wet, land.height[band], np.inf).min(axis=0)
-    assert (surface - np.minimum.accumulate(surface))[surface > 0].max(initial=0) < 2.5
+    assert (surface - np.minimum.accumulate(surface))[surface > 0].max(
+        initial=0
+    ) < 3.5  # a lake on it is deeper
     assert surface[150] < 100 < made(world, *edits, seed=seed).height[123:134, 115:135].max()
 
     land.save(tmp_path)

@@ -87,7 +87,7 @@ class Landscape:
         other.geology, other._ground, other._scale = geology, first_level, F(1)
         other._stack_levels()
         surface = other._surface(old.outline, old.lowest, old.highest, False)
-        other.surface = replace(old, lattice=surface.lattice, mipmaps=surface.mipmaps)
+        other.surface = replace(surface, bounds=old.bounds)
         return other
 
     def planes(self, window: Window) -> Floats:
