@@ -19,6 +19,9 @@ class Material(NamedTuple):
     roughness: float = 0.95
     colour_png: bytes = b""
     normal_png: bytes = b""
+    cutoff: float = 0  # pixels whose alpha is below it are holes
+    repeats: bool = False
+    two_sided: bool = False
 
 
 class Part(NamedTuple):
@@ -29,6 +32,7 @@ class Part(NamedTuple):
     material: Material
     uvs: Floats | None = None  # from the picture's top left
     tangents: Floats | None = None
+    colours: Floats | None = None  # linear, with or without alpha; they multiply the material's
 
 
 def unit(vectors: Floats) -> Floats:

@@ -1,5 +1,6 @@
 """Writes PNG strip by strip: several times as fast as Pillow, on all cores, in flat memory."""
 
+import io
 import struct
 from collections.abc import Callable, Sequence
 from typing import Any, BinaryIO
@@ -57,6 +58,11 @@ def write_png(
 
 def write_png_array(stream: BinaryIO, pixels: NDArray[Any]) -> None:
     write_png(stream, (len(pixels), pixels.shape[1]), lambda start, stop: pixels[start:stop])
+
+
+def png_bytes(pixels: NDArray[Any]) -> bytes:
+    write_png_array(stream := io.BytesIO(), pixels)
+    return stream.getvalue()
 
 
 def _deflated(lines: memoryview, *, is_last: bool) -> bytes:

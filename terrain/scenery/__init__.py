@@ -1,0 +1,1 @@
+"""What a scene shows from eye height: ground materials, props and water."""

@@ -1,0 +1,87 @@
+"""Ground materials: pictures that tile, tinted by the palette."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+
+from terrain.cache import memoized
+from terrain.draw.palette import Colour, Palette
+from terrain.draw.relief import Pixels
+from terrain.formats.models import unit
+from terrain.formats.palettes import load_palette
+from terrain.recipe import Recipe
+from terrain.scenery.colours import Array, as_bytes, linear, shown, tinted
+from terrain.scenery.textures import ground
+from terrain.scenery.textures.canvas import Canvas
+
+USUAL_SIZE = 512
+SMOOTHER_ON_TOP = 0.12  # wear polishes what stands out
+
+
+class Ground(NamedTuple):
+    paint: Callable[[Canvas], None]
+    metres: float  # across one repeat
+    relief: float  # metres from the height map's black to its white
+    roughness: float
+    colour: Colour  # the mean, under the natural palette
+    swatch: float | None  # the place on a palette's land that tints it; None is its rock
+    pull: float = 0.8
+
+
+GROUNDS = {
+    "grass": Ground(ground.grass, 3, 0.015, 0.95, (94, 118, 52), 0.1),
+    "forest": Ground(ground.forest, 3.5, 0.025, 0.95, (86, 78, 46), 0.26, 0.5),
+    "dirt": Ground(ground.dirt, 3, 0.05, 0.97, (120, 98, 72), 0.5, 0.5),
+    "sand": Ground(ground.sand, 3, 0.04, 0.9, (204, 186, 146), 0),
+    "gravel": Ground(ground.gravel, 3, 0.06, 0.85, (128, 121, 108), None),
+    "rock": Ground(ground.rock, 9, 0.55, 0.85, (122, 116, 107), None),
+    "snow": Ground(ground.snow, 5, 0.16, 0.6, (228, 233, 240), 1, 0.15),
+    "road": Ground(ground.road, 3, 0.04, 0.95, (152, 134, 106), 0.5, 0.3),
+}
+MATERIALS = tuple(GROUNDS)
+
+
+class Textures(NamedTuple):
+    name: str
+    metres: float  # across one repeat
+    albedo: Pixels  # sRGB
+    normal: Pixels  # green is up
+    roughness: Pixels
+    height: Pixels
+
+    def pictures(self) -> dict[str, Pixels]:
+        """By the names of their files."""
+        return {f"{self.name}-{part}.png": getattr(self, part) for part in self._fields[2:]}
+
+
+def materials_of(recipe: Recipe, size: int = USUAL_SIZE) -> list[Textures]:
+    """In the order of MATERIALS."""
+    palette = load_palette(recipe.palette)
+    return [memoized(make_material, name, palette, size) for name in MATERIALS]
+
+
+def make_material(name: str, palette: Palette, size: int) -> Textures:
+    kind, (colour, height) = GROUNDS[name], memoized(_painted, name, size)
+    mean = linear(tinted(kind.colour, palette, kind.swatch, kind.pull))
+    return Textures(
+        name,
+        kind.metres,
+        shown(colour * mean),
+        normal_map(height * (kind.relief * size / kind.metres)),
+        as_bytes(kind.roughness - SMOOTHER_ON_TOP * (height - 0.5)),
+        as_bytes(height),
+    )
+
+
+def normal_map(heights: Array) -> Pixels:
+    """Of a picture that tiles. The heights are in pixels."""
+    south, east = ((np.roll(heights, -1, axis) - np.roll(heights, 1, axis)) / 2 for axis in (0, 1))
+    return as_bytes(unit(np.stack((-east, south, np.ones_like(east)), axis=-1)) / 2 + 0.5)
+
+
+def _painted(name: str, size: int) -> tuple[Array, Array]:
+    canvas = Canvas(size, name)
+    GROUNDS[name].paint(canvas)
+    mean = canvas.colour.mean(axis=(0, 1), dtype=np.float64).astype(np.float32)
+    return canvas.colour / mean, canvas.height.clip(0, 1)

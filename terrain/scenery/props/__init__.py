@@ -1,0 +1,1 @@
+"""The meshes of trees, plants, rocks and buildings."""
