@@ -36,15 +36,14 @@ class Blocks:
         self._name = object()  # the cache must not find a whole landscape through a key
 
     def read(self, window: Window, planes: slice = slice(None)) -> Floats:
-        stack = np.empty(0, np.float32)
-        for block, values in self.fetch(window).items():
-            own, values = self._window(block, block), values[planes]
-            if not stack.size:
-                stack = np.empty((len(values), window.rows, window.columns), np.float32)
-            shared = window.overlap(own)
-            assert shared is not None
-            window.cut(stack, shared)[:] = own.cut(values, shared)
-        return stack
+        blocks, side = self.fetch(window), self._side
+        first, last = min(blocks), max(blocks)
+        whole = self._window(first, last)
+        stack = np.empty((len(blocks[first][planes]), whole.rows, whole.columns), np.float32)
+        for (row, column), values in blocks.items():
+            y, x = (row - first[0]) * side, (column - first[1]) * side
+            stack[:, y : y + side, x : x + side] = values[planes]
+        return whole.cut(stack, window)
 
     def fetch(self, window: Window) -> dict[Block, Floats]:
         _, top, left, rows, columns = window
@@ -65,13 +64,14 @@ class Blocks:
     def _built(self, first: Block, last: Block) -> dict[Block, Floats]:
         window = self._window(first, last)
         stack = self._build(window)
-        blocks = product(range(first[0], last[0] + 1), range(first[1], last[1] + 1))
-        return {
-            block: CACHE.get(
-                (self._name, block), window.cut(stack, self._window(block, block)).copy
-            )
-            for block in blocks
-        }
+        side, (top, left) = self._side, first
+
+        def kept(y: int, x: int) -> Floats:
+            part = stack[:, y * side : (y + 1) * side, x * side : (x + 1) * side]
+            return CACHE.get((self._name, (top + y, left + x)), part.copy)
+
+        places = product(range(window.rows // side), range(window.columns // side))
+        return {(top + y, left + x): kept(y, x) for y, x in places}
 
     def _window(self, first: Block, last: Block) -> Window:
         top, left = (number * self._side - self._shift for number in first)

@@ -6,14 +6,15 @@ import numpy as np
 
 from terrain.arrays import Floats
 from terrain.compiled import kernel
-from terrain.land.erosion.local import streams
 from terrain.land.erosion.local.blocks import Blocks
+from terrain.land.erosion.local.network import LINK_REACH, Network
 from terrain.land.erosion.local.stamps import (
     BANK,
     DEPTH,
     FLOOR,
     LAKE,
     LEVEL,
+    SURFACE,
     WEIGHT,
     lay_beds,
     measure_rivers,
@@ -54,16 +55,16 @@ def segments_at(finer: int) -> int:
 
 
 def network_window(window: Window, level: int) -> Window:
-    return window.grown(int(REACH)).covering(level).grown(streams.REACH)
+    return window.grown(int(REACH)).covering(level).grown(LINK_REACH)
 
 
 def rivers_in(blocks: Blocks, window: Window, cell: F) -> Rivers:
     near, finer = network_window(window, blocks.level), window.level - blocks.level
-    network, cells = streams.Network.of(blocks, near), F(2**finer)
+    network, cells = Network.of(blocks, near), F(2**finer)
     offsets, course = network.courses(segments_at(finer))
     places = placed(offsets, network.points, near, window)
     forms = np.stack(course, axis=-1) * np.array((cells, 1, 1, cells, cells, 1), F)
-    planes = np.zeros((len(course), window.rows, window.columns), F)
+    planes = np.zeros((SURFACE + 1, window.rows, window.columns), F)
     planes[BANK], planes[FLOOR] = UNREACHED, REACH
     measure_rivers(places, forms, REACH, planes)
     # A point takes the bed from its cell's upper end, so that finer levels only ever cut deeper.
@@ -86,18 +87,21 @@ def fit(
         weights, levels, depths = planes[WEIGHT, row], planes[LEVEL, row], planes[DEPTH, row]
         banks, floors, lakes = planes[BANK, row], planes[FLOOR, row], planes[LAKE, row]
         heights, silt, waters, frees = target[row], sediment[row], water[row], free[row]
-        bases = base[row]
+        bases, surfaces = base[row], planes[SURFACE, row]
         noise, wall = patches[row], talus[0, min(row, talus.shape[1] - 1)]
         for i in range(len(heights)):
             inverse = ONE / (weights[i] + F(1e-30))
             level, depth = levels[i] * inverse, depths[i] * inverse
             bank, floor, lake, patch = min(banks[i], F(1e5)), floors[i], lakes[i], noise[i]
+            # A stream that is still above the lake keeps its ground, which juts out as a delta.
+            surface, is_lake = surfaces[i], lake > 0
+            lake *= ease(ONE - (level - surface) / (lake * F(0.3) + depth + F(1e-6)))
             aside, height = max(bank, ZERO) * cell, heights[i]
             bars = ripple(aside / (depth * SCROLL_LENGTH + F(1e-6))) * ease(patch * F(0.5) + F(0.4))
             plain = level + (BANK_HEIGHT + bars * SCROLL_HEIGHT) * depth * shown
             plain += aside * PLAIN_SLOPE - lake
-            hollowed = max(height - lake * scour * (ONE + patch * F(0.3)), level - lake)
-            height = hollowed if lake > 0 else height
+            hollowed = max(height - lake * scour * (ONE + patch * F(0.3)), surface - lake)
+            height = hollowed if is_lake else height
 
             outside = max(floor + patch * RAGGED_FLOOR * ease(bank - floor), ZERO)
             fitted = min(height, plain + outside * cell * wall[i])
@@ -111,4 +115,4 @@ def fit(
             heights[i] = max(height - channel, min(height, plain - channel))
             silt[i] = max(silt[i], ease(F(0.5) - floor) * depth * SILT)
             bases[i] = plain + outside * cell * BESIDE_RIVER if floor < REACH else SHORE_HEIGHT
-            waters[i], frees[i] = level if lake > 0 else ZERO, apart
+            waters[i], frees[i] = surface, apart

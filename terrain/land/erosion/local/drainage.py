@@ -112,6 +112,11 @@ class Tree(NamedTuple):
         return values.ravel()[self.points] if values.ndim else np.full(self.points.size, values)
 
     @property
+    def is_spring(self) -> NDArray[np.bool_]:
+        first: NDArray[np.bool_] = self.source == np.arange(self.source.size)
+        return first
+
+    @property
     def is_main(self) -> NDArray[np.bool_]:
         """Whether each link is the largest that reaches its receiver."""
         largest: NDArray[np.bool_] = self.source[self.receiver] == np.arange(self.source.size)
@@ -121,7 +126,7 @@ class Tree(NamedTuple):
         """Through the nodes, which are moved by the offsets, eased towards their stream, and then
         swung across it by `winding` cells."""
         nodes = np.arange(self.source.size)
-        ease = ((self.source != nodes) & (self.receiver != nodes)) * F(0.25)
+        ease = (~self.is_spring & (self.receiver != nodes)) * F(0.25)
         for _ in range(SMOOTHINGS):
             chord = offsets.take(self.receiver, 1) + self.run - offsets
             offsets = offsets + (chord - chord.take(self.source, 1)) * ease

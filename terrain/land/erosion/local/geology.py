@@ -16,7 +16,8 @@ from terrain.land.shaping.methods import Spectrum, smooth_field
 from terrain.recipe.ground import Ground
 
 ROOT_LEVEL, VALLEY_LEVEL = 5, 7  # where trunk rivers are routed, and where their valleys are cut
-COARSE_BLOCK, FINE_BLOCK = 32, 64  # points a side
+ROOT_BLOCK, COARSE_BLOCK = 32, 16  # points a side
+FINER_BLOCKS = 16, 32, 64  # of the levels below the first; the last holds for all the rest
 BLUR_GAIN = 2.55  # restores the deviation of white noise, times the root of the blurs
 BORDER_SHARPNESS = 1.6  # between the regions of a mixed landscape
 VIGOUR_RANGE = 0.45, 1.7  # from smooth upland to badland, beside a country's usual dissection
@@ -32,7 +33,7 @@ class Geology:
             *(F(sum(each) / len(each)) for each in zip(*self.countries, strict=True))
         )
         # A wrapped field cannot be coarser than its period's own level.
-        self.regions = Blocks(max(ROOT_LEVEL, home.level), 4 * COARSE_BLOCK, self._regions)
+        self.regions = Blocks(max(ROOT_LEVEL, home.level), 4 * ROOT_BLOCK, self._regions)
 
     def cell(self, level: int) -> float:
         """Metres."""

@@ -11,7 +11,13 @@ from terrain.land.base import control_of, unrounded_land
 from terrain.land.erosion.local.bedrock import DEEPEST_SEA, Bedrock
 from terrain.land.erosion.local.blocks import Blocks
 from terrain.land.erosion.local.channels import network_window
-from terrain.land.erosion.local.geology import COARSE_BLOCK, FINE_BLOCK, ROOT_LEVEL, Geology
+from terrain.land.erosion.local.geology import (
+    COARSE_BLOCK,
+    FINER_BLOCKS,
+    ROOT_BLOCK,
+    ROOT_LEVEL,
+    Geology,
+)
 from terrain.land.erosion.local.levels import Reader, first_level, next_level, parent_of
 from terrain.land.erosion.local.stencils import F
 from terrain.land.erosion.local.streams import find_streams
@@ -30,7 +36,9 @@ GRAVEL = 0.006  # the roughness of finer levels, as a share of a cell
 PEAK_GROWTH = 1.01  # finer levels add this to the first one's highest point
 TALLEST = 1.55  # of a country's relief; hardly any peak of the endless plane is higher
 BAND_CELLS = 2**22  # a larger window is read in bands, so that its blocks fit in the cache
-AROUND_HOME = 96  # points of the first level that a map of the home square goes on to read
+# Points of the root and first levels that a map of the home square goes on to read. One piece
+# costs less than the square and then four sides, each with its margins.
+ROOTS_AROUND_HOME, AROUND_HOME = 58, 112
 HEIGHTS, AREA, SEDIMENT = range(3)
 
 
@@ -62,14 +70,15 @@ class Landscape:
             self._ground = surveyed_level(geology, steered, self.first)
         else:
             bedrock = Bedrock(geology, steered)
-            roots = Blocks(ROOT_LEVEL, COARSE_BLOCK, partial(route_trunks, bedrock))
+            roots = Blocks(ROOT_LEVEL, ROOT_BLOCK, partial(route_trunks, bedrock))
+            roots.fetch(geology.home.window(ROOT_LEVEL).grown(ROOTS_AROUND_HOME))
             build = partial(first_level, bedrock, roots, sea_rise(bedrock, roots))
             self._ground = Blocks(self.first, COARSE_BLOCK, build).read
             self._base_level = bedrock.base_level
         self._stack_levels()
 
         square = geology.home.window(self.first)
-        self._ground(square.grown(AROUND_HOME))  # in one piece, for less than it costs in five
+        self._ground(square.grown(AROUND_HOME))
         home = self._first_level(square)[HEIGHTS]
         peak = float(home.max() - self._base_level) * PEAK_GROWTH
         if ground.relief is not None and not is_detailed and ground.corners is None and peak > 0:
@@ -113,7 +122,7 @@ class Landscape:
         above: Reader = self._first_level
         while not self._levels or geology.cell(max(self._levels)) > FINEST_CELL:
             level = self.first + 1 + len(self._levels)
-            side = FINE_BLOCK if self._levels else COARSE_BLOCK
+            side = FINER_BLOCKS[min(len(self._levels), len(FINER_BLOCKS) - 1)]
             self._levels[level] = Blocks(
                 level, side, partial(next_level, geology, above, self.network), self._prepare
             )

@@ -22,7 +22,7 @@ from terrain.land.quadtree.window import Window
 FIRST_SCHEDULE = Schedule(2, 17, 0.035)
 COARSE_SCHEDULE = Schedule(1, 12, 0.04)
 FINE_SCHEDULE = Schedule(1, 6, 0.05)  # a level much finer than a hillslope has little to cut
-FINE_HILLSLOPES = 0.25  # for each cell
+FINE_HILLSLOPES = 0.3  # for each cell
 FIRST_MARGIN = hillslopes.SLOPE_REACH + FIRST_SCHEDULE.reach
 BEDS_SHOW = F(3)  # how far hard and soft beds change the first level's hillsides
 WARP = 0.85  # cells; without it, gullies run straight along the grid
@@ -61,7 +61,10 @@ def parent_of(geology: Geology, inner: Window) -> Window:
 def next_level(geology: Geology, above: Reader, network: Blocks, inner: Window) -> Floats:
     parent = parent_of(geology, inner)
     window = Window(inner.level, *(2 * each for each in parent[1:]))
-    cell, (heights, area, sediment, *_) = F(geology.cell(window.level)), above(parent)
+    cell = F(geology.cell(window.level))
+    if parent.level == network.level:  # the streams read more of it, so ask for them first
+        network.fetch(channels.network_window(window, network.level))
+    heights, area, sediment = np.ascontiguousarray(above(parent)[:3])
     rivers = channels.rivers_in(network, window, cell)
     down, east = _warp(geology, parent, network, rivers.planes[FLOOR])
     target = warped(doubled(heights, CUBIC), down, east)

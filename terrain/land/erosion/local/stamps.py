@@ -17,7 +17,7 @@ LANES = 16  # a row of a stamp is padded to whole vectors
 TWO = F(2)
 BENCH = F(0.13)  # level beds give a canyon an inner gorge, a broad bench and a cliff at its rim
 # The planes that `measure_rivers` fills. Distances are in cells, and negative inside.
-WEIGHT, LEVEL, DEPTH, BANK, FLOOR, LAKE = range(6)
+WEIGHT, LEVEL, DEPTH, BANK, FLOOR, LAKE, SURFACE = range(7)
 SPREAD = WEIGHT  # which a course has in its place
 
 
@@ -164,6 +164,7 @@ def measure_rivers(places: Places, forms: Floats, reach: F, planes: Floats) -> N
                 weights, heights = planes[WEIGHT, row][left:], planes[LEVEL, row][left:]
                 depths, banks = planes[DEPTH, row][left:], planes[BANK, row][left:]
                 dy, floors, lakes = F(row - y), planes[FLOOR, row][left:], planes[LAKE, row][left:]
+                surfaces = planes[SURFACE, row][left:]
                 for i in range(_padded(left, right, columns)):
                     dx = F(np.int32(i + first)) - part
                     distance, along = _nearest(dy, dx, down, east, inverse)
@@ -177,4 +178,6 @@ def measure_rivers(places: Places, forms: Floats, reach: F, planes: Floats) -> N
                     banks[i] = min(banks[i], distance - half_width if near > 0 else UNREACHED)
                     beyond = distance - (floor + widening * along)
                     floors[i] = min(floors[i], beyond if near > 0 else reach)
-                    lakes[i] = max(lakes[i], (lake + deepening * along) * (ONE - distance / edge))
+                    water = (lake + deepening * along) * (ONE - distance / edge)
+                    surfaces[i] = level if water > lakes[i] else surfaces[i]
+                    lakes[i] = max(lakes[i], water)

@@ -13,6 +13,7 @@ from terrain.land.erosion.local.stencils import ONE, ZERO, F
 SWEEP_REACH = 2  # points
 HALF = F(0.5)
 CONCAVITY = F(0.3)  # at 0 a gully's slope falls with the root of its area, and at 1 with the area
+ROWS_AT_ONCE = 4
 NO_FLOW = F(1e-30)
 UNBOUNDED = F(1e30)
 SIDE_WEIGHT, CORNER_WEIGHT = F(0.2), F(0.05)  # the mean of the neighbours that favours no bearing
@@ -37,12 +38,12 @@ def _rows(values: Floats, start: int, width: int) -> tuple[Floats, Floats, Float
 
 @kernel
 def _survey(
-    heights: Floats, area: Floats, width: int, start: int, share: Floats, lowest: Floats
+    heights: Floats, area: Floats, width: int, start: int, stop: int, share: Floats, lowest: Floats
 ) -> None:
     """For each point: its lowest neighbour's height, and its area for each unit of weight."""
     north, level, south = _rows(heights, start, width)
     area, share, lowest = area[start:], share[start:], lowest[start:]
-    for i in range(heights.size - 2 * start):
+    for i in range(stop - start):
         own = level[i + 1]
         n, s, w, e = north[i + 1], south[i + 1], level[i], level[i + 2]
         nw, ne, sw, se = north[i], north[i + 2], south[i], south[i + 2]
@@ -65,20 +66,19 @@ def _wear(
     laws: Floats,
     width: int,
     start: int,
-    pace: F,
-    pull: F,
-    head_area: F,
-    least_drop: F,
+    stop: int,
+    rates: tuple[F, F, F, F],
     worn: Floats,
     area: Floats,
 ) -> None:
+    pace, pull, head_area, least_drop = rates
     north, level, south = _rows(heights, start, width)
     share_n, share_l, share_s = _rows(share, start, width)
     low_n, low_l, low_s = _rows(lowest, start, width)
     target, hillside = laws[TARGET][start:], laws[HILLSIDE][start:]
     incision, creep, base = laws[INCISION][start:], laws[CREEP][start:], laws[BASE][start:]
     worn, area = worn[start:], area[start:]
-    for i in range(heights.size - 2 * start):
+    for i in range(stop - start):
         own = level[i + 1]
         n, s, w, e = north[i + 1], south[i + 1], level[i], level[i + 2]
         nw, ne, sw, se = north[i], north[i + 2], south[i], south[i + 2]
@@ -123,6 +123,25 @@ def _wear(
         worn[i] = min(max(wanted, floor), ceiling)
 
 
+@kernel
+def _sweep_in_step(
+    both: Floats, area: Floats, laws: Floats, width: int, steps: Floats, head_area: F, least_drop: F
+) -> None:
+    """Each sweep follows two rows behind the last, so that all of them work in the cache."""
+    size, row, stretch = area.size, width + 1, ROWS_AT_ONCE * width
+    share, lowest = np.empty_like(area), np.empty_like(area)
+    for front in range(0, size + len(steps) * SWEEP_REACH * row, stretch):
+        for number in range(len(steps)):
+            heights, worn = both[number % 2], both[1 - number % 2]
+            spoilt = (SWEEP_REACH * number + 1) * row  # at each end, by the sweeps before
+            start = front - SWEEP_REACH * number * row
+            first, last = max(start, spoilt), min(start + stretch, size - spoilt)
+            _survey(heights, area, width, first, last, share, lowest)
+            first, last = max(start - row, spoilt + row), last - row
+            rates = steps[number, 0], steps[number, 1], head_area, least_drop
+            _wear(heights, share, lowest, laws, width, first, last, rates, worn, area)
+
+
 def sweep(
     heights: Floats,
     area: Floats,
@@ -136,13 +155,7 @@ def sweep(
     The pace is that of erosion and creep, and the pull is towards the target. Ground that drains
     less than `head_area` cells is hillside, and ground that drains more is gully.
     """
-    shape, width = heights.shape, heights.shape[1]
-    heights, area, laws = heights.flatten(), area.flatten(), laws.reshape(len(laws), -1)
-    worn, share, lowest = heights.copy(), np.zeros_like(heights), heights.copy()
-    for number, (pace, pull) in enumerate(steps):
-        start = (SWEEP_REACH * number + 1) * (width + 1)  # each sweep leaves out what is spoilt
-        _survey(heights, area, width, start, share, lowest)
-        rates = F(pace), F(pull), F(head_area), F(least_drop)
-        _wear(heights, share, lowest, laws, width, start + width + 1, *rates, worn, area)
-        heights, worn = worn, heights
-    return heights.reshape(shape), area.reshape(shape)
+    both, area = np.stack((heights, heights)), area.copy()
+    flat = both.reshape(2, -1), area.ravel(), laws.reshape(len(laws), -1)
+    _sweep_in_step(*flat, heights.shape[1], np.array(steps, F), F(head_area), F(least_drop))
+    return both[len(steps) % 2], area

@@ -23,6 +23,7 @@ WIDEST_SIDE, WIDEST_FLOOR, WIDEST_FAN, WIDEST_DELTA = 10, 4, 24, 12
 ROOT_MARGIN = (2 * WIDEST_SIDE + WIDEST_FLOOR) // FINER + 5  # root cells; 4 for a link and its bend
 MARGIN = DRAINING_STEPS = 20  # more than the 12 from any point to a stream
 HALF_GROWN = 14  # root cells that drain to a valley of half the greatest width
+BENDING_CELLS = 10  # a valley that drains fewer is cut straight from node to node, which is quicker
 FLOOR_WIDTH, TROUGH_FLOOR = F(1.3), F(0.6)
 SHALLOWEST = F(0.02)  # of the relief; a valley that would be shallower is left to the sweeps
 SPURS, SOFT_ROCK = F(0.16), F(0.6)  # chance's part in a side's hardness, and that of the widest
@@ -115,7 +116,10 @@ def _carved(bedrock: Bedrock, rock: Rock, lines: Lines, window: Window) -> tuple
     spurs = rock.hardness * (1 + geology.noise("spurs", window, 2) * SPURS)
     resistance = 1 + np.maximum(spurs - SOFT_ROCK, 0) * F(0.5)
     ground, ice, is_cut = uncut.copy(), np.zeros_like(uncut), depth > country.relief * SHALLOWEST
-    cut_valleys(places[is_cut], beds[is_cut], forms[is_cut], uncut, resistance, ground, ice)
+    for stride, is_chosen in (1, trunks.cells >= BENDING_CELLS), (2, trunks.cells < BENDING_CELLS):
+        chosen = is_chosen & is_cut
+        course, falls = places[chosen, ::stride].copy(), beds[chosen, ::stride].copy()
+        cut_valleys(course, falls, forms[chosen], uncut, resistance, ground, ice)
 
     radius, fans = np.minimum(np.sqrt(trunks.cells) * 3 + 6, WIDEST_FAN), np.zeros_like(ground)
     height = radius * country.relief * country.faulting * FAN_SLOPE

@@ -1,23 +1,29 @@
 """`Waters` for a landscape, whose streams go on over the whole plane."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 
 import numpy as np
+from numpy.typing import NDArray
 
 from terrain.arrays import Floats
-from terrain.land.erosion.local import streams
+from terrain.land.erosion.local import lakes
 from terrain.land.erosion.local.channels import segments_at
 from terrain.land.erosion.local.landscape import AREA, SEDIMENT, Landscape
+from terrain.land.erosion.local.network import FLOW, LINK_REACH, Course, Links, Network
 from terrain.land.erosion.local.stamps import placed
 from terrain.land.erosion.local.stencils import F, blur
+from terrain.land.erosion.local.streams import fewest_cells
 from terrain.land.quadtree.grid import Grid, interpolate, linear_weights
 from terrain.land.quadtree.refine import Lattice
 from terrain.land.quadtree.window import Window
 from terrain.land.water.raster import rasterise
 from terrain.land.water.reaches import EDGE, FLOWING, LAKE, SEA, Nodes, Reaches
 
+Mask = NDArray[np.bool_]
 MAIN_RIVER = 900  # cells drained by the least river shown at --streams 0
+SCARCITY = 6  # the power by which that falls as --streams rises
 BANK_MOISTURE, BANK_BLURS, HALF_WET_CELLS = F(1.5), 1, F(120)
 THICKEST_SEDIMENT = 0.15  # of the relief
 
@@ -28,17 +34,24 @@ class LandscapeWaters:
     streams: float
 
     def reaches(self, grid: Grid) -> Reaches:
-        return self._reaches(grid, self.streams)[0]
+        least = fewest_cells(self.landscape.geology) + (1 - self.streams) ** SCARCITY * MAIN_RIVER
+        return self._reaches(grid, lambda links: links.flow > least * (self.streams < 1))[0]
 
     def cut_channels(self, heights: Floats, grid: Grid) -> None:
         """Every level of a landscape has its channels already."""
 
     def lake_surface(self, grid: Grid) -> Floats:
-        reaches, lake_widths = self._reaches(grid, 1, only_lakes=True)
-        return rasterise(reaches, grid, lake_widths, 0, reaches.bed + reaches.depth)[1]
+        reaches, course = self._reaches(grid, lambda links: links.end_lake > 0)
+        # A lake lies round its last node too, so that is drawn as a reach of no length.
+        whole = reaches._replace(mouth=np.full_like(reaches.mouth, FLOWING))
+        widths = course.floor + course.spread
+        return rasterise(
+            whole, grid, np.maximum(widths, widths[reaches.receiver]), 0, course.level
+        )[1]
 
     def drained_area(self, grid: Grid, spacing: float) -> Floats:
-        geology, reaches = self.landscape.geology, self._reaches(grid, 1)[0]
+        geology = self.landscape.geology
+        reaches = self._reaches(grid, lambda links: links.flow > 0)[0]
         gullies = self._plane(AREA, grid) * F(geology.cell(self._level(grid)) ** 2)
         strokes = np.maximum(reaches.half_width, F(spacing / reaches.cell / 2))
         share = rasterise(reaches, grid, strokes, 0, reaches.share)[1]
@@ -51,7 +64,7 @@ class LandscapeWaters:
     def bank_wetness(self, grid: Grid) -> Floats:
         def wetness(window: Window) -> Floats:
             outer = window.grown(BANK_BLURS)
-            flow = self.landscape.network.read(outer, slice(streams.FLOW, streams.FLOW + 1))[0]
+            flow = self.landscape.network.read(outer, slice(FLOW, FLOW + 1))[0]
             wet: Floats = flow / (flow + HALF_WET_CELLS) * BANK_MOISTURE
             return outer.cut(blur(wet, BANK_BLURS), window)
 
@@ -59,7 +72,7 @@ class LandscapeWaters:
 
     @property
     def deepest(self) -> float:
-        return self._relief * float(streams.LAKE_HEAD) * 2 + 10
+        return self._relief * float(lakes.HEAD) * 2 + 10
 
     @property
     def thickest_sediment(self) -> float:
@@ -78,48 +91,34 @@ class LandscapeWaters:
         lattice = Lattice(self._level(grid), partial(self.landscape.plane, number))
         return interpolate(lattice, grid, linear_weights)
 
-    def _reaches(
-        self, grid: Grid, amount: float, only_lakes: bool = False
-    ) -> tuple[Reaches, Floats]:
-        """The streams that show at this --streams, and the half width of the lake at each node."""
-        landscape = self.landscape
-        window = grid.grown(2).window(landscape.first).grown(streams.REACH)
-        network = streams.Network.of(landscape.network, window)
-        links, receiver = network.links, network.receivers(window)
-        at_sea, is_lake = links.flow == 0, (links.lake > 0) | (links.end_lake > 0)
-        fewest = streams.fewest_cells(landscape.geology)
-        scarcity = (1 - amount) ** 6
-        is_shown = (
-            is_lake if only_lakes else links.flow >= (amount < 1) * fewest + scarcity * MAIN_RIVER
-        )
-        is_shown &= ~at_sea
+    def _reaches(self, grid: Grid, choose: Callable[[Links], Mask]) -> tuple[Reaches, Course]:
+        """The chosen links, in as many reaches as the grid can show, and each node's course."""
+        landscape, geology = self.landscape, self.landscape.geology
+        window = grid.grown(2).window(landscape.first).grown(LINK_REACH)
+        network = Network.of(landscape.network, window)
+        is_shown, receiver = choose(network.links), network.receivers(window)
         # A river that is not shown from here on, or not known, ends at the start of a link.
-        is_end = np.zeros_like(is_shown)
-        is_end[receiver[is_shown]] = True
+        is_kept = is_shown.copy()
+        is_kept[receiver[is_shown]] = True
         order = _downstream_first(receiver)
-        order = order[(is_shown | is_end)[order]]
+        order = order[is_kept[order]]
         flows = (is_shown & (receiver != np.arange(receiver.size)))[order]
 
         network, segments = network.only(order), segments_at(self._level(grid) - landscape.first)
         links, (offsets, course) = network.links, network.courses(segments)
-        places = placed(offsets, network.points, window, window)
         counts = np.where(flows, segments, 1)
-        first, start = np.cumsum(counts) - counts, np.zeros(receiver.size, np.intp)
-        start[order] = first
-        # Within a link too, the lowest node comes first.
+        highest, start = np.cumsum(counts) - 1, np.zeros(receiver.size, np.intp)
+        start[order] = highest
         link = np.repeat(np.arange(order.size), counts)
         nodes = np.arange(link.size)
-        vertex = (first + counts - 1)[link] - nodes
-        start[order] += counts - 1
-        below = np.where(nodes == first[link], start[receiver[order]][link], nodes - 1)
+        vertex = highest[link] - nodes  # within a link too, the lowest node comes first
+        below = np.where(vertex == segments - 1, start[receiver[order]][link], nodes - 1)
         below = np.where(flows[link], below, nodes)
 
-        is_sink = (links.run_south == 0) & (links.run_east == 0)
-        ends = np.where(at_sea[order], SEA, np.where(is_sink, LAKE, EDGE))
-        place, cell = places[link, vertex], landscape.geology.cell(window.level)
-        course = streams.Course(*(each[link, vertex] for each in course))
-        # A sink's lake lies round its last node, so that node is given a reach of no length.
-        mouth = np.where(flows | (is_sink & only_lakes), FLOWING, ends)[link]
+        ends = np.where(links.flow == 0, SEA, np.where(_is_sink(links), LAKE, EDGE))
+        place = placed(offsets, network.points, window, window)[link, vertex]
+        course, cell = Course(*(each[link, vertex] for each in course)), geology.cell(window.level)
+        bed = course.level - course.depth
         reaches = Reaches(
             level=window.level,
             cell=cell,
@@ -128,13 +127,18 @@ class LandscapeWaters:
             place=place,
             run=place[below] - place,
             receiver=below,
-            mouth=mouth,
+            mouth=np.where(flows, FLOWING, ends)[link],
             half_width=course.half_width,
-            bed=course.level - course.depth,
-            depth=course.depth,
-            share=links.area[link] * F((cell / landscape.geology.ground.extent) ** 2),
+            bed=bed,
+            depth=course.level - bed,  # so that the two add up to the level exactly
+            share=links.area[link] * F((cell / geology.ground.extent) ** 2),
         )
-        return reaches, (course.floor + course.spread) * is_lake[order][link]
+        return reaches, course
+
+
+def _is_sink(links: Links) -> Mask:
+    ends: Mask = (links.run_south == 0) & (links.run_east == 0) & (links.flow > 0)
+    return ends
 
 
 def _downstream_first(receiver: Nodes) -> Nodes:

@@ -1,0 +1,116 @@
+"""The streams as links from point to point of the first level, and their winding courses."""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from terrain.arrays import Floats
+from terrain.land.erosion.local.blocks import Blocks
+from terrain.land.erosion.local.drainage import CURVE_PLANES, Curves
+from terrain.land.erosion.local.stencils import F, sine
+from terrain.land.quadtree.window import Window
+from terrain.land.water.reaches import Nodes
+
+# Lengths are in cells of the first level, unless they are said to be metres.
+LINK_REACH = 9  # from a link's own point to the far edge of its valley floor or lake
+LOOPING = F(0.22)  # how far a bend runs back on itself
+SPRING_TAPER = F(0.9)  # the share of its size that a stream lacks at its source
+
+
+class Links(NamedTuple):
+    """For each stretch of a stream from one point to the next."""
+
+    area: Floats  # cells drained
+    flow: Floats  # the same, but less in dry country, and 0 at sea
+    level: Floats  # metres: the height of the water and its floodplain
+    end_level: Floats
+    half_width: Floats
+    depth: Floats  # metres
+    floor: Floats  # the half width of the valley's floor
+    end_floor: Floats
+    lake: Floats  # metres deep
+    end_lake: Floats
+    spread: Floats  # how far the lake reaches past the floor, for each metre of its depth
+    sag: Floats  # how much of its fall a tributary makes early, before it reaches the main floor
+    bends: Floats  # whole waves
+    swing: Floats  # how far they reach to each side
+    is_spring: Floats
+    luck: Floats  # from 0 to 1; it gives each link's bends a shape of their own
+    run_south: Floats
+    run_east: Floats
+
+
+class Course(NamedTuple):
+    """Each is [link, vertex]."""
+
+    spread: Floats  # how much wider the lake is than the floor
+    level: Floats
+    depth: Floats
+    half_width: Floats
+    floor: Floats
+    lake: Floats
+
+
+FLOW = Links._fields.index("flow")
+
+
+class Network(NamedTuple):
+    """The links that begin in a window."""
+
+    points: tuple[NDArray[np.intp], ...]
+    links: Links
+    curves: Curves
+
+    @classmethod
+    def of(cls, blocks: Blocks, window: Window) -> "Network":
+        stack = blocks.read(window)
+        rows, columns = np.nonzero(stack[0])
+        nodes = stack[:, rows, columns]
+        return cls((rows, columns), Links(*nodes[:-CURVE_PLANES]), Curves.of(nodes))
+
+    def only(self, chosen: Nodes) -> "Network":
+        rows, columns = self.points
+        links, curves = (
+            (each[chosen] for each in self.links),
+            (each[:, chosen] for each in self.curves),
+        )
+        return Network((rows[chosen], columns[chosen]), Links(*links), Curves(*curves))
+
+    def receivers(self, window: Window) -> Nodes:
+        """The link that each flows into; itself, if there is none in the window."""
+        (rows, columns), own = self.points, np.arange(self.links.area.size)
+        link_at = np.full((window.rows + 2, window.columns + 2), -1)
+        link_at[rows + 1, columns + 1] = own
+        south, east = (run.astype(np.intp) for run in (self.links.run_south, self.links.run_east))
+        below = link_at[rows + 1 + south, columns + 1 + east]
+        return np.where(below < 0, own, below)
+
+    def courses(self, segments: int) -> tuple[Floats, Course]:
+        """Vertices along each link, as offsets [axis, link, vertex], and the stream at each.
+
+        A meander is whole waves, so that it leaves the links' ends where they are. Those with
+        fewer segments have some of the same vertices.
+        """
+        links, chord = Links(*(each[:, None] for each in self.links)), self.curves.chord
+        t, skew = np.arange(segments + 1, dtype=F) / segments, links.luck - F(0.5)
+        turns = (t + t * (1 - t) * skew * F(1.1)) * links.bends
+        length = np.sqrt(chord[0] * chord[0] + chord[1] * chord[1])[:, None] + F(0.2)
+        swing = links.swing / length * (F(0.8) + F(0.5) * sine(t * F(0.8) + links.luck * 37))
+        # Running back a little at each crossing fattens the bends into loops.
+        along = t - sine(turns * 2) * swing * LOOPING
+        waves = sine(turns) + sine(t * (links.bends + 2)) * skew
+        aside = np.stack((chord[1], -chord[0]))[..., None] * (waves * swing)
+
+        left = (1 - t) * (1 - links.sag * t * (2 - t))
+        grown = 1 - links.is_spring * (1 - t) * SPRING_TAPER
+        lake = links.lake * (1 - t) + links.end_lake * t
+        course = Course(
+            spread=lake * links.spread,
+            level=np.minimum(links.end_level + (links.level - links.end_level) * left, links.level),
+            depth=links.depth * grown,
+            half_width=links.half_width * grown,
+            floor=(links.floor * (1 - t) + links.end_floor * t) * grown,
+            lake=lake,
+        )
+        return self.curves.at(along) + aside, course

@@ -1,0 +1,92 @@
+"""A landscape drains, and its rivers and lakes behave as water does."""
+
+import json
+from itertools import product
+
+import numpy as np
+import pytest
+
+import terrain
+
+KINDS = ["mountains", "hills", "glacial", "plateau", "arid", "mixed"]
+EXTENT = 25600
+
+
+def world(kind, **options):
+    return terrain.generate(landscape=kind, **{"seed": 2, "size": 513} | options)
+
+
+def rivers(made, folder):
+    made.save(folder, layers=[])
+    lines = json.loads((folder / "rivers.geojson").read_text())["features"]
+    return [(np.array(line["geometry"]["coordinates"]), line["properties"]) for line in lines]
+
+
+def pits(height):
+    rows, columns = height.shape
+    around = [
+        height[y : rows - 2 + y, x : columns - 2 + x]
+        for y, x in product(range(3), repeat=2)
+        if (y, x) != (1, 1)
+    ]
+    return (np.min(around, axis=0) >= height[1:-1, 1:-1]) & (height[1:-1, 1:-1] > 0)
+
+
+@pytest.mark.parametrize("kind", KINDS)
+@pytest.mark.parametrize("tile", [(0, 0, 0), (5, 20, 19)])
+def test_no_dry_ground_is_a_pit(kind, tile):
+    made = world(kind, tile=tile)
+    is_dry = made.layer("water")[1:-1, 1:-1] == 0
+    assert (pits(made.height) & is_dry).sum() == 0
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_rivers_fall_widen_and_end_in_water_or_on_the_edge(kind, tmp_path):
+    made = world(kind, streams=1)
+    lines, water = rivers(made, tmp_path), made.layer("water")
+    assert len(lines) > 100
+    narrowing = 0
+    for points, about in lines:
+        assert (np.diff(points[:, 2]) <= 0).all()
+        narrowing += (np.diff(about["widths"]) < 0).sum()
+        x, y, _ = end = points[-1]
+        if about["ends"] == "edge":
+            assert x in (0, EXTENT) or y in (0, -EXTENT)
+        elif about["ends"] == "river":
+            assert (lines[about["joins"]][0] == end).all(axis=1).any()
+        else:
+            row, column = round(-y / 50), round(x / 50)
+            assert water[max(row - 1, 0) : row + 2, max(column - 1, 0) : column + 2].any()
+    assert narrowing == 0
+
+
+def test_a_river_lies_on_its_bed(tmp_path):
+    made = world("hills", size=1025, tile=(3, 4, 4), sea=0)
+    points = np.concatenate([points for points, _ in rivers(made, tmp_path)])
+    column, row = (
+        np.rint((axis - EXTENT / 2) / 3.125).astype(int) for axis in (points[:, 0], -points[:, 1])
+    )
+    above = points[:, 2] - made.height[row, column]
+    assert len(above) > 100
+    assert np.mean(above > 0) > 0.8
+    assert np.abs(above).max() < 6
+
+
+def test_the_rivers_are_the_same_at_every_size(tmp_path):
+    small, large = (rivers(world("glacial", size=n), tmp_path / str(n)) for n in (100, 513))
+    assert [about for _, about in small] == [about for _, about in large]
+    for (one, _), (other, _) in zip(small, large, strict=True):
+        assert np.allclose(one, other, rtol=0, atol=1e-6)
+
+
+@pytest.mark.parametrize(("zoom", "x", "y"), [(0, 10**6, -3), (2, 1, 2)])
+def test_a_river_that_leaves_a_tile_enters_the_next(zoom, x, y, tmp_path):
+    edge, crossings = EXTENT / 2**zoom * (x + 1), []
+    for across in x, x + 1:
+        lines = rivers(
+            world("hills", size=65, sea=0, tile=(zoom, across, y)), tmp_path / str(across)
+        )
+        ends = np.array([points[end] for points, _ in lines for end in (0, -1)])
+        crossings.append(np.array(sorted(map(tuple, ends[ends[:, 0] == edge]))))
+    assert len(crossings[0]) > 0
+    assert crossings[0] == pytest.approx(crossings[1], abs=1e-3)
