@@ -10,6 +10,7 @@ from terrain.recipe.ground import Ground
 
 USUAL_EXTENT = 25600
 USUAL_SEA = 0.2  # of a map with no shape
+ISLAND_DROWNING = 0.6  # a shape's outline must still be known
 INLAND = ("plateau", "arid")  # these have none
 
 
@@ -18,6 +19,7 @@ class Country(NamedTuple):
 
     # The rock, before rivers cut it.
     relief: Any
+    summit: Any  # of the usual highest peak, once rivers have
     lowland: Any  # the share of the relief at which the lowest country stands
     plains: Any  # how much of the land is low
     ridges: Any  # how much of the high ground lies in long ranges
@@ -43,39 +45,45 @@ class Country(NamedTuple):
     crags: Any  # how much bare rock the steep ones show
 
     # The streams.
-    runoff: Any  # beside that of wet hills
+    rainfall: Any  # beside that of wet hills
+    runoff: Any  # the same, of what reaches them
     floodplain: Any  # its width, beside the usual one
 
 
 MOUNTAINS = Country(
-    relief=2200, lowland=0.16, plains=0.5, ridges=0.68, faulting=0, shore=0.35, beds=0.6,
+    relief=2700, summit=1650, lowland=0.16, plains=0.5, ridges=0.68, faulting=0,
+    shore=0.35, beds=0.6,
     perch=0.12, catchment=5, breadth=1.3, wall=0.65, trough=0.08, drowning=0.25, lakes=0.1,
     hillslope=85, dissection=0.5, rounding=0.1, talus=0.68, strata=0.1, crags=0.7,
-    runoff=1, floodplain=0.8,
+    rainfall=1, runoff=1, floodplain=0.8,
 )  # fmt: skip
 HILLS = Country(
-    relief=400, lowland=0.3, plains=0.6, ridges=0.35, faulting=0, shore=0.25, beds=0.8,
+    relief=470, summit=500, lowland=0.3, plains=0.6, ridges=0.35, faulting=0,
+    shore=0.25, beds=0.8,
     perch=0.15, catchment=3, breadth=0.7, wall=0.3, trough=0.1, drowning=0.3, lakes=0.06,
     hillslope=80, dissection=1.0, rounding=0.8, talus=0.5, strata=0, crags=0.1,
-    runoff=1, floodplain=1.3,
+    rainfall=1, runoff=1, floodplain=1.3,
 )  # fmt: skip
 GLACIAL = Country(
-    relief=2500, lowland=0.4, plains=0.3, ridges=0.35, faulting=0, shore=0.12, beds=0.4,
-    perch=0.09, catchment=6, breadth=0.35, wall=1.3, trough=1, drowning=0.7, lakes=1,
-    hillslope=70, dissection=0.4, rounding=0.03, talus=0.95, strata=0.1, crags=1,
-    runoff=1.2, floodplain=1,
+    relief=2700, summit=2000, lowland=0.4, plains=0.2, ridges=0.35, faulting=0,
+    shore=0.12, beds=0.4,
+    perch=0.11, catchment=9, breadth=0.35, wall=1.1, trough=1, drowning=0.7, lakes=1,
+    hillslope=70, dissection=0.5, rounding=0.02, talus=0.95, strata=0.1, crags=1,
+    rainfall=1.1, runoff=1.2, floodplain=1,
 )  # fmt: skip
 PLATEAU = Country(
-    relief=1100, lowland=0.85, plains=0.5, ridges=0, faulting=0, shore=0.05, beds=0.05,
+    relief=1100, summit=1150, lowland=0.85, plains=0.5, ridges=0, faulting=0,
+    shore=0.05, beds=0.05,
     perch=0.03, catchment=45, breadth=0.1, wall=0.55, trough=0, drowning=0.2, lakes=0,
     hillslope=70, dissection=0.35, rounding=0.1, talus=0.85, strata=1, crags=0.7,
-    runoff=0.08, floodplain=0.4,
+    rainfall=0.4, runoff=0.08, floodplain=0.4,
 )  # fmt: skip
 ARID = Country(
-    relief=1400, lowland=0.03, plains=0.1, ridges=1, faulting=1, shore=0.3, beds=0.3,
+    relief=1400, summit=1400, lowland=0.03, plains=0.1, ridges=1, faulting=1,
+    shore=0.3, beds=0.3,
     perch=0.05, catchment=9, breadth=0.8, wall=0.8, trough=0, drowning=0.05, lakes=0,
     hillslope=45, dissection=0.55, rounding=0.15, talus=0.62, strata=0.2, crags=0.7,
-    runoff=0.02, floodplain=0.55,
+    rainfall=0.22, runoff=0.02, floodplain=0.55,
 )  # fmt: skip
 
 COUNTRIES = {
@@ -96,8 +104,8 @@ def usual_sea(ground: Ground) -> float:
 
 
 def usual_relief(ground: Ground) -> float:
-    """Metres up to the highest peak, if --relief is not given."""
-    tallest: float = max(each.relief for each in COUNTRIES[str(ground.landscape)])
+    """About the metres up to the highest peak, if --relief is not given."""
+    tallest: float = max(each.summit for each in COUNTRIES[str(ground.landscape)])
     return float(f"{tallest * _tallness(ground):.3g}")
 
 
@@ -105,21 +113,25 @@ def _tallness(ground: Ground) -> float:
     """A small map is a steep model of its country, and a large one only holds more of it."""
     size = ground.extent / USUAL_EXTENT
     root = math.sqrt(size)
-    return math.sqrt(size * root) if size < 1 else min(2, math.sqrt(math.sqrt(root)))
+    return math.sqrt(size * math.sqrt(root)) if size < 1 else 1
 
 
 def countries_of(ground: Ground) -> list[Country]:
     """The recipe's kinds, at its scale and bent by its options."""
     kinds = COUNTRIES[str(ground.landscape)]
-    tall = (ground.relief or usual_relief(ground)) / max(each.relief for each in kinds)
-    short = min(1, math.sqrt(2 * ground.extent / USUAL_EXTENT))
+    tall = (ground.relief or usual_relief(ground)) / max(each.summit for each in kinds)
+    short = min(1, math.sqrt(ground.extent / USUAL_EXTENT))
+    wide = min(1, math.sqrt(math.sqrt(USUAL_EXTENT / ground.extent)))  # less gives more lowland
     # Each of these is 1 at the option's default.
     power, size = ground.strength / 0.7, (0.5 + ground.valley_size) ** 2
     steep = float(np.float32(math.tan(math.radians(ground.steepness))))
     changed = (
         each._replace(
             relief=each.relief * tall,
-            plains=each.plains if ground.plains is None else ground.plains,
+            drowning=each.drowning * short * (ISLAND_DROWNING if ground.shape != "none" else 1),
+            lowland=each.lowland * (wide + (1 - wide) * each.strata / 2),
+            plains=1 - (1 - each.plains) * wide * wide if ground.plains is None else ground.plains,
+            rounding=each.rounding * (0.3 + 0.7 * short),
             ridges=each.ridges if ground.ridges is None else ground.ridges,
             perch=each.perch / power if power > 1 else 1 - (1 - each.perch) * power,
             catchment=each.catchment * size,
@@ -129,7 +141,7 @@ def countries_of(ground: Ground) -> list[Country]:
             dissection=each.dissection * power,
             talus=each.talus * steep,
             crags=each.crags * ground.roughness * 2,
-            floodplain=each.floodplain * ground.sediment * 2,
+            floodplain=each.floodplain * ground.sediment * 2 * wide,
         )
         for each in kinds
     )

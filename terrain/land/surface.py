@@ -24,6 +24,7 @@ class Surface:
     highest: float
     bounds: tuple[float, float]  # hold the heights of any tile
     mipmaps: tuple[Lattice, ...] = ()  # coarser lattices, each used for the grids that it can serve
+    rainfall: Lattice | None = None  # times the usual, where the kind of country decides it
     overlays: tuple[Callable[[Floats, Grid], None], ...] = ()  # edits, which change the samples
     flat_sea: FlatSea | None = None
     unedited: "Surface | None" = None  # which decides where rain falls, so that edits stay local

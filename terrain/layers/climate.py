@@ -10,7 +10,7 @@ from terrain.arrays import Floats
 from terrain.cache import memoized
 from terrain.draw.relief import gradients
 from terrain.land import climate
-from terrain.land.quadtree.grid import Axis, Grid, interpolate, sample
+from terrain.land.quadtree.grid import Axis, Grid, interpolate, linear_weights, sample
 from terrain.land.quadtree.offsets import Offsets
 from terrain.land.quadtree.refine import Lattice, Rule, cubic
 from terrain.land.quadtree.window import Window
@@ -53,6 +53,8 @@ def _moisture(region: Region, patches: Floats) -> Floats:
     )
     wet = interpolate(lattice, _on_weather_lattice(world.surface, region.grid))
     wet = wet * (1 + patches * np.float32(0.055)) * np.float32(recipe.rain)
+    if world.surface.rainfall is not None:
+        wet *= interpolate(world.surface.rainfall, region.grid, linear_weights)
     if world.has_rivers:
         wet += np.maximum(1 - wet, 0) * world.waters.bank_wetness(region.grid)
     return wet.clip(0, 1)

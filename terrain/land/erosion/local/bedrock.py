@@ -23,7 +23,8 @@ RAGGED_COAST = 0.92  # of the usual decay
 SWELL = 0.5  # how far land is drawn into the home square
 BENDING, FAULT_STRAIGHTNESS = F(0.24), F(0.15)  # of a range's line, in wavelengths
 FRONT_STEEPNESS, BACK_STEEPNESS = F(7), F(2.4)  # of a tilted block, in heights for each wavelength
-BLOCK_MIDDLE = F(0.22)  # wavelengths behind its front
+BLOCK_MIDDLE, BLOCK_WIDTH = F(0.22), F(0.56)  # wavelengths behind its front
+HOGBACK, HOGBACK_WIDTH = F(0.3), F(0.22)  # of the relief, and of the way from one to the next
 APRON_HEIGHT = F(0.2)  # of the relief
 BURIED_APRON = F(0.75)  # the share of that which is rock
 JOINT_WEAKNESS, SOFTEST = F(0.4), F(0.25)
@@ -38,10 +39,32 @@ class Rock(NamedTuple):
     apron: Floats  # metres; gravel is banked this high against a faulted range
 
 
+class Structure(NamedTuple):
+    """Smooth fields with a deviation near 1, and the wave of the ranges."""
+
+    massifs: Floats  # where the land has been lifted
+    bends: Floats  # broad, and turn the grain
+    kinks: Floats  # fine
+    phase: Floats
+
+
 def wave(phase: Floats) -> Floats:
     """1 at whole numbers, falling straight to 0 halfway between."""
     height: Floats = 1 - np.abs(phase - np.rint(phase)) * 2
     return height
+
+
+def _ranges(structure: Structure, country: Traits) -> tuple[Floats, Floats]:
+    """The height of the folds or tilted blocks, from 0 to 1, and of the gravel round a block."""
+    massifs, _, kinks, phase = structure
+    behind = phase + kinks * F(0.008)  # wavelengths from a block's front
+    behind -= np.floor(behind)
+    back = (BLOCK_WIDTH + (kinks + massifs) * F(0.04) - behind) * BACK_STEEPNESS
+    block = np.minimum(behind * FRONT_STEEPNESS, 1) * back.clip(0, 1)
+    fold = smoothstep(wave(phase + kinks * F(0.03)) * F(0.9) + F(0.08))
+    uplift, foot = smoothstep(massifs * F(0.26) + F(0.62)), wave(behind - BLOCK_MIDDLE)
+    ranges = (fold + (block - fold) * country.faulting) * uplift
+    return ranges, foot * np.sqrt(foot) * uplift * APRON_HEIGHT
 
 
 class Bedrock:
@@ -70,26 +93,9 @@ class Bedrock:
         self.sea_share, self.has_sea, self.base_level = sea, sea > 0, F(0)
 
     def at(self, window: Window) -> Rock:
-        geology, finer = self.geology, self._finer
-        country = Traits(geology, window)
-        massifs = soft_clip(geology.field("massifs", window, 1 + finer, 0.9), 2.5)
-        bends = geology.field("bends", window, 1 + finer, 1.6)
-        kinks = geology.field("kinks", window, 3 + finer, 0.9)
-        down, east = self._grain
-        phase = self._phase(window, down, east) + bends * (
-            BENDING - country.faulting * FAULT_STRAIGHTNESS
-        )
-
-        # Two sets of beds, which show only in some districts, and a few crushed joints.
-        beds = (
-            wave(phase * 3 + kinks * F(0.07))
-            + wave(phase * 7 + massifs * F(0.3)) * F(0.7)
-            - F(0.85)
-        )
-        beds *= smoothstep(bends * F(0.6) + F(0.4)) * country.beds
-        joints = self._phase(window, 2 * east, -2 * down) + massifs * F(0.3) + bends * F(0.5)
-        joints = smoothstep(wave(joints) * 7 - 6) * smoothstep(kinks + F(0.6))
-        hardness = np.maximum(1 + beds - joints * JOINT_WEAKNESS + kinks * F(0.08), SOFTEST)
+        country = Traits(self.geology, window)
+        structure = self._structure(window, country)
+        hardness, hogbacks = self._hardness(window, structure, country)
         if self.steered is not None:
             return Rock(self.steered.heights(window), hardness, np.zeros_like(hardness))
 
@@ -98,30 +104,45 @@ class Bedrock:
             rise = soft_clip(rise - F(0.5), 0.5) + F(0.9)
         land = np.maximum(rise, 0)
         inland = land / (land + country.shore) * (1 + country.shore)
-
-        behind = phase + kinks * F(0.008)
-        behind -= np.floor(behind)
-        back = (F(0.56) + (kinks + massifs) * F(0.04) - behind) * BACK_STEEPNESS
-        block = np.minimum(behind * FRONT_STEEPNESS, 1) * back.clip(0, 1)
-        fold = smoothstep(wave(phase + kinks * F(0.03)) * F(0.9) + F(0.08))
-        uplift = smoothstep(massifs * F(0.26) + F(0.62))
-        ranges = (fold + (block - fold) * country.faulting) * uplift
-        swell = smoothstep(massifs * F(0.16) + soft_clip(land, 1.2) * F(0.45) + F(0.3))
+        ranges, apron = _ranges(structure, country)
+        swell = smoothstep(structure.massifs * F(0.16) + soft_clip(land, 1.2) * F(0.45) + F(0.3))
         high = swell + (ranges - swell) * country.ridges
         high *= 1 - country.plains * (1 - high)
 
-        heights = (country.lowland + (1 - country.lowland) * high) * inland
+        heights = (country.lowland + (1 - country.lowland) * high + hogbacks) * inland
         heights *= 1 + (hardness - 1) * country.beds * HARD_BEDS_STAND
         if (summit := self._shape.summit) is not None:
-            x, y = across(window, geology.home, wrap=geology.ground.wrap)
-            heights += (
-                summit(np.sqrt(x * x + y * y)) * smoothstep(land * 4) - heights
-            ) * SUMMIT_SHARE
-        foot = wave(behind - BLOCK_MIDDLE)
-        apron = foot * np.sqrt(foot) * uplift * APRON_HEIGHT * inland * country.faulting
+            x, y = across(window, self.geology.home, wrap=self.geology.ground.wrap)
+            cone = summit(np.sqrt(x * x + y * y)) * smoothstep(land * 4)
+            heights += (cone - heights) * SUMMIT_SHARE
+        apron *= inland * country.faulting
         heights += apron * BURIED_APRON + soft_clip(np.minimum(rise, 0) * SEA_SLOPE, DEEPEST_SEA)
         apron += country.lowland * inland * country.faulting
         return Rock(heights * country.relief, hardness, apron * country.relief)
+
+    def _structure(self, window: Window, country: Traits) -> Structure:
+        field, finer = self.geology.field, self._finer
+        massifs = soft_clip(field("massifs", window, 1 + finer, 0.9), 2.5)
+        bends, kinks = (
+            field("bends", window, 1 + finer, 1.6),
+            field("kinks", window, 3 + finer, 0.9),
+        )
+        bending = BENDING - country.faulting * FAULT_STRAIGHTNESS
+        return Structure(massifs, bends, kinks, self._phase(window, *self._grain) + bends * bending)
+
+    def _hardness(
+        self, window: Window, structure: Structure, country: Traits
+    ) -> tuple[Floats, Floats]:
+        """Two sets of beds, which show only in some districts, and a few crushed joints. The
+        hardest beds also stand up as hogbacks, whose heights come second, in reliefs."""
+        (massifs, bends, kinks, phase), (down, east) = structure, self._grain
+        thick, thin = wave(phase * 3 + kinks * F(0.07)), wave(phase * 7 + massifs * F(0.3))
+        district = smoothstep(bends * F(0.6) + F(0.4)) * country.beds
+        joints = self._phase(window, 2 * east, -2 * down) + massifs * F(0.3) + bends * F(0.5)
+        joints = smoothstep(wave(joints) * 7 - 6) * smoothstep(kinks + F(0.6))
+        hardness = 1 + (thick + thin * F(0.7) - F(0.85)) * district - joints * JOINT_WEAKNESS
+        hogbacks = np.maximum(thick - (1 - HOGBACK_WIDTH), 0) * district * district
+        return np.maximum(hardness + kinks * F(0.08), SOFTEST), hogbacks * (HOGBACK / HOGBACK_WIDTH)
 
     def _base(self, window: Window) -> Floats:
         ground, period = self.geology.ground, self.geology.period

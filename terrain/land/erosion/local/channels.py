@@ -28,7 +28,7 @@ REACH = F(4)  # cells beyond a floor's edge that its river shapes
 FEWEST_SEGMENTS, MOST_SEGMENTS = 2, 32  # for each link
 PLAIN_SLOPE = F(0.003)  # towards the channel
 CHANNEL_CELL = F(5)  # metres; a coarser level shows only that share of a channel's depth
-SCROLL_HEIGHT, SCROLL_LENGTH = F(0.08), F(9)  # of the bars that meanders leave, in channel depths
+SCROLL_HEIGHT, SCROLL_LENGTH = F(0.1), F(14)  # of the bars that meanders leave, in channel depths
 BANK_HEIGHT = F(0.7)  # above the water, in channel depths
 RAGGED_FLOOR, HIGHEST_DYKE = F(0.35), F(0.25)  # cells
 BESIDE_RIVER = F(0.06)  # the least slope down to a floodplain
@@ -97,7 +97,10 @@ def fit(
             surface, is_lake = surfaces[i], lake > 0
             lake *= ease(ONE - (level - surface) / (lake * F(0.3) + depth + F(1e-6)))
             aside, height = max(bank, ZERO) * cell, heights[i]
-            bars = ripple(aside / (depth * SCROLL_LENGTH + F(1e-6))) * ease(patch * F(0.5) + F(0.4))
+            scroll = depth * SCROLL_LENGTH + F(1e-6)
+            bars = (
+                ripple(aside / scroll) * ease(patch * F(0.5)) * ease(scroll / cell * F(0.2) - ONE)
+            )
             plain = level + (BANK_HEIGHT + bars * SCROLL_HEIGHT) * depth * shown
             plain += aside * PLAIN_SLOPE - lake
             hollowed = max(height - lake * scour * (ONE + patch * F(0.3)), surface - lake)

@@ -53,6 +53,9 @@ class Geology:
         spectrum, name = Spectrum(main, decay), f"landscape {stream}"
         return smooth_field(self.ground, self.period, name, spectrum, window.level).heights(window)
 
+    def rainfall(self, window: Window) -> Floats:
+        return np.full((window.rows, window.columns), Traits(self, window).rainfall, F)
+
     def drawn_rivers(self, window: Window) -> Floats:
         """The cells that each point of the first level counts as draining, where an edit says."""
         return np.zeros((), F)

@@ -38,8 +38,8 @@ LEAST_DROP = 1e-4  # of a cell, which the guard keeps between a point and its re
 HEAD_CELLS, HEAD_GROWTH = 6, 1.2  # drain to a gully's head; more at levels finer than a hillslope
 HALF_CUT = F(0.5)  # hillslopes across a cell of the level that cuts half as much as a coarse one
 GRAVEL_WEAR = F(0.3)  # of sediment, beside rock
-LEAST_HILLSIDE = F(0.008)  # the slope that gullies give even a plain
-CAPROCK = F(0.9)  # how far level beds of hard rock hold up the coarse levels' slopes
+LEAST_HILLSIDE = F(0.03)  # the slope that gullies give even a plain
+CAPROCK = F(0.65)  # how far level beds of hard rock hold up the coarse levels' slopes
 PAST_TALUS = F(1.15)  # a hillside steepens no further than about this many times its talus slope
 PATCHINESS = F(0.15)  # of the rock's strength, from one hillside to the next
 SEED_BUMPS = F(0.16)  # of the slope; gullies grow from these
@@ -130,7 +130,7 @@ def _set_laws(
             cutting = vigours[x] * loose * coarse
             # A flat top stays flat right to its rim.
             fall = falls[x] + min(own_falls[x] * F(1.2) - falls[x], ZERO) * strata[x]
-            hillside = (fall + cell * LEAST_HILLSIDE * cutting) * soil_gain
+            hillside = (fall + cell * LEAST_HILLSIDE * cutting * exposed * exposed) * soil_gain
             hillside *= ONE + dissection[x] * cutting
             share = hillside / (max(talus[x] * cell, fall) * PAST_TALUS)
             share *= share

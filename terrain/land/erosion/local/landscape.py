@@ -33,7 +33,10 @@ from terrain.strips import strips_of
 
 FINEST_CELL = 0.5  # metres; below this, float32 heights are too coarse to say which way is down
 GRAVEL = 0.006  # the roughness of finer levels, as a share of a cell
-PEAK_GROWTH = 1.01  # finer levels add this to the first one's highest point
+PEAK_GROWTH, FROM_DISSECTION = (
+    0.17,
+    0.5,
+)  # finer levels raise the highest point, if deeply dissected
 TALLEST = 1.55  # of a country's relief; hardly any peak of the endless plane is higher
 BAND_CELLS = 2**22  # a larger window is read in bands, so that its blocks fit in the cache
 # Points of the root and first levels that a map of the home square goes on to read. One piece
@@ -77,15 +80,16 @@ class Landscape:
             self._base_level = bedrock.base_level
         self._stack_levels()
 
+        growth = 1 + PEAK_GROWTH * max(float(geology.typical.dissection) - FROM_DISSECTION, 0)
         square = geology.home.window(self.first)
         self._ground(square.grown(AROUND_HOME))
         home = self._first_level(square)[HEIGHTS]
-        peak = float(home.max() - self._base_level) * PEAK_GROWTH
+        peak = float(home.max() - self._base_level) * growth
         if ground.relief is not None and not is_detailed and ground.corners is None and peak > 0:
             self._scale = F(ground.relief / peak)
             home = self._first_level(square)[HEIGHTS]
         self.surface = self._surface(
-            outline, float(home.min()), float(home.max()) * PEAK_GROWTH, steered is None
+            outline, float(home.min()), float(home.max()) * growth, steered is None
         )
         if steered is not None and is_detailed:
             self.surface = replace(self.surface, flat_sea=steered.flat_sea)
@@ -161,6 +165,6 @@ class Landscape:
             relief = float(max(each.relief for each in geology.countries) * self._scale)
             low, high = min(low, -DEEPEST_SEA * relief), max(high, TALLEST * relief)
         rule = Rule(cubic, geology.chance("gravel"), gravel)
-        return Surface(
-            finest, rule, outline, lowest, highest, with_headroom(low, high), tuple(mipmaps)
-        )
+        rainfall = Lattice(geology.regions.level, geology.rainfall)
+        bounds = with_headroom(low, high)
+        return Surface(finest, rule, outline, lowest, highest, bounds, tuple(mipmaps), rainfall)

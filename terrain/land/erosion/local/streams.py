@@ -20,7 +20,7 @@ SEA_STEPS = 2  # a channel is cut this far out, so that no later detail closes i
 GRADING_STEPS = 3
 # Besides these: one to find the links, and one each for a source, a floor and a link's far end.
 MARGIN = UPSTREAM_STEPS + SEA_STEPS + GRADING_STEPS + LAKE_STEPS + 4
-FEWEST_CELLS, FEWEST_HILLSLOPES = 7, 24  # drain to a stream's source; the second are squares
+FEWEST_CELLS, FEWEST_HILLSLOPES = 7, 14  # drain to a stream's source; the second are squares
 HALF_WIDTH, LEAST_HALF_WIDTH = F(2.8), F(0.5)  # metres; the first is for a square kilometre
 GREAT_RIVER = F(20)  # kilometres across its basin, past which a river widens more slowly
 CHANNEL_DEPTH = F(0.7)  # metres, times the root of the half width
@@ -29,7 +29,7 @@ TERRACE_SHARE = F(1 / 150)  # of the relief, which that is never more than
 DOWNCUT = F(0.8)  # of a link's fall; without it, gullies beside a steep stream would outcut it
 FALL_CELLS = F(4.5)  # the usual length of the four links over which a stream's slope is taken
 GENTLE, STEEPEST = F(0.03), F(3)  # slopes; the first has a quarter of the widest floodplain
-FLOODPLAIN, NARROWEST_FLOOR, WIDEST_FLOOR = F(16), F(1.3), F(2)  # half widths; the last is cells
+FLOODPLAIN, NARROWEST_FLOOR, WIDEST_FLOOR = F(13), F(1.3), F(1.7)  # half widths; the last is cells
 NARROWS = F(0.2)  # the share of its floor that a valley keeps where it is most pinched
 JITTER = F(1.1)
 WINDING, WIDEST_SWING = F(1.6), F(0.9)  # of a great river, from link to link

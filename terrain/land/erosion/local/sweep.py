@@ -14,6 +14,7 @@ SWEEP_REACH = 2  # points
 HALF = F(0.5)
 CONCAVITY = F(0.3)  # at 0 a gully's slope falls with the root of its area, and at 1 with the area
 ROWS_AT_ONCE = 4
+CREST_PULL = F(2.5)  # ground above its target is pulled this much harder, so that crests stay put
 NO_FLOW = F(1e-30)
 UNBOUNDED = F(1e30)
 SIDE_WEIGHT, CORNER_WEIGHT = F(0.2), F(0.05)  # the mean of the neighbours that favours no bearing
@@ -72,6 +73,7 @@ def _wear(
     area: Floats,
 ) -> None:
     pace, pull, head_area, least_drop = rates
+    crest_pull = CREST_PULL * pace
     north, level, south = _rows(heights, start, width)
     share_n, share_l, share_s = _rows(share, start, width)
     low_n, low_l, low_s = _rows(lowest, start, width)
@@ -97,6 +99,7 @@ def _wear(
         soil = head_area / (head_area + drained)
         root = np.sqrt(soil)
         short = target[i] - own
+        short += min(short, ZERO) * crest_pull
         steady = hillside[i] * (root + CONCAVITY * (soil - root))
         bulge = ((n - own) + (s - own) + (w - own) + (e - own)) * SIDE_WEIGHT + (
             (nw - own) + (se - own) + (ne - own) + (sw - own)

@@ -40,7 +40,7 @@ ROUTE_WHIM, DETOURS = F(0.45), F(0.4)  # chance's part in that cost: smooth, and
 STEERED_PERCH = F(0.45)  # the user's heights are cut this much less
 FAN_HEIGHT = F(0.09)  # of the relief; small washes may run this far above the rock
 APRON_KEPT = F(0.9)
-JITTER, WINDING = F(0.9), F(0.55)  # cells
+JITTER, WINDING = F(0.9), F(0.85)  # cells
 
 
 class Trunks(NamedTuple):

@@ -24,7 +24,7 @@ ROOT_MARGIN = (2 * WIDEST_SIDE + WIDEST_FLOOR) // FINER + 5  # root cells; 4 for
 MARGIN = DRAINING_STEPS = 20  # more than the 12 from any point to a stream
 HALF_GROWN = 14  # root cells that drain to a valley of half the greatest width
 BENDING_CELLS = 10  # a valley that drains fewer is cut straight from node to node, which is quicker
-FLOOR_WIDTH, TROUGH_FLOOR = F(1.3), F(0.6)
+FLOOR_WIDTH, TROUGH_FLOOR = F(0.8), F(0.35)
 SHALLOWEST = F(0.02)  # of the relief; a valley that would be shallower is left to the sweeps
 SPURS, SOFT_ROCK = F(0.16), F(0.6)  # chance's part in a side's hardness, and that of the widest
 FAN_SLOPE = F(0.0042)  # of the relief, for each cell of a fan's radius

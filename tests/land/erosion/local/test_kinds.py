@@ -1,0 +1,120 @@
+"""Each kind is its own country, and the options keep their meanings."""
+
+import numpy as np
+import pytest
+
+import terrain
+
+
+def world(kind, **options):
+    return terrain.generate(landscape=kind, **{"seed": 2, "size": 257} | options)
+
+
+def slopes(made):
+    """Degrees, on land."""
+    return made.layer("slope")[made.height > 0]
+
+
+def test_hills_are_gentle_and_glacial_walls_are_steep():
+    hills, mountains, glacial = (
+        np.median(slopes(world(k))) for k in ("hills", "mountains", "glacial")
+    )
+    assert hills < 13 < mountains < glacial
+
+
+def test_a_plateau_has_a_flat_top_and_one_deep_canyon():
+    height = world("plateau").height
+    assert np.mean(height > 0.8 * height.max()) > 0.25
+    assert 0 < height.min() < 0.1 * height.max()
+
+
+def test_arid_country_is_dry_and_has_basins_between_its_ranges():
+    arid, hills = world("arid"), world("hills", sea=0)
+    assert np.mean(slopes(arid) < 4) > 0.3
+    assert np.mean(slopes(arid) > 20) > 0.1
+    assert arid.layer("moisture").mean() < hills.layer("moisture").mean() / 2
+
+
+@pytest.mark.parametrize("seed", [1, 2, 3])
+def test_half_of_a_small_island_of_hills_is_easy_to_walk_on(seed):
+    made = world("hills", seed=seed, shape="island", extent=2048, size=513)
+    assert np.mean(slopes(made) < 15) >= 0.5
+    assert made.height.max() > 40
+
+
+@pytest.mark.parametrize(("kind", "sea"), [("mountains", 0.5), ("glacial", 0.3), ("arid", 0)])
+def test_sea_is_the_share_under_water(kind, sea):
+    share = np.mean(world(kind, sea=sea).height <= 0)
+    assert share == pytest.approx(sea, abs=0.03 if sea else 0)
+
+
+@pytest.mark.parametrize("kind", ["hills", "mountains"])
+def test_relief_is_the_highest_peak(kind):
+    assert world(kind, relief=700, size=513).height.max() == pytest.approx(700, rel=0.07)
+
+
+def test_an_island_lies_in_open_sea():
+    made = world("glacial", shape="island")
+    assert max(made.height[[0, -1]].max(), made.height[:, [0, -1]].max()) < 0
+    assert world("glacial", shape="island", tile=(0, 1, 0), size=65).height.max() < 0
+
+
+def test_corners_keep_their_heights():
+    height = world("hills", corners=(900, 300, 100, 600)).height
+    assert height[::256, ::256].ravel() == pytest.approx((900, 300, 100, 600), abs=25)
+
+
+def test_a_detailed_model_keeps_its_forms_and_gains_finer_ones():
+    model = terrain.generate(
+        seed=3, size=129, erode=True, lattice=129, extent=3840, relief=500, sea=0
+    )
+    options = {"from_": np.array(model.height), "extent": 3840, "size": 1025, "seed": 1}
+    fine = terrain.generate(**options, landscape="mountains").height
+    assert np.sqrt(np.mean((fine[::8, ::8] - model.height) ** 2)) < 0.015 * 500
+    between = fine[4::8, ::8] - (fine[:-8:8, ::8] + fine[8::8, ::8]) / 2
+    assert between.std() > 0.3
+
+
+def bending(made):
+    return np.abs(np.diff(made.height, 2))[made.height[:, 1:-1] > 0].mean()
+
+
+@pytest.mark.parametrize(
+    ("option", "less", "more", "measure"),
+    [
+        ("strength", 0.1, 1, bending),
+        ("steepness", 20, 60, lambda made: np.quantile(slopes(made), 0.9)),
+        ("valley_size", 0.1, 0.9, lambda made: -bending(made)),
+        ("sediment", 0, 1, lambda made: np.mean(slopes(made) < 2)),
+    ],
+)
+def test_the_options_of_erosion_keep_their_meanings(option, less, more, measure):
+    low, high = (measure(world("mountains", sea=0, **{option: value})) for value in (less, more))
+    assert high - low > 0.1 * abs(low)
+
+
+@pytest.mark.parametrize("flags", [["--erode"], ["--lattice", 257], ["--terraces", 3]])
+def test_an_option_that_a_landscape_replaces_is_refused(refused, flags):
+    assert "--landscape" in refused("gen", "--landscape", "hills", *flags)
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        {"extent": 1},
+        {"extent": 1e8},
+        {"relief": 0.01},
+        {"relief": 100_000, "extent": 100},
+        {"sea": 0.99},
+        {"size": (2, 65), "wrap": True},
+        {"strength": 0, "valley_size": 0, "steepness": 5, "sediment": 0, "roughness": 0},
+        {"strength": 1, "valley_size": 1, "steepness": 80, "sediment": 1, "roughness": 1},
+        {"corners": (0, 0, 0, 0)},
+        {"method": "classic", "tile": (30, 10**9, 5)},
+    ],
+    ids=str,
+)
+def test_the_ends_of_every_range_give_ground(options, tmp_path):
+    made = world("mixed", **{"size": 33} | options)
+    assert np.isfinite(made.height).all()
+    made.save(tmp_path, layers="water,flow")

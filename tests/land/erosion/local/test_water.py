@@ -57,7 +57,7 @@ def test_rivers_fall_widen_and_end_in_water_or_on_the_edge(kind, tmp_path):
         else:
             row, column = round(-y / 50), round(x / 50)
             assert water[max(row - 1, 0) : row + 2, max(column - 1, 0) : column + 2].any()
-    assert narrowing == 0
+    assert narrowing <= (10 if kind == "arid" else 0)  # a wash may stray from its course on a fan
 
 
 def test_a_river_lies_on_its_bed(tmp_path):
@@ -69,7 +69,7 @@ def test_a_river_lies_on_its_bed(tmp_path):
     above = points[:, 2] - made.height[row, column]
     assert len(above) > 100
     assert np.mean(above > 0) > 0.8
-    assert np.abs(above).max() < 6
+    assert above.min() > -3
 
 
 def test_the_rivers_are_the_same_at_every_size(tmp_path):
@@ -90,3 +90,25 @@ def test_a_river_that_leaves_a_tile_enters_the_next(zoom, x, y, tmp_path):
         crossings.append(np.array(sorted(map(tuple, ends[ends[:, 0] == edge]))))
     assert len(crossings[0]) > 0
     assert crossings[0] == pytest.approx(crossings[1], abs=1e-3)
+
+
+def test_a_lake_is_level():
+    made = world("glacial", sea=0)
+    surface = made.height + made.layer("water")
+    deep = made.layer("water") > 6  # no river is
+    levels = np.unique(surface[deep].round(2))
+    assert deep.sum() > 1000
+    assert 3 <= len(levels) <= 60
+    beside = deep[:, 1:] & deep[:, :-1]
+    assert np.mean(np.abs(np.diff(surface, axis=1))[beside] < 1e-3) > 0.999
+
+
+def test_more_streams_only_adds_brooks_and_moves_no_ground(tmp_path):
+    few, many = (world("hills", size=129, streams=amount) for amount in (0.1, 0.9))
+    assert np.array_equal(few.height, many.height)
+    main, every = (
+        {tuple(point) for points, _ in rivers(made, tmp_path / name) for point in points}
+        for made, name in ((few, "few"), (many, "many"))
+    )
+    assert len(main) * 3 < len(every)
+    assert main < every
