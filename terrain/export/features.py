@@ -2,9 +2,8 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from itertools import pairwise
 from typing import Any
-
-import numpy as np
 
 from terrain.export.catalogue import Export
 from terrain.export.places import Frame
@@ -35,9 +34,7 @@ def _as_geojson(feature: Feature, frame: Frame) -> dict[str, Any]:
         lists = [_wound(ring, anticlockwise=not number) for number, ring in enumerate(lists)]
     coordinates = {"Point": lists[0][0], "LineString": lists[0], "Polygon": lists}
     properties = {
-        key: np.round(value, DECIMALS).tolist() if isinstance(value, float | list) else value
-        for key, value in feature.properties.items()
-        if value is not None
+        key: _rounded(value) for key, value in feature.properties.items() if value is not None
     }
     return {
         "type": "Feature",
@@ -46,10 +43,19 @@ def _as_geojson(feature: Feature, frame: Frame) -> dict[str, Any]:
     }
 
 
+def _rounded(value: Any) -> Any:
+    if isinstance(value, list):
+        return list(map(_rounded, value))
+    return round(value, DECIMALS) if isinstance(value, float) else value
+
+
 def _wound(ring: list[list[float]], *, anticlockwise: bool) -> list[list[float]]:
     """GeoJSON's outlines run anticlockwise, and its holes clockwise."""
-    x, y, _ = (np.array(ring) - ring[0]).T
-    return ring if (x[:-1] @ y[1:] > x[1:] @ y[:-1]) == anticlockwise else ring[::-1]
+    west, north, _ = ring[0]
+    area = sum(
+        (a[0] - west) * (b[1] - north) - (b[0] - west) * (a[1] - north) for a, b in pairwise(ring)
+    )
+    return ring if (area > 0) == anticlockwise else ring[::-1]
 
 
 def _write(region: Region, folder: Folder) -> dict[str, Any]:

@@ -51,7 +51,9 @@ def rivers(region: Region, bounds: Bounds) -> Iterator[Feature]:
                 "area": float(reaches.share[stem[-1]]) * region.recipe.extent**2,
             }
             within = ((start[stem] >= first) & (start[stem] < last - SPARE * step)).all(axis=1)
-            if name := river_name(region, reaches, stem[::-1][within[::-1].argmax()]):
+            if within.any() and (
+                name := river_name(region, reaches, stem[within.nonzero()[0][-1]])
+            ):
                 properties["name"] = name
             yield Feature("river", "LineString", [line], properties)
 

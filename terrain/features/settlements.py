@@ -48,12 +48,17 @@ def roads(region: Region, bounds: Bounds) -> Iterator[Feature]:
 def bridges(region: Region, bounds: Bounds) -> Iterator[Feature]:
     """The whole deck of each, from bank to bank."""
     works, box, scale = _within(region, bounds)
-    for road in works.roads:
-        for start, stop in runs_of(road.bridged):
-            deck = road.line[start : stop + 1]
-            if _segments_in(deck, box).any():
-                properties = {"width": road.width, "length": float(chainage(deck)[-1])}
-                yield Feature("bridge", "LineString", [deck * scale], properties)
+    decks = [
+        (road.line[start : stop + 1], road.width)
+        for road in works.roads
+        for start, stop in runs_of(road.bridged)
+    ]
+    for town in works.towns:
+        decks += [(deck, layouts.STREET_WIDTH) for deck in _layout(region, town).bridges]
+    for deck, width in decks:
+        if _segments_in(deck, box).any():
+            properties = {"width": width, "length": float(chainage(deck)[-1])}
+            yield Feature("bridge", "LineString", [deck * scale], properties)
 
 
 def streets(region: Region, bounds: Bounds) -> Iterator[Feature]:

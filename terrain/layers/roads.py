@@ -12,7 +12,7 @@ from terrain.draw.relief import Pixels, painted
 from terrain.land.fitting import streets
 from terrain.land.fitting.borders import CLEAR
 from terrain.land.fitting.earthworks import Works
-from terrain.land.fitting.lines import HALF, REACH, Array, Box, joined, segments_of, touching
+from terrain.land.fitting.lines import HALF, REACH, Array, Box, joined, segments_of
 from terrain.land.fitting.plan import Plan
 from terrain.land.fitting.streets import Layout
 from terrain.land.fitting.strokes import strokes
@@ -124,14 +124,17 @@ def _marks(view: View, region: Region) -> Array:
 
 
 def _paint_bridges(pixels: Pixels, view: View, light: bool) -> None:
-    decks = touching(
-        view.roads(bridged=True),
-        Box(-np.inf, view.south[0], np.inf, view.south[-1]).grown(3 * view.spacing),
-    )
+    of_streets = (deck for layout in view.layouts for deck in layout.bridges)
+    tables = [segments_of(deck, streets.STREET_WIDTH / 2) for deck in of_streets]
+    decks = joined((view.roads(bridged=True), *tables))
     if len(decks):
         if light:
             rim = view.cover(decks, LEAST_HALF_WIDTH, max(CASING, 0.6 / view.spacing))
-            painted(pixels, PARAPET, rim * (1 - view.cover(view.roads(), LEAST_HALF_WIDTH)))
+            painted(
+                pixels,
+                PARAPET,
+                rim * (1 - view.cover(joined((view.roads(), view.streets())), LEAST_HALF_WIDTH)),
+            )
         painted(pixels, DECK, view.cover(decks, LEAST_HALF_WIDTH))
 
 

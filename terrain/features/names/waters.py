@@ -1,12 +1,14 @@
 """The names of main rivers and of lakes."""
 
+from collections import Counter, defaultdict
 from typing import NamedTuple
 
 import numpy as np
 
 from terrain.features.feature import Tracing
 from terrain.features.names.namer import Namer
-from terrain.features.squares import HOME, Square, bounds_of, once_for, original
+from terrain.features.squares import HOME, Square, bounds_of, once_for
+from terrain.land.fitting.lines import nearest, segments_of
 from terrain.land.quadtree.grid import Axis, Grid
 from terrain.land.water.reaches import FLOWING, Places, Reaches, main_sources
 from terrain.layers.survey import survey
@@ -15,24 +17,25 @@ from terrain.region import Region
 
 MAIN_RIVER = 0.006  # of a square drains through the least river that is named
 FEWEST_RIVERS = 3  # are named in a square, however small
+BESIDE_PATH = 0.015  # of a square's side; a river this near a drawn path runs along it
 LAKE_CELLS = 256  # across the grid on which the home square's lakes are ranked
 PROBE_STEPS = 2**20  # across a square; an edit's place is rounded to these
 Node = tuple[float, ...]  # a row and column of the reaches' level, which are exact
 
 
 class Stems(NamedTuple):
-    """The rivers of one square, each followed upstream along its largest inflow."""
+    """The rivers of one square, each followed upstream along its largest inflow to its head."""
 
-    head_of: dict[Node, Node]  # for each node in or near the square, the highest that is
+    head_of: dict[Node, Node]  # for each node in the square
     shares: dict[Node, float]  # for each head, the most that its river drains within the square
-    cells: tuple[int, int]  # rows and columns in a square
+    beyond: dict[Node, dict[Square, Node]]  # and one of its nodes in each other square nearby
     cell: float  # metres
 
 
 def river_name(region: Region, reaches: Reaches, node: int) -> str | None:
     """Of the river at a node, whose reaches are those of a `Tracing`."""
     cells = _cells(region, reaches)
-    place = tuple(_absolute(region, reaches, cells)[node].tolist())
+    place = tuple(_absolute(region, reaches._replace(place=reaches.place[node]), cells).tolist())
     square = _square_of(place, cells)
     head = once_for(_stems, region, square).head_of.get(place)
     return once_for(_river_names, region, square).get(head) if head else None
@@ -68,77 +71,43 @@ def _stems(region: Region, square: Square) -> Stems:
     is_own = (places // cells == square[::-1]).all(axis=1) & (reaches.mouth == FLOWING)
     greatest = np.zeros(len(head))
     np.maximum.at(greatest, head[is_own], reaches.share[is_own])
-    nodes = list(map(tuple, places.tolist()))
+    nodes, beyond = list(map(tuple, places.tolist())), defaultdict[Node, dict[Square, Node]](dict)
     head_of = {nodes[each]: nodes[head[each]] for each in np.flatnonzero(is_own).tolist()}
     shares = {nodes[each]: float(greatest[each]) for each in np.flatnonzero(greatest).tolist()}
-    return Stems(head_of, shares, cells, reaches.cell)
+    for each in np.flatnonzero(~is_own & (greatest[head] > 0) & (reaches.mouth == FLOWING)):
+        beyond[nodes[head[each]]][_square_of(nodes[each], cells)] = nodes[each]
+    return Stems(head_of, shares, dict(beyond), reaches.cell)
 
 
 def _river_names(region: Region, square: Square) -> dict[Node, str]:
-    stems, namer, names = once_for(_stems, region, square), Namer(region.recipe), {}
-    ranked = sorted(stems.shares, key=lambda head: (-stems.shares[head], head))
-    main = [
-        head
-        for at, head in enumerate(ranked)
-        if at < FEWEST_RIVERS or stems.shares[head] > MAIN_RIVER
-    ]
-    sources = {head: _source(region, stems, head) for head in main}
-    given = once_for(_drawn_rivers, region, HOME)
-    listed = once_for(_listed_rivers, region, HOME) if namer.has_list else {}
-    for head in ranked:
-        source = sources.get(head, head)
-        if name := given.get(source) or listed.get(source):
-            names[head] = name
-        elif head in sources:
-            names[head] = namer.name("river", source)
+    """By head. A river keeps the name that it has in a square nearer home."""
+    stems, namer = once_for(_stems, region, square), Namer(region.recipe)
+    names, made = _drawn_rivers(region, stems), 0
+    for number, head in enumerate(sorted(stems.shares, key=lambda at: (-stems.shares[at], at))):
+        if head in names or (number >= FEWEST_RIVERS and stems.shares[head] < MAIN_RIVER):
+            continue
+        for other, node in sorted(stems.beyond.get(head, {}).items()):
+            if sum(map(abs, other)) < sum(map(abs, square)):
+                theirs = once_for(_stems, region, other).head_of.get(node, ())
+                if name := once_for(_river_names, region, other).get(theirs):
+                    names[head] = name
+        if head not in names:
+            rank, made = made if square == HOME else None, made + 1
+            names[head] = namer.name("river", head, rank=rank, taken=names.values())
     return names
 
 
-def _source(region: Region, stems: Stems, head: Node) -> Node:
-    """Where a river rises, however many squares upstream."""
-    seen = set()
-    while head not in seen:
-        seen.add(head)
-        square = original(region, _square_of(head, stems.cells))
-        head = once_for(_stems, region, square).head_of.get(head, head)
-    return head
-
-
-def _listed_rivers(region: Region, square: Square) -> dict[Node, str]:
-    """The home square's main rivers take the user's names, and keep them beyond it."""
-    stems, namer = once_for(_stems, region, square), Namer(region.recipe)
-    ranked = sorted(stems.shares, key=lambda head: (-stems.shares[head], head))
-    main = [
-        head
-        for at, head in enumerate(ranked)
-        if at < FEWEST_RIVERS or stems.shares[head] > MAIN_RIVER
-    ]
-    sources = dict.fromkeys(_source(region, stems, head) for head in main)
-    return {each: namer.name("river", each, rank=rank) for rank, each in enumerate(sources)}
-
-
-def _drawn_rivers(region: Region, square: Square) -> dict[Node, str]:
+def _drawn_rivers(region: Region, stems: Stems) -> dict[Node, str]:
     """A named river edit gives its name to the river that runs along most of its path."""
-    names, home = {}, once_for(_stems, region, square)
+    names, heads = {}, list(stems.head_of.values())
+    nodes = np.array(list(stems.head_of)).reshape(-1, 2)[:, ::-1] * stems.cell
     for edit in region.recipe.edit or ():
         if isinstance(edit, Line) and edit.kind == "river" and edit.name:
-            path = np.array(edit.path)[:, ::-1] / home.cell
-            path = np.vstack((path, (path[1:] + path[:-1]) / 2))[:: len(path) // 16 + 1]
-            votes = [each for place in path if (each := _river_near(region, home, place))]
-            if votes:
-                names[max(votes, key=votes.count)] = edit.name
+            course = segments_of(np.pad(np.array(edit.path), ((0, 0), (0, 1))), edit.width / 2)
+            near = nearest(nodes, course, region.recipe.extent * BESIDE_PATH).clearance < np.inf
+            votes = Counter(heads[each] for each in np.flatnonzero(near).tolist())
+            names |= {head: edit.name for head, _ in votes.most_common(1)}
     return names
-
-
-def _river_near(region: Region, home: Stems, place: Places) -> Node | None:
-    """The source of the greatest of the rivers that pass nearest."""
-    stems = once_for(_stems, region, original(region, _square_of(tuple(place), home.cells)))
-    if not stems.head_of:
-        return None
-    away = np.abs(np.array(list(stems.head_of)) - place).sum(axis=1)
-    heads = list(stems.head_of.values())
-    near = [heads[each] for each in np.flatnonzero(away < away.min() + max(home.cells) / 128)]
-    return _source(region, stems, max(near, key=stems.shares.__getitem__))
 
 
 def _lake_names(region: Region, square: Square) -> dict[float, str]:

@@ -1,5 +1,7 @@
 """From a way of grid points to a road's line: curves, open hairpins and square crossings."""
 
+from collections.abc import Callable
+
 import numpy as np
 
 from terrain.compiled import kernel
@@ -16,9 +18,9 @@ from terrain.land.fitting.lines import (
     to_the_right,
 )
 
-STEPS_PER_CELL, SHORTEST_STEP, LONGEST_STEP = 5, 2.5, 10.0  # the last two in metres
+STEPS_PER_CELL, SHORTEST_STEP, LONGEST_STEP = 4, 2.5, 10.0  # the last two in metres
 CURVE_PASSES = 12  # on points half a cell apart; it rounds corners over about a cell
-ROUNDS = 9
+ROUNDS, SETTLED = 6, 0.4  # of pushing; and the metres of push that are not worth another
 HAIRPIN_GAP = 7.0  # metres between the beds of a hairpin's legs
 BERTH = 5.5  # metres that a bed keeps from a river or another road, unless it crosses
 PULL_STEPS = 10  # on each side of a place that the line must pass
@@ -28,12 +30,25 @@ def step_for(cell: float) -> float:
     return min(max(cell / STEPS_PER_CELL, SHORTEST_STEP), LONGEST_STEP)
 
 
-def aligned(points: Array, cell: float, half_bed: float, obstacles: Array, via: Array) -> Array:
-    """It keeps the ends of `points`, and passes each place of `via`, which is among them."""
+def aligned(
+    points: Array,
+    cell: float,
+    half_bed: float,
+    obstacles: Array,
+    via: Array,
+    sway: Callable[[Array], Array],
+) -> Array:
+    """It keeps the ends of `points`, and passes each place of `via`, which is among them.
+
+    `sway` gives the metres by which places on the line drift to the right.
+    """
     origin, step = points[0], step_for(cell)
     line = resampled(points - origin, cell / 2)
     once = smoothed(line, CURVE_PASSES)
     line = once + smoothed(line - once, CURVE_PASSES)  # gives back what a blur cuts off a bend
+    drift = sway(line + origin)
+    drift[[0, -1]] = 0
+    line += to_the_right(headings(line)) * smoothed(drift, CURVE_PASSES)[:, None]
     line = smoothed(resampled(smoothed(line, 1), step), 4)
 
     marks = chainage(points)
@@ -45,7 +60,7 @@ def aligned(points: Array, cell: float, half_bed: float, obstacles: Array, via: 
         if len(obstacles):
             push += _sidestep(line + origin, obstacles, berth)
         push[[0, -1]] = 0
-        if not (len(via) or push.any()):
+        if not len(via) and np.abs(push).max() < SETTLED:
             break
         line = resampled(smoothed(line + smoothed(push, 3), 1), step)
         _pull(line, via - origin, shares)
@@ -92,8 +107,23 @@ def _spread(line: Array, gap: float, step: float) -> Array:
                     push[point, 0] += east * way
                     push[point, 1] += south * way
                     counts[point] += 1
-            j += max(1, int((apart - gap) / (2 * step)))
+            j += max(1, int((apart - gap) / (1.3 * step)))
     for i in range(len(line)):
         for axis in range(2):
             push[i, axis] /= np.sqrt(max(counts[i], 1.0))
     return push
+
+
+@kernel
+def worst_overlap(line: Array, gap: float, step: float) -> float:
+    """The greatest difference in height between two stretches that lie closer than `gap`."""
+    worst, half_circle = 0.0, int(1.6 * gap / step) + 2
+    for i in range(len(line)):
+        j = i + half_circle
+        while j < len(line):
+            east, south = line[j, 0] - line[i, 0], line[j, 1] - line[i, 1]
+            apart = np.sqrt(east * east + south * south)
+            if apart < gap:
+                worst = max(worst, abs(line[j, 2] - line[i, 2]))
+            j += max(1, int((apart - gap) / (1.3 * step)))
+    return worst

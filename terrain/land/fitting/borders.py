@@ -9,15 +9,17 @@ import math
 import numpy as np
 
 from terrain.land.fitting.earthworks import Road, Works
-from terrain.land.fitting.lines import Array, Box, nearest, runs_of
+from terrain.land.fitting.lines import Box, nearest, runs_of
 from terrain.land.fitting.network import GRADE, WIDTHS
 from terrain.land.fitting.roads import farthest_reach, on_coarse_points, through
 from terrain.land.fitting.site import Site, slopes, softened
 
+Ends = tuple[float, ...]  # east and south, twice
 CLEAR = 1 / 64  # of a square's side; nothing but a crossing changes the heights this near a border
-HINTERLAND = 2.5  # strips of dry land that a crossing needs on each side
+CORNER = 3.2  # strips from a corner to the nearest crossing, whose corridor is 1.5 to each side
 APART = 2.4  # spacings of the towns between two crossings
 WIDTH = WIDTHS["town"]
+LAKE = 50.0  # the slope that is as bad as a lake
 CLIMB = 0.2  # the slope that is as bad as crossing at the height of the highest peak
 
 
@@ -27,19 +29,29 @@ def strip(site: Site) -> float:
     return site.square.span * CLEAR + farthest_reach(cell) + 2 * cell + WIDTH
 
 
-def crossings(site: Site, square: Box, is_west: bool, towns: int) -> tuple[Array, ...]:
-    """The two ends of each road across a square's west or north border."""
-    depth, level = strip(site), site.level_for(site.ground.extent / 300)
+def border_reach(site: Site, square: Box, is_west: bool) -> Box:
+    """What the roads across a square's west or north border may change."""
+    across, along = 2 * strip(site), site.square.span * CLEAR
     west, north, east, south = square
+    if is_west:
+        return Box(west - across, north + along, west + across, south - along)
+    return Box(west + along, north - across, east - along, north + across)
+
+
+def crossings(site: Site, square: Box, is_west: bool, towns: int) -> tuple[Ends, ...]:
+    """The two ends of each road across a square's west or north border."""
+    depth, (west, north, east, south) = strip(site), square
     border = Box(west, north, west, south) if is_west else Box(west, north, east, north)
-    window = site.window(level, border.grown(HINTERLAND * depth))
+    # Only the strip itself is read closely, since the next square may not be wanted at all.
+    window = site.window(site.level, border.grown(depth))
     ground, water = site.land(window)
     cost = softened(slopes(ground)) + ground.values * np.float32(
         CLIMB / max(site.surface.highest, 1)
     )
-    cost = np.where(ground.values > water, cost, np.inf).astype(np.float64)
+    cost = np.where(ground.values > water, cost, np.where(ground.values > 0, LAKE, np.inf))
     along, first, last = (ground.south, north, south) if is_west else (ground.east, west, east)
-    cost = np.cumsum(cost if is_west else cost.T, axis=1)[:, -1]
+    across = (cost if is_west else cost.T).astype(np.float64)
+    cost = np.cumsum(across, axis=1)[:, -1] + np.where(across[:, [0, -1]] < LAKE, 0, np.inf).max(1)
 
     ends = np.empty((len(along), 2, 2))
     ends[:, :, int(is_west)] = along[:, None]
@@ -48,29 +60,34 @@ def crossings(site: Site, square: Box, is_west: bool, towns: int) -> tuple[Array
     for side in range(2):
         cost += np.isfinite(nearest(ends[:, side], channels, 25).clearance) * 1e3
 
-    is_open = (cost < np.inf) & (along > first + 2.5 * depth) & (along < last - 2.5 * depth)
+    is_land = (across < np.inf).all(axis=1)
+    is_open = is_land & (along > first + CORNER * depth) & (along < last - CORNER * depth)
     apart = max(APART * square.span / math.sqrt(towns), 10 * depth)
     chosen = []
     for start, stop in runs_of(is_open):
         count = max(1, round((stop - start) * ground.cell / apart))
         for part in np.array_split(np.arange(start, stop), count):
             middle = part[len(part) // 5 : len(part) - len(part) // 5]
-            chosen += [int(middle[cost[middle].argmin()])] * (len(part) * ground.cell > 2 * depth)
-    return tuple(ends[chosen])
+            best = int(middle[cost[middle].argmin()])
+            if cost[best] < np.inf and len(part) * ground.cell > 2 * depth:
+                chosen.append(best)
+    return tuple(map(tuple, ends[chosen].reshape(-1, 4).tolist()))
 
 
-def crossing_reach(site: Site, ends: Array) -> Box:
+def crossing_reach(site: Site, ends: Ends) -> Box:
     return _corridor(site, ends).grown(farthest_reach(site.cell(site.level)) + 2 * WIDTH)
 
 
-def plan_crossing(site: Site, ends: Array, works: Works) -> Road | None:
+def plan_crossing(site: Site, ends: Ends, works: Works) -> Road | None:
     survey = site.survey(on_coarse_points(site.window(site.level, crossing_reach(site, ends))))
-    draft = through(site, survey, works, ends, WIDTH, GRADE, _corridor(site, ends))
+    draft = through(
+        site, survey, works, np.reshape(ends, (2, 2)), WIDTH, GRADE, _corridor(site, ends)
+    )
     return draft.road if draft is not None and draft.is_sound else None
 
 
-def _corridor(site: Site, ends: Array) -> Box:
-    west, north, east, south = Box.round(ends)
+def _corridor(site: Site, ends: Ends) -> Box:
+    west, north, east, south = ends
     room = 1.5 * strip(site)
     if north == south:
         return Box(west, north - room, east, south + room)

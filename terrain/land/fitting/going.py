@@ -8,7 +8,7 @@ import numpy as np
 from terrain.arrays import Floats
 from terrain.land.curves import smoothstep
 from terrain.land.fitting.earthworks import Works
-from terrain.land.fitting.lines import HALF, REACH, Array, Box, distances, joined
+from terrain.land.fitting.lines import HALF, REACH, Array, Box, chainage, distances, joined
 from terrain.land.fitting.search import Cells, cheapest_way
 from terrain.land.fitting.site import Patch, Site, Survey, dilated, slopes, softened
 from terrain.land.fitting.strokes import strokes
@@ -22,8 +22,8 @@ SHORE, LAKE, SEA = 1.5, 25.0, 60.0
 ROADSIDE = 14.0  # beside a road that is there already
 CAUSEWAY = 1.5  # metres above standing water at which a way crosses it
 COARSER = 4  # cells of the fine grid in one of the coarse
-CORRIDOR = 3  # coarse cells on each side of the coarse way
-COARSE_STEP, FINE_STEP = 3, 5  # the longest, in cells
+CORRIDOR, NARROWEST = 2, 130.0  # on each side of the coarse way: in its cells, and in metres
+COARSE_STEP, FINE_STEP = 4, 5  # the longest, in cells
 
 
 class Way(NamedTuple):
@@ -65,27 +65,44 @@ class Going:
 
     def avoid(self, beds: Array) -> None:
         """Later ways leave these roads squarely, and cross them only if they must."""
-        if len(beds):
-            beds = beds.copy()
-            beds[:, REACH] = self.ground.cell * 0.8
-            self._toll[strokes(beds, self.ground.east, self.ground.south).samples] += ROADSIDE
+        if not len(beds):
+            return
+        beds, ground = beds.copy(), self.ground
+        beds[:, REACH] = ground.cell * 0.8
+        box = Box.round(beds).grown(3 * ground.cell + float(beds[:, HALF].max()))
+        rows, columns = (slice(*ends) for ends in ground.cells(np.reshape(box, (2, 2))))
+        laid = strokes(beds, ground.east[columns], ground.south[rows])
+        self._toll[rows, columns][laid.samples] += ROADSIDE
 
     def confine(self, allowed: np.ndarray) -> None:
         self._toll[~allowed] = np.inf
         self._coarse_toll[~_thinned(allowed)] = np.inf
 
-    def way(self, starts: Array, ends: Array, aim: Array, grade: float, box: Box) -> Way | None:
-        """An end costs at least its distance from `aim`. The way stays in the box."""
+    def way(
+        self,
+        starts: Array,
+        ends: Array,
+        aim: Array,
+        grade: float,
+        box: Box,
+        longest: float = np.inf,
+    ) -> Way | None:
+        """An end costs at least its distance from `aim`. The way stays in the box, and with the
+        costs of its start and end, it is at most `longest` metres."""
         (top, bottom), (left, right) = self.coarse.cells(np.reshape(box, (2, 2)))
         part = slice(top, bottom + 1), slice(left, right + 1)
         toll = self._coarse_toll[part]
-        cells, *_ = _searched(self.coarse, part, toll, starts, ends, aim, grade, COARSE_STEP)
+        cells, start, end, _ = _searched(
+            self.coarse, part, toll, starts, ends, aim, grade, COARSE_STEP
+        )
         if not len(cells):
+            return None
+        if chainage(cells)[-1] * self.coarse.cell + starts[start, 3] + ends[end, 3] > longest:
             return None
 
         on_way = np.zeros(toll.shape, bool)
         on_way[*cells.T] = True
-        corridor = dilated(on_way, CORRIDOR)
+        corridor = dilated(on_way, max(CORRIDOR, round(NARROWEST / self.coarse.cell)))
         rows, columns = (np.flatnonzero(corridor.any(axis=axis)) for axis in (1, 0))
         corridor = corridor[rows[0] : rows[-1] + 1, columns[0] : columns[-1] + 1]
         part = tuple(  # type: ignore[assignment]

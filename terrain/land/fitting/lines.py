@@ -69,9 +69,10 @@ def chainage(line: Array) -> Array:
 
 def at_chainage(line: Array, along: Array, wanted: Array) -> Array:
     """The rows of `line`, interpolated. `np.interp` may fuse a multiply with an add."""
-    first = (np.searchsorted(along, wanted, "right") - 1).clip(0, len(along) - 2)
-    share = (wanted - along[first]) / np.maximum(along[first + 1] - along[first], 1e-9)
-    places: Array = line[first] + (line[first + 1] - line[first]) * share.clip(0, 1)[:, None]
+    first = np.searchsorted(along[1:-1], wanted, "right")
+    before, start = along[first], line.take(first, axis=0)
+    share = np.minimum((wanted - before) / np.maximum(along[first + 1] - before, 1e-9), 1)
+    places: Array = start + (line.take(first + 1, axis=0) - start) * share[:, None]
     return places
 
 
@@ -86,10 +87,9 @@ def resampled(line: Array, step: float) -> Array:
 
 def smoothed(values: Array, passes: int) -> Array:
     """A 1-2-1 blur along the first axis that keeps both ends."""
-    values = values.copy()
-    for _ in range(passes):
-        values[1:-1] = ((values[:-2] + values[2:]) + values[1:-1] * 2) * 0.25
-    return values
+    rows = np.array(values, np.float64, order="C")
+    _smooth(rows.reshape(len(rows), -1), passes)
+    return rows
 
 
 def headings(line: Array) -> Array:
@@ -101,12 +101,14 @@ def headings(line: Array) -> Array:
 
 
 def to_the_right(heading: Array) -> Array:
-    return np.stack((-heading[..., 1], heading[..., 0]), axis=-1)
+    right: Array = heading[..., ::-1] * (-1, 1)
+    return right
 
 
 def runs_of(mask: Mask) -> list[tuple[int, int]]:
     """The start and stop of each run of True."""
-    edges = np.flatnonzero(np.diff(mask, prepend=False, append=False)).tolist()
+    closed = np.concatenate(([False], mask, [False]))
+    edges = (closed[1:] != closed[:-1]).nonzero()[0].tolist()
     return list(zip(edges[::2], edges[1::2], strict=True))
 
 
@@ -158,6 +160,16 @@ def foot(segments: Array, number: int, east: float, south: float) -> tuple[float
     share = min(max((x * run_x + y * run_y) / (run_x * run_x + run_y * run_y + 1e-12), 0.0), 1.0)
     x, y = x - share * run_x, y - share * run_y
     return share, x * x + y * y
+
+
+@kernel
+def _smooth(rows: Array, passes: int) -> None:
+    for _ in range(passes):
+        for axis in range(rows.shape[1]):
+            before = rows[0, axis]
+            for at in range(1, len(rows) - 1):
+                own = rows[at, axis]
+                before, rows[at, axis] = own, (before + rows[at + 1, axis] + own * 2) * 0.25
 
 
 @kernel

@@ -3,6 +3,7 @@ there, so they share stretches and meet only at junctions."""
 
 import heapq
 from functools import partial
+from itertools import product
 from typing import NamedTuple
 
 import numpy as np
@@ -28,7 +29,8 @@ TRACK_GRADES = (0.14, 0.2, 0.35, 1.0)  # allowed in turn to a road that cannot b
 WIDTHS = {"hamlet": 3.5, "village": 4.5, "town": 5.5, "city": 6.5, "capital": 7.0}
 SHORT_CUT = 1.55  # joined towns get another road if theirs is this much longer than the crow flies
 WORTHWHILE = 0.72  # and if the new way is no more than this share of the old
-DEAREST = 6.0  # times the crow's flight; no short cut is built at a higher cost
+DEAREST = 3.0  # times the old way's length; no short cut is built at a higher cost
+LONGEST_BRIDGE = 120.0  # metres over standing water, on top of two cells
 DETOUR, LEAST_DETOUR = 0.45, 14  # how far a way may stray: beside the crow's flight, and in cells
 MOST_STRETCHES = 4  # to join one pair, when other roads lie between them
 
@@ -49,6 +51,7 @@ class Network:
         self._along: list[Array] = []
         self._open: list[Mask] = []  # where a junction may be made
         self._junctions: list[list[tuple[int, int, int]]] = []  # own vertex, other line, its vertex
+        self._joined_to: list[int] = []
         self._roads: dict[int, Road] = {}
         for road in works.roads:
             self._tie_to_roads(self._add_road(road))
@@ -62,23 +65,35 @@ class Network:
         ground = self._going.ground
         islands = _islands(self._going.is_sea, np.column_stack(ground.cells(places)))
         pairs = neighbours(places, islands)
-        for done, (a, b) in enumerate(pairs):
-            report("Building roads", done / len(pairs))
+        for done, (is_last_resort, (a, b)) in enumerate(product((False, True), pairs)):
+            report("Building roads", min(done / len(pairs), 1))
             widths = sorted((stops[a].width, stops[b].width))
-            self._join_pair(lines[a], lines[b], round(2 * widths[0] + widths[1]) / 3)
+            width = round(2 * widths[0] + widths[1]) / 3
+            if not (is_last_resort and self._group(lines[a]) == self._group(lines[b])):
+                self._join_pair(lines[a], lines[b], width, is_last_resort)
 
-    def _join_pair(self, a: int, b: int, width: float) -> None:
+    def _join_pair(self, a: int, b: int, width: float, is_last_resort: bool) -> None:
+        """As a last resort a road may go anywhere in the square, and be a steep track."""
         origin, aim = self._lines[a][0], self._lines[b][0]
         flight = float(distances(origin, aim))
-        for _ in range(MOST_STRETCHES):
-            from_a, from_b = self._distances(a), self._distances(b)
-            old = float(from_a[b][0])
-            if old <= SHORT_CUT * flight:
+        margin = DETOUR * flight + LEAST_DETOUR * self._going.ground.cell
+        box = Box.round(np.array((origin, aim))).grown(
+            self._inner.span if is_last_resort else margin
+        )
+        for _ in range(len(self._lines) if is_last_resort else MOST_STRETCHES):
+            from_a = self._distances(a)
+            if (old := float(from_a[b][0])) <= SHORT_CUT * flight:
                 return
-            margin = DETOUR * flight + LEAST_DETOUR * self._going.ground.cell
-            box = Box.round(np.array((origin, aim))).grown(margin)
-            starts, ends = self._termini(from_a, from_b, aim, box)
-            if (draft := self._draft(starts, ends, aim, box, width, old, flight)) is None:
+            starts, ends = self._termini(from_a, self._distances(b), aim, box)
+            draft_at = partial(self._draft, starts, ends, aim, box, width, old)
+            for grade in (GRADE, *TRACK_GRADES * is_last_resort):
+                draft = best_draft(partial(draft_at, grade))
+                if draft is None or draft.is_sound:
+                    break
+            if draft is None:
+                return
+            is_fair = draft.is_sound and draft.afloat < LONGEST_BRIDGE + 2 * draft.cell
+            if not (is_fair or is_last_resort):
                 return
             line = self._add_road(draft.road)
             start, end = starts[draft.way.start], ends[draft.way.end]
@@ -86,7 +101,7 @@ class Network:
             self._tie(line, len(draft.road.line) - 1, int(end[4]), int(end[5]))
             self.works = self.works.plus(Works(roads=(draft.road,)))
             self._going.avoid(draft.road.segments)
-            if old < np.inf or from_b[int(end[4])][int(end[5])] < np.inf:
+            if self._group(a) == self._group(b):
                 return
 
     def _termini(
@@ -107,29 +122,28 @@ class Network:
         return table[usable & is_start], table[usable & ~is_start]
 
     def _draft(
-        self, starts: Array, ends: Array, aim: Array, box: Box, width: float, old: float, far: float
+        self,
+        starts: Array,
+        ends: Array,
+        aim: Array,
+        box: Box,
+        width: float,
+        old: float,
+        grade: float,
+        slack: float,
     ) -> Draft | None:
-        survey = self._going.survey
+        """`old` is the length of the way that there is already, if any."""
+        way = self._going.way(starts, ends, aim, grade * slack, box, WORTHWHILE * old)
+        if way is None or way.cost > DEAREST * old:
+            return None
+        heights = np.array((starts[way.start, 2], ends[way.end, 2]))
+        return drafted(self._going.survey, self.works, way, heights, width, grade, starts[:0, :2])
 
-        def draft_at(grade: float, slack: float) -> Draft | None:
-            way = self._going.way(starts, ends, aim, grade * slack, box)
-            if way is None:
-                return None
-            start, end = starts[way.start], ends[way.end]
-            new = distances(way.points[1:], way.points[:-1]).cumsum()[-1] + start[3] + end[3]
-            if old < np.inf and (new > WORTHWHILE * old or way.cost > DEAREST * far):
-                return None
-            heights = np.array((start[2], end[2]))
-            return drafted(survey, self.works, way, heights, width, grade, starts[:0, :2])
-
-        draft = None
-        for grade in (GRADE, *TRACK_GRADES):
-            draft = best_draft(partial(draft_at, grade))
-            if draft is None or draft.is_sound:
-                break
-            if old < np.inf:
-                return None
-        return draft
+    def _group(self, line: int) -> int:
+        """The same for all the lines that are joined."""
+        while self._joined_to[line] != line:
+            line = self._joined_to[line]
+        return line
 
     def _distances(self, stop: int) -> list[Array]:
         """Metres by road from a stop to every vertex: Dijkstra, from junction to junction."""
@@ -150,6 +164,7 @@ class Network:
         self._along.append(along)
         self._open.append(is_open)
         self._junctions.append([])
+        self._joined_to.append(len(self._joined_to))
         return len(self._lines) - 1
 
     def _add_road(self, road: Road) -> int:
@@ -181,6 +196,7 @@ class Network:
     def _tie(self, line: int, vertex: int, other: int, theirs: int) -> None:
         self._junctions[line].append((vertex, other, theirs))
         self._junctions[other].append((theirs, line, vertex))
+        self._joined_to[self._group(line)] = self._group(other)
 
 
 def neighbours(places: Array, islands: NDArray[np.intp]) -> list[tuple[int, int]]:

@@ -1,15 +1,15 @@
 """Which pads, towns and roads lie in some bounds. Each is planned when it is first asked for."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from functools import cached_property, partial
+from functools import cached_property, lru_cache, partial
 from itertools import product
 
 import numpy as np
 
 from terrain.arrays import Floats
-from terrain.cache import CACHE, memoized
+from terrain.cache import CACHE
 from terrain.land.fitting import borders
 from terrain.land.fitting.earthworks import Road, Works
 from terrain.land.fitting.going import Going
@@ -22,6 +22,7 @@ from terrain.land.fitting.site import Site
 from terrain.land.fitting.streets import Layout, lay_out
 from terrain.land.fitting.towns import Seat, Town, plan_town, seat_of
 from terrain.land.quadtree.grid import Axis, Grid
+from terrain.land.quadtree.window import Window
 from terrain.land.shaping.shapes import SHAPES
 from terrain.land.surface import Surface
 from terrain.land.water.waters import Waters
@@ -29,6 +30,7 @@ from terrain.recipe.edits import fitting
 from terrain.recipe.ground import Ground
 from terrain.strips import for_strips
 
+RECENT_SQUARES, RECENT_TOWNS = 9, 256  # kept at hand, since each strip of a map asks again
 Square = tuple[int, int]  # squares east and south of home
 Border = tuple[Square, bool]  # a square's west border, or else its north one
 
@@ -87,10 +89,17 @@ class Plan:
         if town.repeat is not None:
             first, east, south = town.repeat
             return self.layout(first).moved(east, south)
+        return self._recent_layouts(town)
+
+    @cached_property
+    def _recent_layouts(self) -> Callable[[Town], Layout]:
+        return lru_cache(RECENT_TOWNS)(self._layout)
+
+    def _layout(self, town: Town) -> Layout:
         works = self._unwrapped(town.box)
         # After the cache has dropped it, a town is planned again, as an equal but another object.
         town = next(each for each in works.towns if each.seat == town.seat)
-        return memoized(lay_out, self.site, town, works)
+        return self.site.once(lay_out, town, works)
 
     def edited(self, box: Box) -> Works:
         """What the edits build in a box."""
@@ -119,10 +128,17 @@ class Plan:
         """A square's own towns, the greatest first, and the roads between them."""
         if not self.count or (square != (0, 0) and not self.is_endless):
             return Works()
+        return self._recent_squares(square)
+
+    @cached_property
+    def _recent_squares(self) -> Callable[[Square], Works]:
+        return lru_cache(RECENT_SQUARES)(self._settled)
+
+    def _settled(self, square: Square) -> Works:
         box = self.box_of(square)
         crossings = [each for border in self._borders(square) for each in self._crossing(*border)]
         given = self.edited(box).plus(Works(roads=tuple(crossings)))
-        return memoized(_settle, self.site, box, self._inner(square), self.count, *given)
+        return self.site.once(_settle, box, self._inner(square), self.count, *given)
 
     @cached_property
     def is_endless(self) -> bool:
@@ -176,16 +192,13 @@ class Plan:
         site, own = self.site, self.box_of(square)
         if site.ground.wrap and square != (0, 0):
             return Works(roads=self._crossing((0, 0), is_west)).moved(own.west, own.north).roads
-        border = own._replace(east=own.west) if is_west else own._replace(south=own.north)
-        if box is not None and not border.grown(2 * borders.strip(site)).meets(box):
+        if box is not None and not borders.border_reach(site, own, is_west).meets(box):
             return ()
         roads = []
-        for ends in memoized(borders.crossings, site, own, is_west, self.count):
+        for ends in site.once(borders.crossings, own, is_west, self.count):
             reach = borders.crossing_reach(site, ends)
             if box is None or reach.meets(box):
-                works = self.edited(reach)
-                key = borders.plan_crossing, site, ends.tobytes(), works
-                roads.append(CACHE.get(key, partial(borders.plan_crossing, site, ends, works)))
+                roads.append(site.once(borders.plan_crossing, ends, self.edited(reach)))
         return tuple(road for road in roads if road is not None)
 
     @cached_property
@@ -201,12 +214,12 @@ class Plan:
         return [each for each in np.flatnonzero(meets).tolist() if type(self.edits[each]) is kind]
 
     def _pad(self, number: int) -> Pad:
-        return memoized(plan_pad, self.site, self.edits[number])  # type: ignore[arg-type]
+        return self.site.once(plan_pad, self.edits[number])  # type: ignore[arg-type]
 
     def _town(self, number: int) -> Town:
         box = Box(*self._reaches[number])
         pads = Works(tuple(map(self._pad, self._near(box, fitting.Flatten)))).near(box)
-        return memoized(_own_town, self.site, seat_of(self.edits[number]), pads)  # type: ignore[arg-type]
+        return self.site.once(_own_town, seat_of(self.edits[number]), pads)  # type: ignore[arg-type]
 
     def _roads(self, numbers: list[int]) -> tuple[Road, ...]:
         """A road needs the earlier ones that it may meet, and those need theirs."""
@@ -224,7 +237,7 @@ class Plan:
                 tuple(map(self._town, self._near(box, fitting.Town))),
                 tuple(built[each] for each in earlier[number]),
             )
-            built[number] = memoized(plan_road, self.site, self.edits[number], works.near(box))  # type: ignore[arg-type]
+            built[number] = self.site.once(plan_road, self.edits[number], works.near(box))  # type: ignore[arg-type]
         return tuple(built[number] for number in numbers)
 
     @cached_property
@@ -258,6 +271,11 @@ def _own_town(site: Site, seat: Seat, pads: Works) -> Town:
     return plan_town(site, seat, survey, partial(pads.lay, survey.ground))
 
 
+def _square_town(site: Site, window: Window, seat: Seat, pads: Works) -> Town:
+    survey = site.once(Site.survey, window)
+    return plan_town(site, seat, survey, partial(pads.lay, survey.ground))
+
+
 def _settle(
     site: Site,
     square: Box,
@@ -269,15 +287,13 @@ def _settle(
 ) -> Works:
     taken = [town.seat for town in placed]
     taken += [Seat(*pad.middle, pad.box.span / 4, None, 0, "hamlet") for pad in pads]
-    seats = memoized(choose_seats, site, square, inner, count, tuple(taken))
-    survey = memoized(site.survey, on_coarse_points(site.window(site.level, square.grown(-1e-3))))
+    seats = site.once(choose_seats, square, inner, count, tuple(taken))
+    window = on_coarse_points(site.window(site.level, square.grown(-1e-3)))
+    survey = site.once(Site.survey, window)
 
-    def town_at(seat: Seat) -> Town:
-        near = Works(pads).near(seat.reach)
-        build = partial(plan_town, site, seat, survey, partial(near.lay, survey.ground))
-        return CACHE.get((plan_town, site, seat, near), build)
-
-    towns = tuple(map(town_at, seats))
+    towns = tuple(
+        site.once(_square_town, window, seat, Works(pads).near(seat.reach)) for seat in seats
+    )
     works = Works(pads, placed + towns, roads)
     going = Going(site, survey, works)
     east, south = survey.ground.east, survey.ground.south[:, None]

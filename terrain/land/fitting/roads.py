@@ -2,12 +2,14 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 
 from terrain.errors import TerrainError
-from terrain.land.fitting.alignment import aligned
+from terrain.land.curves import smoothstep
+from terrain.land.fitting.alignment import aligned, worst_overlap
 from terrain.land.fitting.earthworks import ABUTMENT, KERB, SHOULDER, Road, Works
 from terrain.land.fitting.going import CAUSEWAY, COARSER, Going, Way
 from terrain.land.fitting.lines import (
@@ -30,7 +32,7 @@ from terrain.land.quadtree.window import Window
 from terrain.recipe.edits.fitting import Road as RoadEdit
 
 # A way is sought at these shares of the grade in turn, since rounding its bends shortens it.
-SLACKS = (0.8, 0.6, 0.42)
+SLACKS = (0.82, 0.66, 0.95, 0.5)
 EASY_CUT, DEEPEST_CUT = 7.0, 25.0  # metres, on top of a share of a cell
 CUT_PER_CELL = 0.3
 HIGHEST_BANK = 9.0  # metres, on top of that share; a higher one becomes a viaduct
@@ -38,6 +40,12 @@ HEADROOM = 1.3  # metres from a river's water to the deck
 LONGEST_BRIDGE = 500.0  # metres over standing water, on top of four cells
 SHORTEST_BANK = 8.0  # metres; two bridges that are closer become one
 LEAST_REACH, REACH_PER_METRE, FARTHEST_REACH = 9.0, 3.0, 45.0  # of a bank, and for its height
+SWAY, WIDEST_SWAY, SWAY_CELLS, SWAY_SLOPE = (
+    0.6,
+    12.0,
+    7,
+    0.12,
+)  # cells, metres, cells; and where it ends
 CELLS_PER_ROAD, MOST_CELLS = 64, 1200  # along a road edit's corridor
 DETOUR, LEAST_DETOUR = 0.5, 300.0  # how far a road edit may stray: beside its longest leg, metres
 
@@ -45,7 +53,7 @@ DETOUR, LEAST_DETOUR = 0.5, 300.0  # how far a road edit may stray: beside its l
 class Draft(NamedTuple):
     road: Road
     way: Way
-    miss: float  # metres by which it fails to meet a pad, another road or its own ends
+    miss: float  # metres by which it fails to meet a pad, another road, itself or its own ends
     cut: float  # metres, at the deepest cutting or the highest pier
     afloat: float  # metres of its longest bridge over standing water
     cell: float  # of the survey, which cannot tell the ground more closely than this allows
@@ -84,7 +92,9 @@ def drafted(
     box = Box.round(way.points).grown(half_bed + farthest + 3 * cell)
     works, channels = works.near(box), touching(survey.channels, box)
     beds = touching(joined(road.segments for road in works.roads), box)
-    plan = aligned(way.points, cell, half_bed, joined((channels, beds)), via)
+    plan = aligned(
+        way.points, cell, half_bed, joined((channels, beds)), via, partial(_sway, survey)
+    )
     along, channels = chainage(plan), close_to(plan, channels, half_bed + farthest + 2 * cell)
     step, (east, south) = float(along[1]), plan.T
 
@@ -108,7 +118,8 @@ def drafted(
         return profile.fitted(np.maximum(ground, lowest))
 
     heights = profiled()
-    if _pin_own_crossings(np.column_stack((plan, heights)), along, half_bed, fixed):
+    if worst_overlap(line := np.column_stack((plan, heights)), 2 * half_bed, step):
+        _pin_own_crossings(line, along, half_bed, fixed)
         heights = profiled()
 
     is_high = heights - ground > HIGHEST_BANK + CUT_PER_CELL * cell
@@ -118,22 +129,38 @@ def drafted(
     bridged = spans[1:] | spans[:-1]
 
     depth = np.abs(heights - ground)
-    sidelong = slopes_at(survey, plan) * (half_bed + cell / 4)
+    sidelong = _slopes_at(survey, plan) * (half_bed + cell / 4)
     reach = LEAST_REACH + cell / 2 + REACH_PER_METRE * smoothed(depth + sidelong, 4)
     reach = np.minimum(np.maximum(reach[1:], reach[:-1]), farthest)
     road = Road(np.column_stack((plan, heights)), width, grade, bridged, reach, channels)
     is_fixed = np.isfinite(fixed)
+    miss = float(np.abs(heights[is_fixed] - fixed[is_fixed]).max(initial=0))
     return Draft(
         road,
         way,
-        float(np.abs(heights[is_fixed] - fixed[is_fixed]).max(initial=0)),
+        max(miss, worst_overlap(road.line, 2 * half_bed, step) - 2 * half_bed * grade),
         float((depth * np.where(spans, 0.5 * ~is_afloat, 1)).max()),
         max(((stop - start) * step for start, stop in runs_of(is_afloat)), default=0),
         cell,
     )
 
 
-def slopes_at(survey: Survey, places: Array) -> Array:
+def _sway(survey: Survey, places: Array) -> Array:
+    """On level ground nothing bends a way, and it would look ruled."""
+    cell, (east, south) = survey.ground.cell, places.T
+    # A smooth wave along each axis, whose crests fall at no regular distance along a line.
+    waves = [
+        np.abs(each / (SWAY_CELLS * cell) % 2 - 1)
+        for each in (east * 0.83 + south * 0.31, south * 0.61 - east * 0.27)
+    ]
+    freedom = 1 - smoothstep(_slopes_at(survey, places) / SWAY_SLOPE)
+    drift: Array = (
+        (smoothstep(waves[0]) - smoothstep(waves[1])) * freedom * min(SWAY * cell, WIDEST_SWAY)
+    )
+    return drift
+
+
+def _slopes_at(survey: Survey, places: Array) -> Array:
     ground, (east, south) = survey.ground, places.T
     here = ground.at(east, south)
     rises = (ground.at(east + 1, south) - here, ground.at(east, south + 1) - here)
@@ -148,19 +175,20 @@ def _meetings(plan: Array, works: Works, beds: Array, margin: float) -> Array:
     return fixed
 
 
-def _pin_own_crossings(line: Array, along: Array, half_bed: float, fixed: Array) -> bool:
+def _pin_own_crossings(line: Array, along: Array, half_bed: float, fixed: Array) -> None:
     """Where a road comes back over itself, hold both parts to one height."""
-    apart = int(8 * half_bed / along[1]) + 4 if along[1] else len(line)
-    segments, found = segments_of(line, half_bed), 0
-    for first in range(apart, len(line), 4 * apart):
-        later = line[first : first + 4 * apart]
-        earlier = nearest(later, segments[: first - apart], 0)
-        for at in np.flatnonzero(np.isfinite(earlier.clearance)).tolist():
-            other = int(distances(line[:first], later[at]).argmin())
-            if not found or abs(along[first + at] - along[found]) > 6 * half_bed:
-                height = (later[at, 2] + line[other, 2]) / 2
-            fixed[[other, first + at]], found = height, first + at
-    return bool(found)
+    segments, apart = segments_of(line, half_bed), int(3 * half_bed / along[1]) + 3
+    is_over = np.zeros(len(line), bool)
+    for first in range(apart + 1, len(line), apart):
+        later = line[first : first + apart]
+        found = nearest(later, segments[: first - apart], half_bed)
+        is_over[first : first + apart] = found.clearance < np.inf
+    for start, stop in runs_of(is_over):
+        earlier = line[: start - apart + 1]
+        beside = distances(earlier[:, None], line[start:stop]).min(axis=1) < 2 * half_bed
+        height = (line[start, 2] + line[int(beside.argmax()), 2]) / 2
+        for part in (np.arange(start, stop), np.flatnonzero(beside)):
+            fixed[part] = np.where(fixed[part] < np.inf, fixed[part], height)
 
 
 def corridor(site_extent: float, edit: RoadEdit) -> Box:

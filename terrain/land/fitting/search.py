@@ -17,8 +17,13 @@ from terrain.compiled import kernel
 Cells = NDArray[np.intp]
 CLIMB = 1.3  # added to the cost of a metre at the steepest grade allowed
 TOO_STEEP = 22.0  # and for each further multiple of that grade
+HOPELESS = 2.5  # multiples; only a step to a next neighbour may be steeper
 EARTHWORK = 0.35  # for each metre that the ground strays from a step's straight line
-BEND, HAIRPIN = 16.0, 45.0  # metres of road that a right angle, and beyond that a U-turn, is worth
+SHORT_STEP = 3.2  # cells; longer steps are tried only where the ground is steep
+GREED = 1.3  # times the distance left is the guess at its cost, since few metres cost only 1
+RECOVERY = 70.0  # metres in which a way forgets half of its last bends
+WINDING = 4.0  # how much dearer a bend is straight after a U-turn; hairpins need legs between
+BEND, HAIRPIN = 16.0, 60.0  # metres of road that a right angle, and beyond that a U-turn, is worth
 
 
 def cheapest_way(
@@ -51,6 +56,7 @@ def _steps(longest: int) -> tuple[Cells, Cells]:
     span = range(-longest, longest + 1)
     pairs = [(y, x) for y in span for x in span if math.gcd(y, x) == 1]
     pairs = [(y, x) for y, x in pairs if y * y + x * x <= longest * longest + 1]
+    pairs.sort(key=lambda pair: pair[0] ** 2 + pair[1] ** 2)
     steps = np.array([(y, x, max(abs(y), abs(x))) for y, x in pairs], np.intp)
     shares = np.arange(1, longest + 1)[:, None] / steps[:, None, 2:]
     return steps, np.rint(steps[:, None, :2] * np.minimum(shares, 1)).astype(np.intp)
@@ -75,12 +81,14 @@ def _search(
     is_done, lengths = np.zeros((rows, columns), np.bool_), np.empty(len(steps))
     for step in range(len(steps)):
         lengths[step] = np.sqrt(steps[step, 0] * steps[step, 0] + steps[step, 1] * steps[step, 1])
+    wound = np.zeros((rows, columns), np.float32)  # how far the way has turned of late
     queue = [(np.inf, -1)]
     for i in range(rows):
         for j in range(columns):
             if starts[i, j] < np.inf:
-                spent[i, j] = starts[i, j]
-                heapq.heappush(queue, (0.0, i * columns + j))
+                spent[i, j] = starts[i, j] * GREED
+                left = np.sqrt((i - aim_row) * (i - aim_row) + (j - aim_column) * (j - aim_column))
+                heapq.heappush(queue, (spent[i, j] + GREED * left * cell, i * columns + j))
 
     best, last = np.inf, -1
     while True:
@@ -91,22 +99,32 @@ def _search(
         if is_done[i, j]:
             continue
         is_done[i, j] = True
-        if spent[i, j] + ends[i, j] < best:
-            best, last = spent[i, j] + ends[i, j], point
+        if spent[i, j] + ends[i, j] * GREED < best:
+            best, last = spent[i, j] + ends[i, j] * GREED, point
         before = came_by[i, j]
+        south = heights[min(i + 1, rows - 1), j] - heights[max(i - 1, 0), j]
+        east = heights[i, min(j + 1, columns - 1)] - heights[i, max(j - 1, 0)]
+        is_gentle = south * south + east * east < (2 * cell * grade) * (2 * cell * grade)
         for step in range(len(steps)):
             down, across, count = steps[step, 0], steps[step, 1], steps[step, 2]
+            if is_gentle and lengths[step] > SHORT_STEP:
+                break
+            onward = 1 if before < 0 else down * steps[before, 0] + across * steps[before, 1]
+            if is_gentle and onward < 0:
+                continue
             y, x = i + down, j + across
             if not (0 <= y < rows and 0 <= x < columns) or is_done[y, x] or toll[y, x] == np.inf:
                 continue
             metres, rise = lengths[step] * cell, np.float64(heights[y, x]) - heights[i, j]
             steepness = abs(rise) / (metres * grade)
             price = CLIMB * min(steepness * steepness, 1.0) + TOO_STEEP * max(steepness - 1, 0.0)
-            cost = spent[i, j]
+            cost, turn = spent[i, j], 0.0
+            if steepness > HOPELESS and lengths[step] > 1.5:
+                continue
             if before >= 0:
-                straightness = down * steps[before, 0] + across * steps[before, 1]
-                turn = 1 - straightness / (lengths[step] * lengths[before])
-                cost += (BEND + cell) * np.sqrt(max(turn, 0.0)) + HAIRPIN * max(turn - 1, 0.0)
+                turn = max(1 - onward / (lengths[step] * lengths[before]), 0.0)
+                sharpness = HAIRPIN * turn * (1 + WINDING * wound[i, j])
+                cost += (BEND + cell) * np.sqrt(turn) + sharpness
             if cost + metres * (price + 1) >= spent[y, x]:
                 continue
             share = 1 / count
@@ -117,5 +135,6 @@ def _search(
             cost += metres * price
             if cost < spent[y, x]:
                 spent[y, x], came_by[y, x] = cost, step
+                wound[y, x] = (wound[i, j] + turn) * RECOVERY / (RECOVERY + metres)
                 left = np.sqrt((y - aim_row) * (y - aim_row) + (x - aim_column) * (x - aim_column))
-                heapq.heappush(queue, (cost + left * cell, y * columns + x))
+                heapq.heappush(queue, (cost + GREED * left * cell, y * columns + x))

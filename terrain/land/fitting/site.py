@@ -3,11 +3,12 @@
 import math
 from collections.abc import Callable
 from hashlib import blake2b
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar, TypeVarTuple
 
 import numpy as np
 
 from terrain.arrays import Floats
+from terrain.cache import CACHE
 from terrain.compiled import kernel
 from terrain.land.curves import blurred
 from terrain.land.fitting.lines import HALF, NO_SEGMENTS, REACH, Array, Box, touching
@@ -19,6 +20,8 @@ from terrain.land.water.reaches import FLOWING, Reaches
 from terrain.land.water.waters import Waters
 from terrain.recipe.ground import Ground
 
+T = TypeVar("T")
+Arguments = TypeVarTuple("Arguments")
 FINEST_CELL = 5.5  # metres; a road cannot turn in less
 FEWEST_CELLS, MOST_CELLS = 100, 1400  # across the home square, of the grid that towns are built on
 RIVER_DETAIL = 3  # levels below that grid at which the rivers' bends are read
@@ -45,16 +48,17 @@ class Patch(NamedTuple):
 
     def at(self, east: Array, south: Array) -> Array:
         """A B-spline, which has no creases. Past its edges a patch carries on level."""
-        east, south = np.broadcast_arrays(east, south)
+        if east.shape != south.shape:
+            east, south = np.broadcast_arrays(east, south)
         columns, rows = (east - self.west) / self.cell, (south - self.north) / self.cell
         return _spline(self.values, rows.ravel(), columns.ravel()).reshape(east.shape)
 
     def cells(self, places: Array) -> tuple[np.ndarray, np.ndarray]:
         """The row and column nearest to each place."""
         rows, columns = self.values.shape
-        row = np.rint((places[..., 1] - self.north) / self.cell).clip(0, rows - 1)
-        column = np.rint((places[..., 0] - self.west) / self.cell).clip(0, columns - 1)
-        return row.astype(np.intp), column.astype(np.intp)
+        cells = np.rint((places[..., :2] - (self.west, self.north)) / self.cell)
+        cells = np.minimum(np.maximum(cells, 0), (columns - 1, rows - 1)).astype(np.intp)
+        return cells[..., 1], cells[..., 0]
 
     def holding(self, values: Floats) -> "Patch":
         return self._replace(values=np.ascontiguousarray(values, np.float32))
@@ -73,8 +77,13 @@ class Site:
     def __init__(self, ground: Ground, surface: Surface, waters: Waters) -> None:
         self.ground, self.surface, self.waters = ground, surface, waters
         self.has_rivers = ground.has_rivers or ground.has_drawn_water
+        self._name = object()  # the cache must not search a whole world through each key
         self.square = Box(0.0, 0.0, *self._home_size())
         self.level = self.level_for(max(FINEST_CELL, ground.extent / MOST_CELLS))
+
+    def once(self, work: Callable[["Site", *Arguments], T], *arguments: *Arguments) -> T:
+        """`work(self, *arguments)`, through the cache."""
+        return CACHE.get((work, self._name, *arguments), lambda: work(self, *arguments))
 
     def cell(self, level: int) -> float:
         """Metres."""
@@ -164,8 +173,9 @@ def grid_of(window: Window) -> Grid:
 
 
 def softened(values: Floats, passes: int = 1) -> Floats:
+    values = np.pad(values, passes, "edge")
     for _ in range(passes):
-        values = blurred(np.pad(values, 1, "edge"))
+        values = blurred(values)
     return values
 
 

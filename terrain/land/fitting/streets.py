@@ -27,24 +27,26 @@ from terrain.land.fitting.lines import (
     shifted,
     to_the_right,
     touching,
+    widened,
 )
 from terrain.land.fitting.site import RIVERSIDE, Patch, Site
 from terrain.land.fitting.strokes import strokes
 from terrain.land.fitting.towns import Town
 
 # Lengths are metres.
-CELL = 1.5  # of the grid on which land is claimed
+CELL = 1.25  # of the grid on which land is claimed
 COARSER = 4  # such cells in one of the grid that says where there is room
 STREET_WIDTH, STEP = 4.0, 5.0
-BLOCK = 52.0  # between two side streets, and up to a third more
+BLOCK = 46.0, 92.0  # between the turnings off a main street, and off those; up to a third more
 SHORTEST_STREET, LONGEST_STREET = 30.0, 190.0
 CROWDED, MEETING = 27.0, 48.0  # a street that comes this near another must meet it within this
+LONGEST_BRIDGE, LANDING = 45.0, 6  # of a street; and the steps of dry street that it must lead to
 CURL = 0.006  # radians for each metre, at most
 MARKET = 0.06, 7.0, 19.0  # its radius beside the town's, at least and at most
-FRONTAGE, DEPTH = (8.5, 19.0), (15.0, 24.0)  # of a plot in the middle of a town, and at its edge
-VERGE, FENCE = 1.5 * CELL + 0.4, 1.5 * CELL  # from a street to its plots, and between two of them
+FRONTAGE, DEPTH = (8.0, 17.0), (13.0, 21.0)  # of a plot in the middle of a town, and at its edge
+VERGE, PACE = 1.5 * CELL + 0.3, 1.6  # from a street to its plots; between the places tried for one
 DEEPEST_SETBACK = 0.45  # of the land that a house leaves free
-THINNING = 0.6  # the share of the plots at the very edge that stay empty
+THINNING = 0.5  # the share of the plots at the very edge that stay empty
 UNEVEN = 0.7  # a road this far above or below a town's ground has no plots or turnings
 # The columns of a table of plots. A plot faces its street.
 X, Y, Z, FACING_X, FACING_Y, WIDTH, LENGTH, HOUSE_WIDTH, HOUSE_LENGTH, STOREYS, LUCK = range(11)
@@ -55,14 +57,16 @@ Chance = Callable[[int], Array]
 class Layout(NamedTuple):
     market: float  # the radius of the open place in the middle
     streets: tuple[Array, ...]
-    paving: Array  # the segments of both
+    bridges: tuple[Array, ...]  # the parts of streets that span a river
+    paving: Array  # the segments of the market and the streets
     plots: Array
 
     def moved(self, east: float, south: float) -> "Layout":
         shift, plots = np.array((east, south, 0)), self.plots.copy()
         plots[:, :3] += shift
         streets = tuple(each + shift for each in self.streets)
-        return Layout(self.market, streets, shifted(self.paving, east, south), plots)
+        bridges = tuple(each + shift for each in self.bridges)
+        return Layout(self.market, streets, bridges, shifted(self.paving, east, south), plots)
 
 
 def setbacks(plots: Array) -> Array:
@@ -96,7 +100,9 @@ def lay_out(site: Site, town: Town, works: Works) -> Layout:
         east, south = places[:, 0], places[:, 1]
         return np.column_stack((east, south, works.lay(town.target, east, south)))
 
-    free = _free_ground(town, works)
+    passable = _room(town, works)
+    free = passable._replace(values=passable.values.copy())
+    _claim(free, town.channels, RIVERSIDE - 1)
     beds, fronts = [], []
     for road in works.roads:
         beds.append(touching(segments_of(road.line, road.width / 2), town.box))
@@ -107,20 +113,31 @@ def lay_out(site: Site, town: Town, works: Works) -> Layout:
         fronts += [(road.line[a:b, :2], road.width) for a, b in runs_of(is_even) if b - a > 2]
         uneven = touching(road.segments[~(is_even[1:] & is_even[:-1])], town.box)
         _claim(free, uneven, 5.0)
+        _claim(passable, uneven, 5.0)
 
-    streets = _grow(town, free, joined(beds), [line for line, _ in fronts], chance)
+    streets = _grow(town, free, passable, joined(beds), [line for line, _ in fronts], chance)
     paving = joined((segments_of(np.array([town.middle] * 2), market), *map(_bed, streets)))
     _claim(free, joined((*beds, paving)), CELL * 0.75)
     ring = _ring(town.middle[:2], market + 1)
     fronts = [(ring, 0.0), *fronts, *((street, STREET_WIDTH) for street in streets)]
     plots = np.concatenate([_frontage(town, *front, chance) for front in fronts])
     plots = plots[_take(free.values, free.west, free.north, plots)]
+    out = np.minimum(distances(plots, town.middle) / radius, 1.2)
+    plots = plots[chance(len(plots)) > THINNING * out * out * out]
     plots[:, :3] = raised(plots)
-    return Layout(market, tuple(map(raised, streets)), paving, plots)
+    lines = tuple(map(raised, streets))
+    bridges = tuple(
+        line[start:stop]
+        for line in (lines if len(town.channels) else ())
+        for start, stop in runs_of(
+            widened(nearest(line, town.channels, RIVERSIDE / 2).clearance < np.inf)
+        )
+    )
+    return Layout(market, lines, bridges, paving, plots)
 
 
-def _free_ground(town: Town, works: Works) -> Patch:
-    """True where a street or a plot may lie."""
+def _room(town: Town, works: Works) -> Patch:
+    """True where a street or a plot may lie, were there no river."""
     box = Box(*town.middle[:2], *town.middle[:2]).grown(town.seat.radius * 1.32)
     count = math.ceil(box.span / CELL / COARSER)
     middles = (np.arange(count) * COARSER + (COARSER - 1) / 2) * CELL
@@ -138,9 +155,7 @@ def _free_ground(town: Town, works: Works) -> Patch:
             is_later = works.towns.index(other) > works.towns.index(town)
             room &= (rival > own + 0.1) & ~(is_later & (other.weight.at(east, south) > 0.02))
     room[[0, -1]] = room[:, [0, -1]] = False
-    free = Patch(box.west, box.north, CELL, room.repeat(COARSER, 0).repeat(COARSER, 1))
-    _claim(free, town.channels, RIVERSIDE - 1)
-    return free
+    return Patch(box.west, box.north, CELL, room.repeat(COARSER, 0).repeat(COARSER, 1))
 
 
 def _claim(free: Patch, segments: Array, margin: float) -> None:
@@ -163,7 +178,9 @@ def _ring(middle: Array, radius: float) -> Array:
     return ring
 
 
-def _grow(town: Town, free: Patch, beds: Array, roads: list[Array], chance: Chance) -> list[Array]:
+def _grow(
+    town: Town, free: Patch, passable: Patch, beds: Array, roads: list[Array], chance: Chance
+) -> list[Array]:
     """Streets leave the middle where no road does, and then turn off every road and street."""
     middle, streets = town.middle[:2], list[Array]()
     first = chance(2) - 0.5
@@ -172,46 +189,51 @@ def _grow(town: Town, free: Patch, beds: Array, roads: list[Array], chance: Chan
         first = headings(road)[distances(road, middle).argmin()]
     first = first / (norm(*first) + 1e-9)
     ways = [first, -first]
-    if town.seat.radius > 1.6 * BLOCK:
+    if town.seat.radius > 1.8 * BLOCK[0]:
         ways += [to_the_right(first), -to_the_right(first)]
-    pending = deque((middle, way, 2 * town.seat.radius) for way in ways)
+    pending = deque((middle, way, 2 * town.seat.radius, 0) for way in ways)
 
-    def add_turnings(line: Array) -> None:
-        along = chainage(line)
+    def add_turnings(line: Array, order: int) -> None:
+        along, block = chainage(line), BLOCK[order % 2]
         if distances(line[0], middle) > distances(line[-1], middle):
             line, along = line[::-1], along[-1] - along[::-1]
-        luck = chance(int(along[-1] / BLOCK) + 1)
-        marks = np.cumsum(BLOCK * (1 + luck / 3))
-        marks = marks[marks < along[-1] + BLOCK / 3].clip(0, along[-1])
+        luck = chance(int(along[-1] / block) + 1)
+        marks = np.cumsum(block * (1 + luck / 3)) - (order > 0) * block / 4
+        marks = marks[marks < along[-1] + block / 3].clip(0, along[-1])
         both = at_chainage(np.hstack((line, to_the_right(headings(line)))), along, marks)
         for row, share in zip(both, luck, strict=False):
             if distances(row, middle) < town.seat.radius - SHORTEST_STREET / 2:
                 length = LONGEST_STREET * (0.55 + 0.45 * share)
-                pending.extend((row[:2], row[2:] * side, length) for side in (1, -1))
+                pending.extend((row[:2], row[2:] * side, length, order + 1) for side in (1, -1))
 
     for road in roads:
-        add_turnings(road)
+        add_turnings(road, 0)
     curls = chance(4096)
     while pending:
-        start, way, length = pending.popleft()
+        start, way, length, order = pending.popleft()
         curl = (curls[len(streets) % len(curls)] * 2 - 1) * CURL * min(1, LONGEST_STREET / length)
-        street = _street(free, beds, start, way, length, curl)
+        street = _street(free, passable if order < 2 else free, beds, start, way, length, curl)
         if street is not None:
             streets.append(street)
             beds = joined((beds, _bed(street)))
-            add_turnings(street)
+            add_turnings(street, order)
     return streets
 
 
 def _street(
-    free: Patch, beds: Array, start: Array, way: Array, length: float, curl: float
+    free: Patch, passable: Patch, beds: Array, start: Array, way: Array, length: float, curl: float
 ) -> Array | None:
     """It ends where the room does, or at the next street."""
     along = np.arange(int(length / STEP) + 1) * STEP
     turned = way + to_the_right(way) * (along * curl)[:, None]
     steps = turned / norm(*turned.T)[:, None] * STEP
     line: Array = start + np.cumsum(steps, axis=0) - steps[0]
-    is_free = free.values[free.cells(line)]
+    cells = free.cells(line)
+    is_free = free.values[cells]
+    for first, stop in runs_of(~is_free):
+        has_landing = first > 0 and is_free[stop : stop + LANDING].sum() == LANDING
+        is_short = (stop - first) * STEP <= LONGEST_BRIDGE
+        is_free[first:stop] = has_landing and is_short and passable.values[cells][first:stop].all()
     line = line[: len(line) if is_free.all() else int(is_free.argmin())]
     if len(line) * STEP <= SHORTEST_STREET:
         return None
@@ -227,20 +249,21 @@ def _street(
         if len(met):
             whole = start + np.cumsum(steps, axis=0) - steps[0]
             line = np.vstack((whole[: first + met[0]], place[first + met[0], :2]))
+    on_land = np.flatnonzero(free.values[free.cells(line)])
+    line = line[: on_land.max(initial=-1) + 1]
     return line if (len(line) - 1) * STEP >= SHORTEST_STREET else None
 
 
 def _frontage(town: Town, line: Array, width: float, chance: Chance) -> Array:
-    """Plots down both sides of a line: narrow and close in the middle, and loose at the edge."""
+    """Every plot that might lie beside a line: narrow in the middle, and broad at the edge."""
     along, radius = chainage(line), town.seat.radius
     urban = min(radius / 220, 1)
     rural = 1 - urban * (1 - np.minimum(distances(line, town.middle) / radius, 1))
     frontage = FRONTAGE[0] + (FRONTAGE[1] - FRONTAGE[0]) * rural * rural * (0.55 + 0.45 * urban)
-    counted = np.append(0, np.cumsum(np.diff(along) / (frontage[1:] + FENCE + 0.5)))
-    marks = np.arange(int(counted[-1] + 0.5)) + 0.5
-    rows = at_chainage(np.column_stack((line, headings(line), rural, frontage)), counted, marks)
+    marks = np.arange(int(along[-1] / PACE) + 1) * PACE
+    rows = at_chainage(np.column_stack((line, headings(line), rural, frontage)), along, marks)
     rows, sides = np.vstack((rows, rows)), np.repeat((1.0, -1.0), len(rows))
-    empty, deep, wide, long, tall, luck = chance(6 * len(rows)).reshape(6, -1)
+    deep, wide, long, tall, luck = chance(5 * len(rows)).reshape(5, -1)
     rural, outward = rows[:, 4], to_the_right(rows[:, 2:4]) * sides[:, None]
     outward /= np.maximum(norm(*outward.T), 1e-9)[:, None]
 
@@ -253,9 +276,7 @@ def _frontage(town: Town, line: Array, width: float, chance: Chance) -> Array:
     plots[:, HOUSE_LENGTH] = 5.5 + 2 * long + 5 * (1 - rural)
     plots[:, STOREYS] = 1 + np.floor(2.4 * (1 - rural) + 0.9 * tall + 0.25).clip(0, 2)
     plots[:, LUCK] = luck
-    out = np.minimum(distances(plots, town.middle) / radius, 1.2)
-    kept: Array = plots[empty > THINNING * out * out * out]
-    return kept
+    return plots
 
 
 @kernel
@@ -275,8 +296,11 @@ def _take(free: Mask, west: float, north: float, plots: Array) -> Mask:
                 int(x + far) + 1,
             )
             is_free = min(top, left) >= 0 and bottom < free.shape[0] and right < free.shape[1]
+            is_free = is_free and free[int(y), int(x)]
             for is_claiming in (False, True):
-                for i in range(top, bottom + 1 if is_free else top):
+                for i in range(top, bottom + 1):
+                    if not is_free:
+                        break
                     for j in range(left, right + 1):
                         ahead = (j - x) * plot[FACING_X] + (i - y) * plot[FACING_Y]
                         aside = (i - y) * plot[FACING_X] - (j - x) * plot[FACING_Y]

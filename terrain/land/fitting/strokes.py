@@ -35,16 +35,18 @@ def strokes(segments: Array, east: Array, south: Array) -> Strokes:
 
     A sample's answer depends on the order of the segments that reach it, and on nothing else.
     """
-    shape = (len(south), len(east)) if len(segments) else (0, 0)
-    hold, sums = np.zeros(shape), np.empty((*shape, 3))
-    _lay(segments, east, south, hold, sums)
-    samples = np.nonzero(hold)
-    clearance, total, weight = sums[samples].T
-    return Strokes(samples, clearance, total / weight, hold[samples])
+    hold, sums = np.zeros((len(south), len(east))), np.empty((len(south), len(east), 3))
+    touched = np.empty(hold.size, np.intp)  # memory that is never written costs nothing
+    touched = touched[: _lay(segments, east, south, hold, sums, touched)]
+    clearance, total, weight = sums.reshape(-1, 3)[touched].T
+    return Strokes(np.divmod(touched, len(east)), clearance, total / weight, hold.ravel()[touched])
 
 
 @kernel
-def _lay(segments: Array, east: Array, south: Array, hold: Array, sums: Array) -> None:
+def _lay(
+    segments: Array, east: Array, south: Array, hold: Array, sums: Array, touched: Array
+) -> int:
+    count = 0
     for number in range(len(segments)):
         half, reach = segments[number, HALF], segments[number, REACH]
         x, end_x = segments[number, EAST], segments[number, END_EAST]
@@ -63,12 +65,14 @@ def _lay(segments: Array, east: Array, south: Array, hold: Array, sums: Array) -
                     continue
                 if hold[i, j] == 0:
                     sums[i, j, 0], sums[i, j, 1], sums[i, j, 2] = clearance, 0.0, 0.0
+                    touched[count], count = i * len(east) + j, count + 1
                 nearness = 1 / (square + CORE)
                 weight = nearness * nearness * nearness * fade * fade
                 hold[i, j] = max(hold[i, j], fade)
                 sums[i, j, 0] = min(sums[i, j, 0], clearance)
                 sums[i, j, 1] += weight * (start + (segments[number, END_HEIGHT] - start) * share)
                 sums[i, j, 2] += weight
+    return count
 
 
 @kernel

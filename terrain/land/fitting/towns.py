@@ -21,7 +21,7 @@ STEEPEST = 0.06  # the slope of a town's ground
 LEVEL_CORE = 22.0  # metres round the middle that are quite level
 SURE_CORE = 42.0  # and that are made fit to build on, whatever that takes
 EARTHWORK = 5.0  # metres of cut or fill; ground that needs more is left alone
-ASKED_EARTHWORK = 0.12  # more of it, for each metre of the radius of a town that the user placed
+ASKED_EARTHWORK = 0.06  # more of it, for each metre of the radius of a town that the user placed
 FREEBOARD = 1.2  # metres above any water nearby
 SKIRT = 34.0  # metres over which a town's ground blends into the land
 WOBBLE = 0.3  # how far its outline strays from a circle, beside its radius
@@ -115,6 +115,9 @@ def plan_town(site: Site, seat: Seat, survey: Survey, lay: Lay) -> Town:
     afloat = _under(np.where(is_dry | is_fit, np.float32(0), far), np.float32(1))
     weight = smoothstep(1 - (outside - np.float32(cell)) / np.float32(SKIRT))
     weight *= np.maximum(smoothstep(1 - afloat / 2), outside <= cell)
+    # The skirt gives way where it would cut into a cliff.
+    easing = np.float32(1.5 * allowed) / (np.abs(target - heights) + np.float32(1e-3))
+    weight *= np.clip(easing, smoothstep(1 - (outside - np.float32(cell)) / np.float32(SKIRT / 2)), 1)
     room = is_fit & ~dilated(~is_dry & (away > LEVEL_CORE))
     box = Box(east, south, east, south).grown(outskirts(seat.radius))
     middle = np.array((east, south, level), float)
