@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from terrain.compiled import kernel
-from terrain.land.fitting.earthworks import Works
+from terrain.land.fitting.earthworks import BANK, Works
 from terrain.land.fitting.lines import (
     HALF,
     REACH,
@@ -47,6 +47,7 @@ FRONTAGE, DEPTH = (8.0, 17.0), (13.0, 21.0)  # of a plot in the middle of a town
 VERGE, PACE = 1.5 * CELL + 0.3, 1.6  # from a street to its plots; between the places tried for one
 DEEPEST_SETBACK = 0.45  # of the land that a house leaves free
 THINNING = 0.5  # the share of the plots at the very edge that stay empty
+BANK_FOOT = 4.0  # that stay free beyond a road's bank or cutting
 UNEVEN = 0.7  # a road this far above or below a town's ground has no plots or turnings
 # The columns of a table of plots. A plot faces its street.
 X, Y, Z, FACING_X, FACING_Y, WIDTH, LENGTH, HOUSE_WIDTH, HOUSE_LENGTH, STOREYS, LUCK = range(11)
@@ -107,13 +108,15 @@ def lay_out(site: Site, town: Town, works: Works) -> Layout:
     for road in works.roads:
         beds.append(touching(segments_of(road.line, road.width / 2), town.box))
         inside = np.flatnonzero(town.box.holds(road.line[:, 0], road.line[:, 1]))
-        is_even = np.zeros(len(road.line), bool)
-        is_even[inside] = np.abs(raised(road.line[inside])[:, 2] - road.line[inside, 2]) < UNEVEN
-        is_even[inside] &= free.values[free.cells(road.line[inside])]
+        misfit = np.zeros(len(road.line))
+        misfit[inside] = np.abs(raised(road.line[inside])[:, 2] - road.line[inside, 2])
+        is_even = (misfit < UNEVEN) & free.values[free.cells(road.line)]
         fronts += [(road.line[a:b, :2], road.width) for a, b in runs_of(is_even) if b - a > 2]
-        uneven = touching(road.segments[~(is_even[1:] & is_even[:-1])], town.box)
-        _claim(free, uneven, 5.0)
-        _claim(passable, uneven, 5.0)
+        banks = road.segments.copy()
+        banks[:, HALF] += np.minimum(misfit[1:] / BANK, road.reach)
+        banks = touching(banks[~(is_even[1:] & is_even[:-1])], town.box)
+        _claim(free, banks, BANK_FOOT)
+        _claim(passable, banks, BANK_FOOT)
 
     streets = _grow(town, free, passable, joined(beds), [line for line, _ in fronts], chance)
     paving = joined((segments_of(np.array([town.middle] * 2), market), *map(_bed, streets)))

@@ -11,7 +11,7 @@ from terrain.arrays import Floats
 from terrain.compiled import kernel
 from terrain.errors import TerrainError
 from terrain.land.curves import smoothstep
-from terrain.land.fitting.lines import Array, Box, norm, shifted, touching
+from terrain.land.fitting.lines import Array, Box, Mask, norm, shifted, touching
 from terrain.land.fitting.site import Patch, Site, Survey, dilated, slopes, softened
 from terrain.land.fitting.strokes import strokes
 from terrain.recipe.edits.fitting import TOWN_RADII
@@ -107,17 +107,17 @@ def plan_town(site: Site, seat: Seat, survey: Survey, lay: Lay) -> Town:
     edge = seat.radius * (1 + WOBBLE * np.clip(5 * (wobble - 0.5), -1, 1))
     allowed = EARTHWORK + (ASKED_EARTHWORK * seat.radius if seat.edit else 0)
     is_easy = (softened(np.abs(target - heights)) < allowed) | (away < SURE_CORE)
-    is_fit = is_easy & is_dry & (away < edge) & (target > floor - np.float32(FREEBOARD * 0.7))
-    is_fit = (softened(is_fit.astype(np.float32), 2) > 0.5) | (away <= LEVEL_CORE)
+    is_safe = target > floor - np.float32(FREEBOARD * 0.7)  # from flooding
+    is_fit = softened((is_easy & is_dry & (away < edge)).astype(np.float32), 2) > 0.5
+    is_fit = (is_fit & ~dilated(~is_safe)) | (away <= LEVEL_CORE)
 
-    far = np.float32(1e6)
-    outside = _under(np.where(is_fit, np.float32(0), far), np.float32(cell))
-    afloat = _under(np.where(is_dry | is_fit, np.float32(0), far), np.float32(1))
-    weight = smoothstep(1 - (outside - np.float32(cell)) / np.float32(SKIRT))
-    weight *= np.maximum(smoothstep(1 - afloat / 2), outside <= cell)
-    # The skirt gives way where it would cut into a cliff.
+    # The skirt gives way to water, and where it would cut into a cliff or under a river.
+    beyond = (_distance_from(is_fit, cell) - np.float32(cell)) / np.float32(SKIRT)
     easing = np.float32(1.5 * allowed) / (np.abs(target - heights) + np.float32(1e-3))
-    weight *= np.clip(easing, smoothstep(1 - (outside - np.float32(cell)) / np.float32(SKIRT / 2)), 1)
+    weight = smoothstep(1 - beyond) * np.clip(easing, smoothstep(1 - 2 * beyond), 1)
+    heed = smoothstep(1 - _distance_from(is_dry | is_fit, 1) / 2)
+    heed *= smoothstep(_distance_from(~is_safe & is_dry, cell) / np.float32(SKIRT / 2))
+    weight *= np.maximum(heed, smoothstep(1 - 4 * beyond))
     room = is_fit & ~dilated(~is_dry & (away > LEVEL_CORE))
     box = Box(east, south, east, south).grown(outskirts(seat.radius))
     middle = np.array((east, south, level), float)
@@ -153,7 +153,7 @@ def _middle(seat: Seat, survey: Survey, lay: Lay, channels: Array) -> tuple[floa
             f"{seat.edit.origin}: it lies in the water, with no dry land within "
             f"{seat.leeway:.0f} m; move it, or add a land edit there."
         )
-    shore = _under(np.where(is_wet, np.float32(0), np.float32(1e6)), np.float32(cell))
+    shore = _distance_from(is_wet, cell)
     away = norm(ground.east - seat.east, ground.south[:, None] - seat.south) / seat.leeway
     wanted = DRY_MIDDLE if seat.edit is None else cell
     cost = np.maximum(wanted - shore, 0) + away * away
@@ -161,6 +161,10 @@ def _middle(seat: Seat, survey: Survey, lay: Lay, channels: Array) -> tuple[floa
         cost += softened(slopes(ground), 3) / STEEPEST
     row, column = divmod(int(cost.argmin()), len(cost))
     return seat.east + (column - cells) * cell, seat.south + (row - cells) * cell
+
+
+def _distance_from(mask: Mask, cell: float) -> Floats:
+    return _under(np.where(mask, np.float32(0), np.float32(1e6)), np.float32(cell))
 
 
 @kernel
