@@ -112,9 +112,21 @@ def exports() -> None:
     keep("blender", Image.open(picture).crop((0, 110, 1400, 788)), 900)
 
 
+def towns() -> None:
+    island = {"seed": 3, "landscape": "hills", "shape": "island", "extent": 4096, "towns": 8}
+    whole = terrain.generate(**island, size=1025)
+    greatest = max(whole.features("town"), key=lambda town: town["properties"]["population"])
+    east, north, _ = greatest["geometry"]["coordinates"]
+    close = drawn(**island, size=4097).crop((east - 300, -north - 300, east + 300, -north + 300))
+    keep(
+        "towns", sheet({"--towns 8": whole.image(), greatest["properties"]["name"]: close}, 2, 600)
+    )
+
+
 GROUPS = {
     "maps": maps,
     "exports": exports,
+    "towns": towns,
     "figures": figure_pictures.rebuild,
     "view": view_screenshot.main,
 }

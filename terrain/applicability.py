@@ -191,6 +191,12 @@ CONDITIONS = [
         outcome=NOTED_IF_FLAG,
     ),
     Condition(
+        ("names",),
+        lambda recipe: not (recipe.towns or recipe.edit or recipe.export),
+        "needs --towns, --edit or --export features",
+        outcome=NOTED_IF_FLAG,
+    ),
+    Condition(
         ("camera",),
         lambda recipe: not _writes(recipe, "render"),
         "needs --layers render",

@@ -98,7 +98,13 @@ def test_edits_give_their_names_to_what_they_make():
         {"kind": "mountain", "at": [700, 600], "radius": 300, "height": 250, "name": "Horn"},
         {"kind": "lake", "at": [1400, 1400], "radius": 120, "name": "Eye"},
         {"kind": "river", "path": [[300, 1200], [500, 1600], [500, 2000]], "name": "Run"},
-        {"kind": "ridge", "path": [[1200, 300], [1800, 500]], "height": 150, "width": 300, "name": "Spine"},
+        {
+            "kind": "ridge",
+            "path": [[1200, 300], [1800, 500]],
+            "height": 150,
+            "width": 300,
+            "name": "Spine",
+        },
         {"kind": "crater", "at": [1700, 900], "radius": 100, "name": "Dent"},
     ]
     made = terrain.generate(seed=1, extent=2048, sea=0, relief=60, size=33, edit=edits)

@@ -99,7 +99,7 @@ def _river_names(region: Region, square: Square) -> dict[Node, str]:
 
 def _drawn_rivers(region: Region, stems: Stems) -> dict[Node, str]:
     """A named river edit gives its name to the river that runs along most of its path."""
-    names, heads = {}, list(stems.head_of.values())
+    names, heads = dict[Node, str](), list(stems.head_of.values())
     nodes = np.array(list(stems.head_of)).reshape(-1, 2)[:, ::-1] * stems.cell
     for edit in region.recipe.edit or ():
         if isinstance(edit, Line) and edit.kind == "river" and edit.name:

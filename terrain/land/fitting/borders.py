@@ -9,6 +9,7 @@ import math
 import numpy as np
 
 from terrain.land.fitting.earthworks import Road, Works
+from terrain.land.fitting.going import COARSER
 from terrain.land.fitting.lines import Box, nearest, runs_of
 from terrain.land.fitting.network import GRADE, WIDTHS
 from terrain.land.fitting.roads import farthest_reach, on_coarse_points, through
@@ -31,7 +32,7 @@ def strip(site: Site) -> float:
 
 def border_reach(site: Site, square: Box, is_west: bool) -> Box:
     """What the roads across a square's west or north border may change."""
-    across, along = 2 * strip(site), site.square.span * CLEAR
+    across, along = 2 * strip(site) + _overshoot(site), site.square.span * CLEAR
     west, north, east, south = square
     if is_west:
         return Box(west - across, north + along, west + across, south - along)
@@ -75,15 +76,24 @@ def crossings(site: Site, square: Box, is_west: bool, towns: int) -> tuple[Ends,
 
 
 def crossing_reach(site: Site, ends: Ends) -> Box:
-    return _corridor(site, ends).grown(farthest_reach(site.cell(site.level)) + 2 * WIDTH)
+    return _banks(site, ends).grown(_overshoot(site))
 
 
 def plan_crossing(site: Site, ends: Ends, works: Works) -> Road | None:
-    survey = site.survey(on_coarse_points(site.window(site.level, crossing_reach(site, ends))))
+    survey = site.survey(on_coarse_points(site.window(site.level, _banks(site, ends))))
     draft = through(
         site, survey, works, np.reshape(ends, (2, 2)), WIDTH, GRADE, _corridor(site, ends)
     )
     return draft.road if draft is not None and draft.is_sound else None
+
+
+def _overshoot(site: Site) -> float:
+    """Metres by which a way on the coarse grid may leave its corridor."""
+    return 2 * COARSER * site.cell(site.level)
+
+
+def _banks(site: Site, ends: Ends) -> Box:
+    return _corridor(site, ends).grown(farthest_reach(site.cell(site.level)) + 2 * WIDTH)
 
 
 def _corridor(site: Site, ends: Ends) -> Box:

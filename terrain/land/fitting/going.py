@@ -89,7 +89,9 @@ class Going:
     ) -> Way | None:
         """An end costs at least its distance from `aim`. The way stays in the box, and with the
         costs of its start and end, it is at most `longest` metres."""
-        (top, bottom), (left, right) = self.coarse.cells(np.reshape(box, (2, 2)))
+        (top, bottom), (left, right) = self.coarse.cells(
+            np.reshape(box.grown(self.coarse.cell), (2, 2))
+        )
         part = slice(top, bottom + 1), slice(left, right + 1)
         toll = self._coarse_toll[part]
         cells, start, end, _ = _searched(

@@ -7,7 +7,7 @@ import numpy as np
 from terrain.arrays import Floats
 from terrain.land.curves import smoothstep
 from terrain.land.fitting.lines import Box, norm
-from terrain.land.fitting.site import Patch, Site, dilated, slopes, softened
+from terrain.land.fitting.site import Patch, Site, dilated, placed, slopes, softened
 from terrain.land.fitting.towns import SURE_CORE, Seat, outskirts
 from terrain.land.quadtree.window import Window
 from terrain.land.water.reaches import FLOWING, main_sources
@@ -131,7 +131,7 @@ def _worth(
         is_dry
         & (steepness < STEEPEST)
         & (land > 0.25)
-        & (softened(is_dry * low.dtype.type(1)) > 0.6)
+        & (softened(is_dry.astype(np.float32)) > 0.6)
     )
     return appeal * np.sqrt(gentle * roomy) * luck * is_fit, gains
 
@@ -141,7 +141,8 @@ def _rivers(site: Site, window: Window, ground: Patch) -> tuple[Floats, Floats]:
     rivers, meetings = np.zeros((2, *ground.values.shape), np.float32)
     if not site.has_rivers:
         return rivers, meetings
-    reaches, places, nodes = site.rivers(window)
+    reaches = site.rivers(window)
+    places, nodes = placed(reaches, window)
     greatness = np.sqrt(reaches.share / (reaches.share + np.float32(MAIN_RIVER)))
     greatness *= reaches.mouth == FLOWING
     is_tributary = main_sources(reaches.receiver, reaches.share)[reaches.receiver] != np.arange(

@@ -207,7 +207,7 @@ def road_level(site: Site, edit: RoadEdit) -> int:
 def road_reach(site: Site, edit: RoadEdit) -> Box:
     """What the road may change, known without looking at the land."""
     cell = site.cell(road_level(site, edit))
-    margin = farthest_reach(cell) + 2 * edit.width + (COARSER + 4) * cell
+    margin = farthest_reach(cell) + 2 * edit.width + 3 * COARSER * cell
     return corridor(site.ground.extent, edit).grown(margin)
 
 

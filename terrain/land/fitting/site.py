@@ -11,7 +11,7 @@ from terrain.arrays import Floats
 from terrain.cache import CACHE
 from terrain.compiled import kernel
 from terrain.land.curves import blurred
-from terrain.land.fitting.lines import HALF, NO_SEGMENTS, REACH, Array, Box, touching
+from terrain.land.fitting.lines import HALF, NO_SEGMENTS, REACH, Array, Box, joined, touching
 from terrain.land.quadtree.grid import Axis, Grid
 from terrain.land.quadtree.offsets import Offsets
 from terrain.land.quadtree.window import Window
@@ -116,28 +116,23 @@ class Site:
             water = self.waters.lake_surface(grid)
         return Patch(window.left * cell, window.top * cell, cell, heights), water
 
-    def rivers(self, window: Window) -> tuple[Reaches, Array, np.ndarray]:
-        """The reaches in a window, each node's place in metres, and which node each place is of.
-
-        A node of a wrapped world is listed once for each repeat that may touch the window.
-        """
-        grid = grid_of(window)
-        reaches = self.waters.reaches(grid)
-        rows, columns = reaches.samples(grid)
-        # Whole periods that `samples` took off.
-        first = [axis.locate(reaches.level)[0][0] for axis in grid]
-        corner = np.array(first) - np.floor((rows[0], columns[0]))
-        places = [reaches.place + (corner + shift) for shift in reaches.shifts(rows, columns)]
-        nodes = np.tile(np.arange(len(reaches.place)), len(places))
-        return reaches, np.concatenate(places)[:, ::-1] * reaches.cell, nodes
+    def rivers(self, window: Window) -> Reaches:
+        return self.waters.reaches(grid_of(window))
 
     def channels(self, window: Window) -> Array:
+        """They include a river's way through a lake, which filling the lake must leave open."""
         if not self.has_rivers:
             return NO_SEGMENTS
         cell = self.cell(window.level)
         _, top, left, rows, columns = window
         box = Box(left * cell, top * cell, (left + columns) * cell, (top + rows) * cell)
-        reaches, places, nodes = self.rivers(self.window(self.level + RIVER_DETAIL, box))
+        window = self.window(self.level + RIVER_DETAIL, box)
+        reaches = self.rivers(window)
+        tables = (self._channels(each, window) for each in (reaches, reaches.crossings) if each)
+        return touching(joined(tables), box)
+
+    def _channels(self, reaches: Reaches, window: Window) -> Array:
+        places, nodes = placed(reaches, window)
         level = reaches.bed + reaches.depth
         table = np.empty((len(nodes), 8))
         table[:, 0:2], table[:, 2] = places, level[nodes]
@@ -146,7 +141,8 @@ class Site:
         least = 0 if self.ground.landscape else min(LATTICE_BED * reaches.cell, WIDEST_BED)
         table[:, HALF] = np.maximum(reaches.half_width[nodes] * reaches.cell + TOWPATH, least)
         table[:, REACH] = RIVERSIDE
-        return touching(table[reaches.mouth[nodes] == FLOWING], box)
+        flowing: Array = table[reaches.mouth[nodes] == FLOWING]
+        return flowing
 
     def noise(self, stream: str, window: Window, coarser: int) -> Floats:
         """From 0 to 1, and smooth over about `2 ** coarser` cells."""
@@ -165,6 +161,18 @@ class Site:
     def _home_size(self) -> tuple[float, float]:
         level, rows, columns = self.surface.home
         return columns * self.cell(level), rows * self.cell(level)
+
+
+def placed(reaches: Reaches, window: Window) -> tuple[Array, Array]:
+    """The nodes' places in metres, and which node each is of. A node of a wrapped world is listed
+    once for each repeat that may touch the window."""
+    grid = grid_of(window)
+    rows, columns = reaches.samples(grid)
+    first = [axis._replace(samples=1).locate(reaches.level)[0][0] for axis in grid]
+    corner = np.array(first) - np.floor((rows[0], columns[0]))  # what `samples` took off
+    places = [reaches.place + (corner + shift) for shift in reaches.shifts(rows, columns)]
+    nodes = np.tile(np.arange(len(reaches.place)), len(places))
+    return np.concatenate(places)[:, ::-1] * reaches.cell, nodes
 
 
 def grid_of(window: Window) -> Grid:

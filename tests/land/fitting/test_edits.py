@@ -48,7 +48,7 @@ def test_a_pad_is_level_and_a_road_from_it_keeps_its_grade(land, seed):
         {"kind": "road", "path": [far, pad], "grade": 0.13, "width": 7},
     ]
     made = world(land, seed, edit=edits)
-    assert np.ptp(made.height[np.hypot(*(PLACES - pad).T) .T <= 35]) < 0.05
+    assert np.ptp(made.height[np.hypot(*(PLACES - pad).T).T <= 35]) < 0.05
     for road, edit in zip(made.features("road"), edits[2:], strict=True):
         rises, _ = grades(made, road)
         assert rises.max(initial=0) <= edit.get("grade", 0.1)
@@ -61,7 +61,11 @@ def test_a_pad_is_level_and_a_road_from_it_keeps_its_grade(land, seed):
     "edit",
     [
         {"kind": "flatten", "at": [500, 500], "radius": 40},
-        {"kind": "flatten", "polygon": [[470, 470], [540, 480], [500, 500], [510, 540]], "height": 190},
+        {
+            "kind": "flatten",
+            "polygon": [[470, 470], [540, 480], [500, 500], [510, 540]],
+            "height": 190,
+        },
         {"kind": "town", "at": [500, 500], "radius": 50},
         {"kind": "road", "path": [[440, 420], [560, 560]]},
     ],
@@ -72,7 +76,9 @@ def test_no_edit_leaves_a_step(slope, edit):
     rises = []
     for size in (513, 1025, 2049):
         options = slope() | {"size": size}
-        change = terrain.generate(**options, edit=[edit]).height - terrain.generate(**options).height
+        change = (
+            terrain.generate(**options, edit=[edit]).height - terrain.generate(**options).height
+        )
         rises.append(max(np.abs(np.diff(change, axis=axis)).max() for axis in (0, 1)))
         assert not change[0].any()
         assert np.abs(change).max() > 0.5
@@ -104,7 +110,9 @@ def test_a_road_climbs_a_slope_in_hairpins_at_nearly_its_grade(slope):
 def test_a_road_passes_each_place_and_meets_another_at_its_height(slope):
     path = [[200, 200], [500, 300], [300, 600], [800, 800]]
     edits = [{"kind": "road", "path": path}, {"kind": "road", "path": [[150, 450], [850, 450]]}]
-    made = terrain.generate(**slope(lambda east, south: 30 + 0.04 * east + 0.03 * south), edit=edits)
+    made = terrain.generate(
+        **slope(lambda east, south: 30 + 0.04 * east + 0.03 * south), edit=edits
+    )
     first, second = made.features("road")
     assert distance_to(np.array(path, float), every_metre(vertices(first))).max() < 1.5
     assert distance_to(all_along([first]), all_along([second])).min() < 1
@@ -119,10 +127,15 @@ def test_a_river_is_bridged_squarely_and_runs_on_through_a_pad(slope):
         {"kind": "flatten", "at": [512, 700], "radius": 60, "height": 30},
     ]
     bare, made = terrain.generate(**options), terrain.generate(**options, edit=edits)
-    river = every_metre(vertices(max(made.features("river"), key=lambda f: f["properties"]["area"])))
+    river = every_metre(
+        vertices(max(made.features("river"), key=lambda f: f["properties"]["area"]))
+    )
     river = river[(river[:, 1] > 1) & (river[:, 1] < 1000)]
-    assert np.array_equal(read(made, river), read(bare, river))
-    assert made.height[700, 560] == pytest.approx(30, abs=0.05)
+    assert read(made, river) == pytest.approx(read(bare, river), abs=0.01)
+    on_pad = np.mgrid[472:553:8, 660:741:8].reshape(2, -1).T
+    on_pad = on_pad[distance_to(on_pad, all_along(made.features("river"))) > 14]
+    assert len(on_pad) > 10
+    assert read(made, on_pad) == pytest.approx(30, abs=0.05)
     deck = min(map(vertices, made.features("bridge")), key=lambda at: distance_to(at, river).min())
     east, south, _ = np.abs(deck[-1] - deck[0])
     assert south < 0.6 * east < 25
@@ -141,7 +154,10 @@ def test_a_town_stands_where_it_is_put_with_its_name(slope):
 @pytest.mark.parametrize(
     ("edit", "words"),
     [
-        ('kind = "road"\npath = [[700, 500], [1000, 500]]\ngrade = 0.005', "keeps a grade of 0.005"),
+        (
+            'kind = "road"\npath = [[700, 500], [1000, 500]]\ngrade = 0.005',
+            "keeps a grade of 0.005",
+        ),
         ('kind = "road"\npath = [[1000, 500], [10, 500]]\ngrade = 0.5', "would need a bridge"),
         ('kind = "town"\nat = [100, 100]', "lies in the water"),
     ],

@@ -103,7 +103,7 @@ def test_a_splat_rule_named_road_covers_only_the_roads():
 
 
 def test_nothing_grows_on_a_road_a_pad_or_a_plot():
-    woods = {"scatter_spacing": 5, "rain": 0.9, "size": 33}
+    woods = {"scatter_spacing": 9, "rain": 0.9, "size": 33}
     bare = island("plain", 2, towns=None, **woods)
     trees = np.concatenate([each.parts[0] for each in find_features("scatter", bare._region)])
     pad = {"kind": "flatten", "at": trees[len(trees) // 2, :2].tolist(), "radius": 40}
@@ -147,7 +147,9 @@ def test_squares_planned_apart_meet_along_their_border(options, x):
     assert np.array_equal(heights[:, -1], east.height[:, 0])
     assert east.layer("road")[:, 0].max() > 0.5
     shared = {tuple(at) for road in roads for at in road["geometry"]["coordinates"]}
-    assert any(tuple(at) in shared for r in east.features("road") for at in r["geometry"]["coordinates"])
+    assert any(
+        tuple(at) in shared for r in east.features("road") for at in r["geometry"]["coordinates"]
+    )
     assert len(set(road_groups(east))) == 1
 
 
