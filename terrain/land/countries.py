@@ -59,23 +59,23 @@ MOUNTAINS = Country(
 )  # fmt: skip
 HILLS = Country(
     relief=470, summit=500, lowland=0.3, plains=0.6, ridges=0.35, faulting=0,
-    shore=0.25, beds=0.8,
+    shore=0.45, beds=0.8,
     perch=0.15, catchment=3, breadth=0.7, wall=0.3, trough=0.1, drowning=0.3, lakes=0.06,
-    hillslope=80, dissection=1.0, rounding=0.8, talus=0.5, strata=0, crags=0.1,
+    hillslope=68, dissection=1.05, rounding=0.75, talus=0.5, strata=0, crags=0.1,
     rainfall=1, runoff=1, floodplain=1.3,
 )  # fmt: skip
 GLACIAL = Country(
     relief=2700, summit=2000, lowland=0.4, plains=0.2, ridges=0.35, faulting=0,
     shore=0.12, beds=0.4,
-    perch=0.11, catchment=9, breadth=0.35, wall=1.1, trough=1, drowning=0.7, lakes=1,
-    hillslope=70, dissection=0.5, rounding=0.02, talus=0.95, strata=0.1, crags=1,
+    perch=0.11, catchment=7, breadth=0.35, wall=1.1, trough=1, drowning=0.7, lakes=1,
+    hillslope=70, dissection=0.38, rounding=0.02, talus=0.95, strata=0.1, crags=1,
     rainfall=1.1, runoff=1.2, floodplain=1,
 )  # fmt: skip
 PLATEAU = Country(
     relief=1100, summit=1150, lowland=0.85, plains=0.5, ridges=0, faulting=0,
     shore=0.05, beds=0.05,
     perch=0.03, catchment=45, breadth=0.1, wall=0.55, trough=0, drowning=0.2, lakes=0,
-    hillslope=70, dissection=0.35, rounding=0.1, talus=0.85, strata=1, crags=0.7,
+    hillslope=70, dissection=0.25, rounding=0.1, talus=0.85, strata=1, crags=0.7,
     rainfall=0.4, runoff=0.08, floodplain=0.4,
 )  # fmt: skip
 ARID = Country(
@@ -113,7 +113,7 @@ def _tallness(ground: Ground) -> float:
     """A small map is a steep model of its country, and a large one only holds more of it."""
     size = ground.extent / USUAL_EXTENT
     root = math.sqrt(size)
-    return math.sqrt(size * math.sqrt(root)) if size < 1 else 1
+    return math.sqrt(size * root) if size < 1 else 1
 
 
 def countries_of(ground: Ground) -> list[Country]:
@@ -129,8 +129,9 @@ def countries_of(ground: Ground) -> list[Country]:
         each._replace(
             relief=each.relief * tall,
             drowning=each.drowning * short * (ISLAND_DROWNING if ground.shape != "none" else 1),
-            lowland=each.lowland * (wide + (1 - wide) * each.strata / 2),
+            lowland=each.lowland * (1 + short) / 2 * (wide + (1 - wide) * each.strata / 2),
             plains=1 - (1 - each.plains) * wide * wide if ground.plains is None else ground.plains,
+            shore=each.shore * (3 - 2 * short),
             rounding=each.rounding * (0.3 + 0.7 * short),
             ridges=each.ridges if ground.ridges is None else ground.ridges,
             perch=each.perch / power if power > 1 else 1 - (1 - each.perch) * power,
@@ -138,7 +139,7 @@ def countries_of(ground: Ground) -> list[Country]:
             breadth=each.breadth * size,
             wall=each.wall * steep,
             hillslope=each.hillslope * short * size,
-            dissection=each.dissection * power,
+            dissection=each.dissection * power * (1 + short) / 2,
             talus=each.talus * steep,
             crags=each.crags * ground.roughness * 2,
             floodplain=each.floodplain * ground.sediment * 2 * wide,

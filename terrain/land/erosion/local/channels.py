@@ -7,7 +7,7 @@ import numpy as np
 from terrain.arrays import Floats
 from terrain.compiled import kernel
 from terrain.land.erosion.local.blocks import Blocks
-from terrain.land.erosion.local.network import LINK_REACH, Network
+from terrain.land.erosion.local.network import BANK_HEIGHT, LINK_REACH, Network
 from terrain.land.erosion.local.stamps import (
     BANK,
     DEPTH,
@@ -20,7 +20,7 @@ from terrain.land.erosion.local.stamps import (
     measure_rivers,
     placed,
 )
-from terrain.land.erosion.local.stencils import ONE, UNREACHED, ZERO, F, ease, ripple
+from terrain.land.erosion.local.stencils import ONE, UNREACHED, ZERO, F, ease
 from terrain.land.quadtree.window import Window
 from terrain.land.water.reaches import Places
 
@@ -28,12 +28,13 @@ REACH = F(4)  # cells beyond a floor's edge that its river shapes
 FEWEST_SEGMENTS, MOST_SEGMENTS = 2, 32  # for each link
 PLAIN_SLOPE = F(0.003)  # towards the channel
 CHANNEL_CELL = F(5)  # metres; a coarser level shows only that share of a channel's depth
-SCROLL_HEIGHT, SCROLL_LENGTH = F(0.1), F(14)  # of the bars that meanders leave, in channel depths
-BANK_HEIGHT = F(0.7)  # above the water, in channel depths
-RAGGED_FLOOR, HIGHEST_DYKE = F(0.35), F(0.25)  # cells
+RAGGED_FLOOR, RAGGED_BANK, HIGHEST_DYKE = F(0.45), F(0.3), F(0.25)  # cells
 BESIDE_RIVER = F(0.06)  # the least slope down to a floodplain
 SHORE_HEIGHT = F(0.01)  # metres
-SCOUR = F(2.5)
+SCOUR = F(2.5)  # a lake's bed is lowered by this many times its depth
+SHAPING_LEVELS, INNER_FLOOR = 2, F(0.6)  # finer levels leave this outer share of a floor alone
+COVES, FOOT = F(0.22), F(0.5)  # chance's part in a floor's width, and the cells trimmed at its edge
+BANK_RUN = F(3)  # a bank is at least this many times as wide as the channel is deep
 SILT = F(3)  # metres on a floodplain, for each metre of channel
 
 
@@ -70,24 +71,31 @@ def rivers_in(blocks: Blocks, window: Window, cell: F) -> Rivers:
     # A point takes the bed from its cell's upper end, so that finer levels only ever cut deeper.
     links = network.links
     upper = ((links.level - links.end_level) * F(0.5) / cells)[:, None]
-    beds = course.level + upper - (course.depth * min(ONE, CHANNEL_CELL / cell) + course.lake)
+    bank = np.minimum(course.depth * BANK_HEIGHT, course.level)
+    cut = (course.depth + bank) * min(ONE, CHANNEL_CELL / cell)
+    beds = np.minimum(course.level + bank + upper, (course.level + bank)[:, :1]) - (
+        cut + course.lake
+    )
     return Rivers(planes, places, beds, links.area * cells * cells)
 
 
 @kernel
 def fit(
-    planes: Floats, patches: Floats, talus: Floats, cell: F, scour: F,
+    planes: Floats, steep: Floats, patches: Floats, talus: Floats, cell: F, depth_below: int,
     target: Floats, sediment: Floats, water: Floats, base: Floats, free: Floats,
 ) -> None:  # fmt: skip
     """Change the target and the sediment. Fill in the level of standing `water`, the `base` that
-    no point may be worn below, and how `free` each is to erode. Lakes are hollowed out by
-    `scour` times their depth, and their shores are wherever the ground then meets them."""
-    shown = min(ONE, CHANNEL_CELL / cell)
+    no point may be worn below, and how `free` each is to erode. This level is `depth_below` the
+    streams' own. Only the first few hollow out lakes and whole floors; after that, their edges are
+    wherever the ground meets them."""
+    shown, scour = min(ONE, CHANNEL_CELL / cell), SCOUR if depth_below == 1 else ZERO
+    ragged_bank = RAGGED_BANK * ease(cell / CHANNEL_CELL * F(2) - F(0.5))
+    settled = ZERO if depth_below <= SHAPING_LEVELS else ONE
     for row in range(len(target)):
         weights, levels, depths = planes[WEIGHT, row], planes[LEVEL, row], planes[DEPTH, row]
         banks, floors, lakes = planes[BANK, row], planes[FLOOR, row], planes[LAKE, row]
         heights, silt, waters, frees = target[row], sediment[row], water[row], free[row]
-        bases, surfaces = base[row], planes[SURFACE, row]
+        bases, surfaces, falls = base[row], planes[SURFACE, row], steep[row]
         noise, wall = patches[row], talus[0, min(row, talus.shape[1] - 1)]
         for i in range(len(heights)):
             inverse = ONE / (weights[i] + F(1e-30))
@@ -97,25 +105,30 @@ def fit(
             surface, is_lake = surfaces[i], lake > 0
             lake *= ease(ONE - (level - surface) / (lake * F(0.3) + depth + F(1e-6)))
             aside, height = max(bank, ZERO) * cell, heights[i]
-            scroll = depth * SCROLL_LENGTH + F(1e-6)
-            bars = (
-                ripple(aside / scroll) * ease(patch * F(0.5)) * ease(scroll / cell * F(0.2) - ONE)
-            )
-            plain = level + (BANK_HEIGHT + bars * SCROLL_HEIGHT) * depth * shown
-            plain += aside * PLAIN_SLOPE - lake
+            freeboard = min(depth * BANK_HEIGHT, level)
+            plain = level + freeboard + aside * PLAIN_SLOPE - lake
             hollowed = max(height - lake * scour * (ONE + patch * F(0.3)), surface - lake)
             height = hollowed if is_lake else height
 
-            outside = max(floor + patch * RAGGED_FLOOR * ease(bank - floor), ZERO)
+            width = min(max(bank - floor, ZERO), F(1e4))  # of the floor, from the bank
+            ragged = patch * (RAGGED_FLOOR * ease(width) + width * COVES * (ONE - settled))
+            outside = max(floor + width * settled * INNER_FLOOR + ragged, ZERO)
             fitted = min(height, plain + outside * cell * wall[i])
+            # The foot of the slope is trimmed wherever it lies, so that the floor has an edge.
+            above, foot = max(fitted - plain, ZERO), falls[i] * FOOT * ease(width - ONE) + F(1e-6)
+            fitted -= min(above, foot) * ease(F(1.3) - above / (foot * F(4)))
             # Ground just beside a river may not lie below it, but a stream builds no dyke.
-            short = min(max(plain - fitted, ZERO), cell * HIGHEST_DYKE)
+            deepest = (depth + freeboard) * shown
+            short = min(max(plain - fitted - deepest, ZERO), cell * HIGHEST_DYKE)
             fitted += short * ease(F(1.3) - floor * F(0.4)) if height > 0 else ZERO
             height += (fitted - height) * ease(ONE - floor / REACH)
 
             apart = ease(min(bank, F(9)) * F(0.45) - F(0.15))
-            channel = ease(F(0.5) - bank * F(0.7)) * depth * shown * (ONE + BANK_HEIGHT)
+            across = (bank + patch * ragged_bank) / max(F(1.4), depth * BANK_RUN / cell)
+            channel = ease(F(0.5) - across) * deepest
             heights[i] = max(height - channel, min(height, plain - channel))
             silt[i] = max(silt[i], ease(F(0.5) - floor) * depth * SILT)
-            bases[i] = plain + outside * cell * BESIDE_RIVER if floor < REACH else SHORE_HEIGHT
+            bases[i] = (
+                plain - channel + outside * cell * BESIDE_RIVER if floor < REACH else SHORE_HEIGHT
+            )
             waters[i], frees[i] = surface, apart

@@ -20,7 +20,7 @@ ROOT_BLOCK, COARSE_BLOCK = 32, 16  # points a side
 FINER_BLOCKS = 16, 32, 64  # of the levels below the first; the last holds for all the rest
 BLUR_GAIN = 2.55  # restores the deviation of white noise, times the root of the blurs
 BORDER_SHARPNESS = 1.6  # between the regions of a mixed landscape
-VIGOUR_RANGE = 0.45, 1.7  # from smooth upland to badland, beside a country's usual dissection
+VIGOUR_RANGE = 0.35, 1.75  # from smooth upland to badland, beside a country's usual dissection
 
 
 class Geology:
@@ -53,6 +53,17 @@ class Geology:
         spectrum, name = Spectrum(main, decay), f"landscape {stream}"
         return smooth_field(self.ground, self.period, name, spectrum, window.level).heights(window)
 
+    def near_corners(self, window: Window, reach: int) -> Floats:
+        """1 at the corners that the user has set, and 0 from a little over `reach` cells away."""
+        if self.ground.corners is None:
+            return np.zeros((), F)
+        _, rows, columns = self.home.at(window.level)
+        south, east = (
+            smoothstep(F(1.4) - np.minimum(abs(numbers), abs(numbers - last)).astype(F) / reach)
+            for numbers, last in ((window.row_numbers(), rows), (window.column_numbers(), columns))
+        )
+        return south[:, None] * east
+
     def rainfall(self, window: Window) -> Floats:
         return np.full((window.rows, window.columns), Traits(self, window).rainfall, F)
 
@@ -63,7 +74,7 @@ class Geology:
     def _regions(self, window: Window) -> Floats:
         """The vigour of erosion, and then each country's share."""
         least, most = VIGOUR_RANGE
-        vigour = smoothstep(self.field("vigour", window, 2, 0.7) * F(0.28) + F(0.5))
+        vigour = smoothstep(self.field("vigour", window, 2, 0.35) * F(0.24) + F(0.5))
         planes = [vigour * F(most - least) + F(least)]
         if len(self.countries) > 1:
             claims = [self.field(f"region {n}", window, 1, 1.5) for n in range(len(self.countries))]

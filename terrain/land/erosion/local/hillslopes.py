@@ -6,6 +6,7 @@ import numpy as np
 
 from terrain.arrays import Floats
 from terrain.compiled import kernel
+from terrain.land.curves import smoothstep
 from terrain.land.erosion.local.geology import Geology, Traits
 from terrain.land.erosion.local.stencils import ONE, ZERO, F, blur, ease, slope
 from terrain.land.erosion.local.sweep import (
@@ -39,13 +40,15 @@ HEAD_CELLS, HEAD_GROWTH = 6, 1.2  # drain to a gully's head; more at levels fine
 HALF_CUT = F(0.5)  # hillslopes across a cell of the level that cuts half as much as a coarse one
 GRAVEL_WEAR = F(0.3)  # of sediment, beside rock
 LEAST_HILLSIDE = F(0.03)  # the slope that gullies give even a plain
-CAPROCK = F(0.65)  # how far level beds of hard rock hold up the coarse levels' slopes
+CAPROCK = F(0.8)  # how far level beds of hard rock hold up the coarse levels' slopes
 PAST_TALUS = F(1.15)  # a hillside steepens no further than about this many times its talus slope
 PATCHINESS = F(0.15)  # of the rock's strength, from one hillside to the next
 SEED_BUMPS = F(0.16)  # of the slope; gullies grow from these
 CUTTING, LEAST_CREEP, CREEPING = F(0.4), F(0.04), F(0.5)  # shares of the way, for each sweep
-THICK_BEDS, THIN_BEDS = F(0.17), F(6)  # of the relief, and in cells
-FINEST_THICK = 12  # the thick beds are sharpened until they are this many cells high
+FINE_CUTTING, COARSE_CREEP = F(0.25), F(0.4)  # the shares left at the finest and coarsest levels
+RIM_BLURS, RIM_SHARPNESS, RIM_HEIGHT = 2, F(2.2), F(0.66)  # the last is of the relief
+THICK_BEDS, THIN_BEDS = F(0.21), F(6)  # of the relief, and in cells
+THICK_CELLS = 2, 20  # the thick beds are sharpened at levels where they are this many cells high
 THIN_BEDDING = F(0.5)
 
 
@@ -56,7 +59,7 @@ class Schedule(NamedTuple):
 
     @property
     def reach(self) -> int:
-        return SWEEP_REACH * (self.settling + self.eroding + WEATHERING_SWEEPS) + 1
+        return SWEEP_REACH * (self.settling + self.eroding + WEATHERING_SWEEPS) + RIM_BLURS
 
 
 class Hillsides(NamedTuple):
@@ -94,18 +97,30 @@ def worn(geology: Geology, window: Window, ground: Hillsides, schedule: Schedule
     heights, area = sweep(heights, area, laws, steps, head, cell * LEAST_DROP)
 
     thick = geology.typical.relief * F(THICK_BEDS)
-    if cell <= thick <= cell * FINEST_THICK:
+    if THICK_CELLS[0] <= thick / cell <= THICK_CELLS[1]:
         bed, bedding = thick, ONE
     else:
-        bed, bedding = cell * THIN_BEDS, THIN_BEDDING * (thick > cell)
+        bed, bedding = cell * THIN_BEDS, THIN_BEDDING * (thick / cell > THICK_CELLS[1])
     surroundings = sediment, steep, patches, water, free
     gullied = blur(np.minimum(area, max(2 * BED_AREA / (cell * cell), 2 * head)), 1)
     weather(
         heights, gullied, *surroundings, bumps, grit, traits, cell, bed, bedding, head, laws[TARGET]
     )
+    if any(each.strata > 0.5 for each in geology.countries):
+        is_top = smoothstep((heights / country.relief - RIM_HEIGHT) * 8)
+        laws[TARGET] += _rims(heights) * (is_top * country.strata * free)
     steps = [(0.0, WEATHERING_PULL)] * WEATHERING_SWEEPS
     heights, area = sweep(heights, area, laws, steps, head, cell * LEAST_DROP)
     return np.stack((heights, area, sediment))
+
+
+def _rims(heights: Floats) -> Floats:
+    """What turns a rounded shoulder into a rim above a cliff. It never raises a lip."""
+    tops = np.maximum(np.maximum(np.roll(heights, 1, 0), np.roll(heights, -1, 0)), heights)
+    tops = np.maximum(np.maximum(np.roll(tops, 1, 1), np.roll(tops, -1, 1)), tops)
+    bulge = (heights - blur(heights, RIM_BLURS)) * RIM_SHARPNESS
+    raised: Floats = np.minimum(np.maximum(bulge, bulge * F(0.3)), (tops - heights) * F(0.7))
+    return raised
 
 
 @kernel
@@ -138,13 +153,10 @@ def _set_laws(
             dry = ease((ground[x] - level[x]) / (fall + cell * F(0.01)) + F(0.5))
             targets[x] = ground[x] + smooth[x] * BUMP_GAIN * SEED_BUMPS * fall * loose * coarse
             hillsides[x] = hillside * max(ONE + noise[x] * PATCHINESS * coarse, F(0.3))
-            incisions[x] = (
-                CUTTING
-                * dry
-                * loose
-                * (F(0.25) + F(0.75) * coarse)
-                * (ONE - strata[x] * coarse * CAPROCK)
+            crisp = cell / (cell + hillslope[x] * HALF_CUT)  # feeble erosion still keeps an edge
+            pace = (FINE_CUTTING + (ONE - FINE_CUTTING) * crisp) * (
+                ONE - strata[x] * crisp * CAPROCK
             )
-            creeps[x] = (
-                LEAST_CREEP + rounding[x] * CREEPING * (ONE - coarse * coarse * F(0.6))
-            ) * loose
+            incisions[x] = CUTTING * pace * dry * loose
+            creep = rounding[x] * CREEPING * (ONE - crisp * crisp * (ONE - COARSE_CREEP))
+            creeps[x] = (LEAST_CREEP + creep) * loose

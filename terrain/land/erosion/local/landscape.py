@@ -33,10 +33,9 @@ from terrain.strips import strips_of
 
 FINEST_CELL = 0.5  # metres; below this, float32 heights are too coarse to say which way is down
 GRAVEL = 0.006  # the roughness of finer levels, as a share of a cell
-PEAK_GROWTH, FROM_DISSECTION = (
-    0.17,
-    0.5,
-)  # finer levels raise the highest point, if deeply dissected
+PEAK_GROWTH = 1.02  # about what finer levels add to the first one's highest point
+PEAK_LEVELS = 2  # below the first, the peak is measured against --relief
+SURVEYED_STRENGTH = 0.6  # a detailed model is worn this much less
 TALLEST = 1.55  # of a country's relief; hardly any peak of the endless plane is higher
 BAND_CELLS = 2**22  # a larger window is read in bands, so that its blocks fit in the cache
 # Points of the root and first levels that a map of the home square goes on to read. One piece
@@ -66,6 +65,8 @@ class Landscape:
         if steered is not None:
             outline = steered.home
             ground = replace(ground, relief=max(steered.highest - max(steered.lowest, 0), 0.01))
+        if is_detailed:
+            ground = replace(ground, strength=ground.strength * SURVEYED_STRENGTH)
         self.geology = geology = setting(ground, outline or Outline())
         self.first = geology.first
         self._base_level, self._scale, self._is_surveyed = F(0), F(1), is_detailed
@@ -78,19 +79,21 @@ class Landscape:
             build = partial(first_level, bedrock, roots, sea_rise(bedrock, roots))
             self._ground = Blocks(self.first, COARSE_BLOCK, build).read
             self._base_level = bedrock.base_level
-        self._stack_levels()
-
-        growth = 1 + PEAK_GROWTH * max(float(geology.typical.dissection) - FROM_DISSECTION, 0)
         square = geology.home.window(self.first)
         self._ground(square.grown(AROUND_HOME))
-        home = self._first_level(square)[HEIGHTS]
-        peak = float(home.max() - self._base_level) * growth
-        if ground.relief is not None and not is_detailed and ground.corners is None and peak > 0:
-            self._scale = F(ground.relief / peak)
-            home = self._first_level(square)[HEIGHTS]
-        self.surface = self._surface(
-            outline, float(home.min()), float(home.max()) * growth, steered is None
-        )
+        self._stack_levels()
+
+        home = self.plane(HEIGHTS, square)
+        lowest, highest = float(home.min()), float(home.max()) * PEAK_GROWTH
+        if ground.relief is not None and not is_detailed and ground.corners is None:
+            level = min(self.first + PEAK_LEVELS, self.finest)
+            peak = self.plane(HEIGHTS, geology.home.window(level)).max() - self._base_level
+            if peak > 0:
+                self._scale = F(ground.relief / peak)
+                self._stack_levels()
+                lowest = float(self.plane(HEIGHTS, square).min())
+                highest = ground.relief + float(self._base_level)
+        self.surface = self._surface(outline, lowest, highest, steered is None)
         if steered is not None and is_detailed:
             self.surface = replace(self.surface, flat_sea=steered.flat_sea)
 

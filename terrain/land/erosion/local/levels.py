@@ -27,6 +27,7 @@ FIRST_MARGIN = hillslopes.SLOPE_REACH + FIRST_SCHEDULE.reach
 BEDS_SHOW = F(3)  # how far hard and soft beds change the first level's hillsides
 WARP = 1.05  # cells; without it, gullies run straight along the grid
 LEAST_WARP, HALF_WARP = 0.12, 0.15  # the share at the finest levels, and the hillslopes for half
+PINNED_CELLS = 4  # round each of the user's corners, which is neither moved nor worn
 FILL_SLOPE = 4e-4
 Reader = Callable[[Window], Floats]
 
@@ -37,6 +38,7 @@ def first_level(bedrock: Bedrock, roots: Blocks, risen: F, inner: Window) -> Flo
     heights, area, sediment, hardness = cut_first_valleys(bedrock, roots, risen, window)
     patches = geology.noise("patches", window, 2) + (hardness - 1) * BEDS_SHOW
     sea, free = np.zeros_like(heights), np.ones_like(heights)
+    free -= geology.near_corners(window, PINNED_CELLS)
     shore = sea + channels.SHORE_HEIGHT
     ground = Hillsides(
         heights, heights, area, sediment, steepness(heights), patches, sea, shore, free
@@ -67,14 +69,20 @@ def next_level(geology: Geology, above: Reader, network: Blocks, inner: Window) 
     heights, area, sediment = np.ascontiguousarray(above(parent)[:3])
     rivers = channels.rivers_in(network, window, cell)
     down, east = _warp(geology, parent, network, rivers.planes[FLOOR])
+    unpinned = 1 - geology.near_corners(window, PINNED_CELLS)
+    down *= unpinned
+    east *= unpinned
     target = warped(doubled(heights, CUBIC), down, east)
     area, sediment = warped(doubled(area * 2, LINEAR), down, east), doubled(sediment, LINEAR)
 
     steep, patches = steepness(target), geology.noise("patches", window, 2)
     water, base, free = np.empty((3, *target.shape), F)
-    scour = channels.SCOUR * (parent.level == network.level)
+    below = window.level - network.level
     talus = Traits(geology, window).stacked("talus")
-    channels.fit(rivers.planes, patches, talus, cell, scour, target, sediment, water, base, free)
+    channels.fit(
+        rivers.planes, steep, patches, talus, cell, below, target, sediment, water, base, free
+    )
+    free *= unpinned
     if window.level == surf_level(geology):
         cut_coast(geology, window, steep, patches, target, sediment, free)
 

@@ -15,6 +15,7 @@ from terrain.land.water.reaches import Nodes
 # Lengths are in cells of the first level, unless they are said to be metres.
 LINK_REACH = 9  # from a link's own point to the far edge of its valley floor or lake
 LOOPING = F(0.22)  # how far a bend runs back on itself
+BANK_HEIGHT = F(0.7)  # in channel depths above the water, but never more than its own height
 SPRING_TAPER = F(0.9)  # the share of its size that a stream lacks at its source
 
 
@@ -23,10 +24,11 @@ class Links(NamedTuple):
 
     area: Floats  # cells drained
     flow: Floats  # the same, but less in dry country, and 0 at sea
-    level: Floats  # metres: the height of the water and its floodplain
+    level: Floats  # metres: the height of the water
     end_level: Floats
     half_width: Floats
     depth: Floats  # metres
+    end_depth: Floats
     floor: Floats  # the half width of the valley's floor
     end_floor: Floats
     lake: Floats  # metres deep
@@ -108,7 +110,7 @@ class Network(NamedTuple):
         course = Course(
             spread=lake * links.spread,
             level=np.minimum(links.end_level + (links.level - links.end_level) * left, links.level),
-            depth=links.depth * grown,
+            depth=links.end_depth + (links.depth - links.end_depth) * left,
             half_width=links.half_width * grown,
             floor=(links.floor * (1 - t) + links.end_floor * t) * grown,
             lake=lake,

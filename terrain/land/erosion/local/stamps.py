@@ -151,7 +151,7 @@ def measure_rivers(places: Places, forms: Floats, reach: F, planes: Floats) -> N
             down, east = F(end_y - y), F(end_x - x)
             inverse = ONE / (down * down + east * east + F(1e-9))
             start, end = forms[line, k], forms[line, k + 1]
-            depth, half_width = end[DEPTH], end[BANK]
+            half_width, depth, scouring = end[BANK], start[DEPTH], end[DEPTH] - start[DEPTH]
             level, fall = start[LEVEL], end[LEVEL] - start[LEVEL]
             floor, widening = start[FLOOR], end[FLOOR] - start[FLOOR]
             lake, deepening = start[LAKE], end[LAKE] - start[LAKE]
@@ -174,7 +174,7 @@ def measure_rivers(places: Places, forms: Floats, reach: F, planes: Floats) -> N
                     weight = (near * near) * (near * near)
                     weights[i] += weight
                     heights[i] += weight * (level + fall * along)
-                    depths[i] += weight * depth
+                    depths[i] += weight * (depth + scouring * along)
                     banks[i] = min(banks[i], distance - half_width if near > 0 else UNREACHED)
                     beyond = distance - (floor + widening * along)
                     floors[i] = min(floors[i], beyond if near > 0 else reach)

@@ -9,7 +9,7 @@ from terrain.land.curves import smoothstep, soft_clip
 from terrain.land.erosion.local.drainage import CURVE_PLANES, Tree, basin_size, links, upstream
 from terrain.land.erosion.local.geology import Geology, Traits
 from terrain.land.erosion.local.lakes import LAKE_STEPS, flooded
-from terrain.land.erosion.local.network import Links
+from terrain.land.erosion.local.network import BANK_HEIGHT, SPRING_TAPER, Links
 from terrain.land.erosion.local.stencils import F
 from terrain.land.quadtree.window import Window
 
@@ -24,7 +24,7 @@ FEWEST_CELLS, FEWEST_HILLSLOPES = 7, 14  # drain to a stream's source; the secon
 HALF_WIDTH, LEAST_HALF_WIDTH = F(2.8), F(0.5)  # metres; the first is for a square kilometre
 GREAT_RIVER = F(20)  # kilometres across its basin, past which a river widens more slowly
 CHANNEL_DEPTH = F(0.7)  # metres, times the root of the half width
-TERRACE = F(3)  # metres by which a river has cut into its valley's old floor
+TERRACE = F(2)  # metres by which a river has cut into its valley's old floor
 TERRACE_SHARE = F(1 / 150)  # of the relief, which that is never more than
 DOWNCUT = F(0.8)  # of a link's fall; without it, gullies beside a steep stream would outcut it
 FALL_CELLS = F(4.5)  # the usual length of the four links over which a stream's slope is taken
@@ -52,8 +52,8 @@ def find_streams(geology: Geology, ground: Callable[[Window], Floats], inner: Wi
     found = upstream(receiver, land, trunks, UPSTREAM_STEPS)
     own = basin_size(found, UPSTREAM_STEPS, LARGEST_BASIN)
     # A trunk's area counts only once the stream is too long to be measured here.
-    size = np.maximum(own, found.greatest * np.square(own / F(LARGEST_BASIN)))
-    size = np.maximum(size, geology.drawn_rivers(window))
+    own = np.maximum(own, geology.drawn_rivers(window))
+    size = np.maximum(own, found.greatest * np.square(np.minimum(own / F(LARGEST_BASIN), 1)))
     is_stream = (land & (size >= fewest_cells(geology))).ravel()
     for _ in range(SEA_STEPS):
         is_stream[receiver[is_stream]] = True
@@ -66,9 +66,7 @@ def find_streams(geology: Geology, ground: Callable[[Window], Floats], inner: Wi
     def noise(stream: str, blurs: int) -> Floats:
         return tree.pick(geology.noise(stream, window, blurs))
 
-    across = np.sqrt(size) * (cell / 1000)
-    metres = across * HALF_WIDTH / np.sqrt(1 + across / GREAT_RIVER) + LEAST_HALF_WIDTH
-    half_width = np.minimum(metres / cell, F(0.5))
+    half_width = np.minimum(_half_width(size, cell) / cell, F(0.5))
     fall = (level[tree.source] - level[below[below[below]]]) / (cell * FALL_CELLS)
     gentle = GENTLE / (GENTLE + fall)
     floor = gentle * gentle * tree.pick(country.floodplain) * FLOODPLAIN + NARROWEST_FLOOR
@@ -78,6 +76,10 @@ def find_streams(geology: Geology, ground: Callable[[Window], Floats], inner: Wi
 
     is_sink = (receiver[tree.points] == tree.points) & (level > 0)
     level = _incised(tree, level, floor, cell, geology.typical.relief)
+    # A wash that strays from its trunk narrows, but if it grew shallower it would leave a pit.
+    depth = np.sqrt(_half_width(tree.pick(own), cell)) * CHANNEL_DEPTH
+    depth *= 1 - tree.is_spring * SPRING_TAPER
+    level = np.maximum(level - depth * BANK_HEIGHT, level * F(0.5))
     level, lake, spread = flooded(tree, country, luck, is_sink, level, size, fall)
 
     # A great river swings from link to link, and a small one several times within each.
@@ -98,7 +100,8 @@ def find_streams(geology: Geology, ground: Callable[[Window], Floats], inner: Wi
         level=level,
         end_level=level[below],
         half_width=half_width,
-        depth=np.sqrt(metres) * CHANNEL_DEPTH,
+        depth=depth,
+        end_depth=depth[below],
         floor=floor,
         end_floor=np.where(is_main, floor[below], floor),
         lake=lake * is_lake,
@@ -117,8 +120,15 @@ def find_streams(geology: Geology, ground: Callable[[Window], Floats], inner: Wi
     return window.cut(stack.reshape(-1, *heights.shape), inner)
 
 
+def _half_width(size: Floats, cell: F) -> Floats:
+    """Metres."""
+    across = np.sqrt(size) * (cell / 1000)
+    metres: Floats = across * HALF_WIDTH / np.sqrt(1 + across / GREAT_RIVER) + LEAST_HALF_WIDTH
+    return metres
+
+
 def _incised(tree: Tree, level: Floats, floor: Floats, cell: F, relief: F) -> Floats:
-    """The water's heights, from the ground's. No step can make a stream climb, even by rounding."""
+    """The floodplain's heights, from the ground's. Not even rounding makes one climb."""
     below, room = tree.receiver, floor
     kept = np.where(tree.is_spring, 1 - DOWNCUT / 2, 1 - DOWNCUT)
     level = level[below] + (level - level[below]) * kept

@@ -38,6 +38,7 @@ LEAST_COST = F(0.5)
 LOWLAND_COST = F(0.3)  # of crossing the lowest country, beside the highest
 ROUTE_WHIM, DETOURS = F(0.45), F(0.4)  # chance's part in that cost: smooth, and point by point
 STEERED_PERCH = F(0.45)  # the user's heights are cut this much less
+CORNER_REACH, CORNER_COST = 3, F(20)  # rivers keep this far from the user's corners
 FAN_HEIGHT = F(0.09)  # of the relief; small washes may run this far above the rock
 APRON_KEPT = F(0.9)
 JITTER, WINDING = F(0.9), F(0.85)  # cells
@@ -69,7 +70,9 @@ def route_trunks(bedrock: Bedrock, inner: Window) -> Floats:
     )
     cost = (climb * climb + LEAST_COST) * strength * strength
     perch = country.perch + (1 - country.perch) * STEERED_PERCH * (bedrock.steered is not None)
+    perch = perch + (1 - perch) * geology.near_corners(window, CORNER_REACH)
     lowest = np.maximum(above * perch, rock.apron * APRON_KEPT) + bedrock.base_level
+    cost = cost * (1 + geology.near_corners(window, CORNER_REACH) * CORNER_COST)
     is_sink, detour = _inland_drainage(bedrock, window)
     outlets = (
         np.where(is_sink, lowest + country.relief * SINK_HEIGHT * bedrock.has_sea, UNREACHED) * land

@@ -24,13 +24,14 @@ ROOT_MARGIN = (2 * WIDEST_SIDE + WIDEST_FLOOR) // FINER + 5  # root cells; 4 for
 MARGIN = DRAINING_STEPS = 20  # more than the 12 from any point to a stream
 HALF_GROWN = 14  # root cells that drain to a valley of half the greatest width
 BENDING_CELLS = 10  # a valley that drains fewer is cut straight from node to node, which is quicker
-FLOOR_WIDTH, TROUGH_FLOOR = F(0.8), F(0.35)
+FLOOR_WIDTH, TROUGH_FLOOR = F(0.25), F(0.45)
 SHALLOWEST = F(0.02)  # of the relief; a valley that would be shallower is left to the sweeps
 SPURS, SOFT_ROCK = F(0.16), F(0.6)  # chance's part in a side's hardness, and that of the widest
 FAN_SLOPE = F(0.0042)  # of the relief, for each cell of a fan's radius
 BASIN_FILL = F(0.8)  # of an apron's height
 LEAST_DELTA, DELTA_HEIGHT = 18, F(0.0025)  # root cells drained, and of the relief
 FILL_DROP = DELTA_HEIGHT / (4 * WIDEST_DELTA)  # of the relief, for each cell; chance may double it
+KNOBS = F(0.05)  # of the relief, for each unit of hardness: the rock that ice leaves on its floor
 TILL = F(4)  # metres that ice leaves
 CORNER_REACH = 20  # over which the ground is eased back to the user's corners
 
@@ -90,7 +91,7 @@ def cut_first_valleys(bedrock: Bedrock, roots: Blocks, risen: F, inner: Window) 
     silt = np.maximum(deltas - ground, 0) * smoothstep(ragged)
     ground += silt
     if geology.ground.corners is not None:
-        ground += (rock.heights - ground) * _near_corners(bedrock, window)
+        ground += (rock.heights - ground) * geology.near_corners(window, CORNER_REACH)
 
     levels, area = np.where(ground > 0, UNREACHED, ground), np.ones_like(ground)
     lay_beds(lines.places, beds, lines.trunks.cells * F(FINER * FINER), levels, area)
@@ -121,6 +122,10 @@ def _carved(bedrock: Bedrock, rock: Rock, lines: Lines, window: Window) -> tuple
         course, falls = places[chosen, ::stride].copy(), beds[chosen, ::stride].copy()
         cut_valleys(course, falls, forms[chosen], uncut, resistance, ground, ice)
 
+    ground += (
+        smoothstep(ice) * np.maximum(spurs - rock.hardness, 0) * (geology.typical.relief * KNOBS)
+    )
+
     radius, fans = np.minimum(np.sqrt(trunks.cells) * 3 + 6, WIDEST_FAN), np.zeros_like(ground)
     height = radius * country.relief * country.faulting * FAN_SLOPE
     has_fan = (trunks.has_fan > 0) & (trunks.cells > 2)
@@ -141,12 +146,3 @@ def _deltas(lines: Lines, beds: Floats, height: F, shape: tuple[int, ...]) -> Fl
         apexes, np.full(len(apexes), height), np.minimum(radius, WIDEST_DELTA)[has_delta], cones
     )
     return cones
-
-
-def _near_corners(bedrock: Bedrock, window: Window) -> Floats:
-    _, rows, columns = bedrock.geology.home.at(window.level)
-    south, east = (
-        smoothstep(F(1.25) - np.minimum(abs(numbers), abs(numbers - last)).astype(F) / CORNER_REACH)
-        for numbers, last in ((window.row_numbers(), rows), (window.column_numbers(), columns))
-    )
-    return south[:, None] * east

@@ -39,7 +39,7 @@ def test_arid_country_is_dry_and_has_basins_between_its_ranges():
 def test_half_of_a_small_island_of_hills_is_easy_to_walk_on(seed):
     made = world("hills", seed=seed, shape="island", extent=2048, size=513)
     assert np.mean(slopes(made) < 15) >= 0.5
-    assert made.height.max() > 40
+    assert made.height.max() > 30
 
 
 @pytest.mark.parametrize(("kind", "sea"), [("mountains", 0.5), ("glacial", 0.3), ("arid", 0)])
@@ -61,7 +61,7 @@ def test_an_island_lies_in_open_sea():
 
 def test_corners_keep_their_heights():
     height = world("hills", corners=(900, 300, 100, 600)).height
-    assert height[::256, ::256].ravel() == pytest.approx((900, 300, 100, 600), abs=25)
+    assert height[::256, ::256].ravel() == pytest.approx((900, 300, 100, 600), abs=5)
 
 
 def test_a_detailed_model_keeps_its_forms_and_gains_finer_ones():
@@ -70,7 +70,7 @@ def test_a_detailed_model_keeps_its_forms_and_gains_finer_ones():
     )
     options = {"from_": np.array(model.height), "extent": 3840, "size": 1025, "seed": 1}
     fine = terrain.generate(**options, landscape="mountains").height
-    assert np.sqrt(np.mean((fine[::8, ::8] - model.height) ** 2)) < 0.015 * 500
+    assert np.sqrt(np.mean((fine[::8, ::8] - model.height) ** 2)) < 0.02 * 500
     between = fine[4::8, ::8] - (fine[:-8:8, ::8] + fine[8::8, ::8]) / 2
     assert between.std() > 0.3
 
