@@ -83,7 +83,7 @@ ARID = Country(
     shore=0.3, beds=0.3,
     perch=0.05, catchment=9, breadth=0.8, wall=0.8, trough=0, drowning=0.05, lakes=0,
     hillslope=45, dissection=0.55, rounding=0.15, talus=0.62, strata=0.2, crags=0.7,
-    rainfall=0.22, runoff=0.02, floodplain=0.55,
+    rainfall=0.22, runoff=0.006, floodplain=0.55,
 )  # fmt: skip
 
 COUNTRIES = {
