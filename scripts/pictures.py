@@ -20,7 +20,7 @@ from PIL import Image, ImageDraw, ImageFont
 import terrain
 from terrain.cli.app import main
 from terrain.options.presets import TERRAIN_KIND, built_in_presets, load_preset
-from terrain.recipe.ground import METHODS, SHAPES
+from terrain.recipe.ground import LANDSCAPES, METHODS, SHAPES
 
 ROOT = Path(__file__).resolve().parent.parent
 GAP = 6
@@ -58,12 +58,21 @@ def drawn(preset: str | None = None, **options: object) -> Image.Image:
     return terrain.generate(preset, **options).image()
 
 
-def maps() -> None:
-    first_command = re.search(
-        r"^terrain (.*)", (ROOT / "README.md").read_text("utf-8"), re.MULTILINE
-    )
-    run(first_command[1])
+def landscapes() -> None:
+    readme = (ROOT / "README.md").read_text("utf-8")
+    run(re.search(r"^terrain (.* -o hero)", readme, re.MULTILINE)[1])
     keep("hero", Image.open("hero/render.png").crop((0, 50, 1600, 950)), 1400)
+    steps = {}
+    for command, width in re.findall(r"^terrain (.* -o (\d+k?m)\.png)", readme, re.MULTILINE):
+        run(command)
+        steps[re.sub(r"(k?m)", r" \1", width)] = Image.open(f"{width}.png")
+    keep("zoom", sheet(steps, len(steps), 280), 1710)
+    presets = "ranges", "downs", "fjords", "gorge", "basins", "frontier"
+    kinds = {kind: drawn(name, seed=4) for kind, name in zip(LANDSCAPES, presets, strict=True)}
+    keep("landscapes", sheet(kinds, 3, 400))
+
+
+def maps() -> None:
     run("palettes -o palettes.png")
     keep("palettes", Image.open("palettes.png"))
     keep("default", drawn(seed=42))
@@ -124,6 +133,7 @@ def towns() -> None:
 
 
 GROUPS = {
+    "landscapes": landscapes,
     "maps": maps,
     "exports": exports,
     "towns": towns,
