@@ -20,7 +20,7 @@ SHORTEST, LONGEST = 4, 13  # letters in a word
 TRIES = 60
 # Runs that are hard to say, and words that chance must not spell.
 UNFIT = re.compile(
-    r"[^aeiouyøå ]{5}|[aeiouøå]{4}|(.)\1\1|(...)\2"
+    r"[^aeiouyøå ]{5}|[aeiouøå]{4}|(.)\1\1|(...)\2|(ai|ea|oo)(w|x|v|ck|dd|ll|ld|r[ln]|sk|nd)"
     r"|f[ua]+[cg]|cunt|shit|c[o]+ck|dick|nig|slut|twat|wank|piss|rape|nazi|coon|kike|tit|cum|turd"
     r"|porn|poo[^l]|homo|gook|paki|puta|pute|merd|fag|kuk|hell"
 )

@@ -1,4 +1,4 @@
-"""From a way of grid points to a road's line: curves, open hairpins and square crossings."""
+"""From a way of grid points to a road's line: curves, open hairpins, and room beside rivers."""
 
 from collections.abc import Callable
 
@@ -70,7 +70,7 @@ def aligned(
 
 
 def _sidestep(line: Array, obstacles: Array, berth: float) -> Array:
-    """A push sideways only, so that a crossing turns square and a near miss moves off."""
+    """A push sideways only, so that a crossing stays and a near miss moves off."""
     clearance, place = nearest(line, obstacles, berth)
     near = clearance < berth
     push, right = np.zeros_like(line), to_the_right(headings(line))[near]

@@ -6,9 +6,10 @@ import numpy as np
 
 from terrain.arrays import Floats
 from terrain.land.curves import smoothstep
-from terrain.land.fitting.lines import Box, norm
+from terrain.land.fitting import towns
+from terrain.land.fitting.lines import Box, Mask, norm
 from terrain.land.fitting.site import Patch, Site, dilated, placed, slopes, softened
-from terrain.land.fitting.towns import SURE_CORE, Seat, outskirts
+from terrain.land.fitting.towns import EARTHWORK, SURE_CORE, Seat, outskirts
 from terrain.land.quadtree.window import Window
 from terrain.land.water.reaches import FLOWING, main_sources
 from terrain.recipe.edits.fitting import TOWN_RADII
@@ -52,6 +53,8 @@ def choose_seats(
             break
 
     largest = max(SMALLEST, ROOM * spacing)
+    extent = min(largest, TOWN_RADII["capital"])
+    places.sort(key=lambda at: -_room(ground, is_dry, at, extent) * math.sqrt(worth[at]))
     seats = []
     for number, (row, column) in enumerate(places):
         east, south = float(ground.east[column]), float(ground.south[row])
@@ -67,6 +70,21 @@ def choose_seats(
             seat = seat._replace(radius=max(SMALLEST, seat.radius * 0.9))
         seats.append(seat)
     return seats
+
+
+def _room(ground: Patch, is_dry: Mask, place: tuple[int, int], radius: float) -> int:
+    """The points near a place that a town there could build on."""
+    cells = max(2, round(radius / ground.cell))
+    rows, columns = (slice(max(at - cells, 0), at + cells + 1) for at in place)
+    east, south = ground.east, ground.south
+    away = norm(east[columns] - east[place[1]], south[rows, None] - south[place[0]])
+    rise = np.abs(ground.values[rows, columns] - ground.values[place])
+    is_near = away <= cells * ground.cell
+    return int(
+        np.count_nonzero(
+            is_dry[rows, columns] & is_near & (rise < EARTHWORK + towns.STEEPEST * away)
+        )
+    )
 
 
 def _least_spacing(square: Box, count: int) -> float:

@@ -21,7 +21,10 @@ STEEPEST = 0.06  # the slope of a town's ground
 LEVEL_CORE = 22.0  # metres round the middle that are quite level
 SURE_CORE = 42.0  # and that are made fit to build on, whatever that takes
 EARTHWORK = 5.0  # metres of cut or fill; ground that needs more is left alone
-ASKED_EARTHWORK = 0.06  # more of it, for each metre of the radius of a town that the user placed
+GREAT_EARTHWORK, ASKED_EARTHWORK = (
+    0.012,
+    0.06,
+)  # more for each metre of radius: ours, and the user's
 FREEBOARD = 1.2  # metres above any water nearby
 SKIRT = 34.0  # metres over which a town's ground blends into the land
 WOBBLE = 0.3  # how far its outline strays from a circle, beside its radius
@@ -105,7 +108,7 @@ def plan_town(site: Site, seat: Seat, survey: Survey, lay: Lay) -> Town:
     spacing = len(heights) * cell / 5
     wobble = Patch(ground.west, ground.north, spacing, lumps).at(ground.east, ground.south[:, None])
     edge = seat.radius * (1 + WOBBLE * np.clip(5 * (wobble - 0.5), -1, 1))
-    allowed = EARTHWORK + (ASKED_EARTHWORK * seat.radius if seat.edit else 0)
+    allowed = EARTHWORK + (ASKED_EARTHWORK if seat.edit else GREAT_EARTHWORK) * seat.radius
     is_easy = (softened(np.abs(target - heights)) < allowed) | (away < SURE_CORE)
     is_safe = target > floor - np.float32(FREEBOARD * 0.7)  # from flooding
     is_fit = softened((is_easy & is_dry & (away < edge)).astype(np.float32), 2) > 0.5

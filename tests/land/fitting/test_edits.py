@@ -32,7 +32,8 @@ def slope(tmp_path):
     def make(ground=lambda east, south: 20 + 0.3 * east):
         east, south = np.meshgrid(*[np.linspace(0, 1024, 257)] * 2)
         np.save(tmp_path / "ground.npy", ground(east, south))
-        return {"from_": tmp_path / "ground.npy", "extent": 1024, "roughness": 0, "size": 1025}
+        options = {"seed": 1, "extent": 1024, "roughness": 0, "size": 1025}
+        return options | {"from_": tmp_path / "ground.npy"}
 
     return make
 
@@ -119,7 +120,7 @@ def test_a_road_passes_each_place_and_meets_another_at_its_height(slope):
     assert all(grades(made, road)[0].max() <= 0.1 for road in (first, second))
 
 
-def test_a_river_is_bridged_squarely_and_runs_on_through_a_pad(slope):
+def test_a_river_is_bridged_briefly_and_runs_on_through_a_pad(slope):
     options = slope(lambda east, south: 5 + 0.02 * south + 0.08 * np.abs(east - 512))
     options |= {"rivers": True, "lattice": 257, "streams": 0}
     edits = [
@@ -131,14 +132,14 @@ def test_a_river_is_bridged_squarely_and_runs_on_through_a_pad(slope):
         vertices(max(made.features("river"), key=lambda f: f["properties"]["area"]))
     )
     river = river[(river[:, 1] > 1) & (river[:, 1] < 1000)]
-    assert read(made, river) == pytest.approx(read(bare, river), abs=0.01)
+    assert np.array_equal(read(made, river), read(bare, river))
     on_pad = np.mgrid[472:553:8, 660:741:8].reshape(2, -1).T
     on_pad = on_pad[distance_to(on_pad, all_along(made.features("river"))) > 14]
     assert len(on_pad) > 10
     assert read(made, on_pad) == pytest.approx(30, abs=0.05)
     deck = min(map(vertices, made.features("bridge")), key=lambda at: distance_to(at, river).min())
-    east, south, _ = np.abs(deck[-1] - deck[0])
-    assert south < 0.6 * east < 25
+    assert deck[:, 0].min() < 512 < deck[:, 0].max()
+    assert len(every_metre(deck)) < 45
     assert deck[:, 2].min() > river[distance_to(river, deck).argmin(), 2] + 1
 
 
@@ -165,7 +166,9 @@ def test_a_town_stands_where_it_is_put_with_its_name(slope):
 )
 def test_what_cannot_be_built_names_its_edit_and_line(slope, write, run, edit, words):
     slope(lambda east, south: 0.3 * (east - 680))
-    write("level.toml", f'from = "ground.npy"\nextent = 1024\nsize = 65\n\n[[edit]]\n{edit}\n')
+    write(
+        "level.toml", f'from = "ground.npy"\nextent = 1024\nsize = 65\nseed = 1\n[[edit]]\n{edit}\n'
+    )
     result = run("gen", "level.toml", "-o", "out")
     assert result.status != 0
     assert words in result.err
