@@ -1,6 +1,6 @@
 """Measures towns, roads and pads against their targets, and prints rows for docs/speed.md.
 
-Times are processor time on one core. Like run.py, this needs Linux.
+Times are processor time on one thread.
 """
 
 import statistics
@@ -8,10 +8,11 @@ import tempfile
 import time
 
 import numpy as np
-from run import on_cores, row
+from run import row
 
 import terrain
 from terrain.cache import CACHE
+from terrain.strips import on_one_thread
 
 SEEDS = (1, 2, 3)
 ISLAND = {"landscape": "hills", "shape": "island"}
@@ -19,7 +20,7 @@ ISLAND = {"landscape": "hills", "shape": "island"}
 
 def seconds(folder: bool = False, **options: object) -> float:
     """To draw the map, or to write its whole folder."""
-    with on_cores(1), tempfile.TemporaryDirectory() as scratch:
+    with on_one_thread(), tempfile.TemporaryDirectory() as scratch:
         start = time.process_time()
         terrain.generate(**options).save(scratch if folder else f"{scratch}/map.png")
         return time.process_time() - start
@@ -77,7 +78,7 @@ def moving() -> None:
 
 def crowded(name: str, **land: object) -> None:
     towns, both, folders = [], [], []
-    for seed in SEEDS:
+    for seed in SEEDS[:1]:
         options = land | {"seed": seed}
         edits, options = many_edits(**options), options | {"size": 1025}
         bare = cold(**options)

@@ -27,7 +27,7 @@ from terrain.land.fitting.lines import (
     widened,
 )
 from terrain.land.fitting.profile import Profile
-from terrain.land.fitting.site import Site, Survey
+from terrain.land.fitting.site import FINEST_CELL, Site, Survey
 from terrain.land.quadtree.window import Window
 from terrain.recipe.edits.fitting import Road as RoadEdit
 
@@ -200,8 +200,8 @@ def corridor(site_extent: float, edit: RoadEdit) -> Box:
 
 def road_level(site: Site, edit: RoadEdit) -> int:
     span = corridor(site.ground.extent, edit).span
-    cell = min(span / CELLS_PER_ROAD / 2, site.cell(site.level))
-    return site.level_for(max(cell, span / MOST_CELLS, 5.5, 1.1 * edit.width))
+    cell = min(span / CELLS_PER_ROAD, site.cell(site.level))
+    return site.level_for(max(cell, span / MOST_CELLS, FINEST_CELL, 1.1 * edit.width))
 
 
 def road_reach(site: Site, edit: RoadEdit) -> Box:
