@@ -103,9 +103,7 @@ def far_edits() -> None:
 
 
 if __name__ == "__main__":
-    for land in (ISLAND, {"erode": True, "lattice": 129}):
-        seconds(**land, seed=0, extent=2048, relief=100, towns=3, folder=True)  # loads the kernels
+    seconds(**ISLAND, seed=0, extent=2048, towns=3, folder=True)  # loads the kernels
     moving()
     crowded("A landscape island", **ISLAND)
-    crowded("An eroded island", erode=True, shape="island")
     far_edits()
