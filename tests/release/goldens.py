@@ -29,6 +29,7 @@ FILES = "export='scatter,tiled', scatter_spacing=400, tiled_size=48, layers='wat
 HEIGHTS = [
     "seed=42, size=513",
     "seed=42, size=513, erode=True",
+    "seed=5, size=257, shape='island', extent=2048, relief=150, towns=4",
     "seed=1, size=257, shape='volcano', terraces=3",
     "seed=1, size=100, corners=(0, 300, -100, 50)",
     "seed='Ünïcode', size=(300, 200), tile=(3, -2, 5), roughness=0.8",

@@ -22,6 +22,7 @@ def dry_places(bare, count, seed):
     fit = (np.hypot(*(PLACES - summit).T).T < 450) & (heights > 8) & (heights < 0.6 * heights.max())
     places = np.random.default_rng(seed).permutation(PLACES[fit])[:400]
     wet = PLACES[::2, ::2][water[::2, ::2] > 0][::3]
+    wet = np.vstack((wet, all_along(bare.features("river"))[::4, :2]))
     return places[distance_to(places, wet) > 60][:count].tolist()
 
 
