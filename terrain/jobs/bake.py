@@ -21,6 +21,7 @@ from terrain.jobs.pyramid import Block, check_blocks, joined
 from terrain.jobs.run import Dispatcher, Job, Notes, Tally
 from terrain.jobs.set_rivers import RIVERS, river_files
 from terrain.jobs.stale import notes_on_tiles
+from terrain.jobs.stamps import Stamps
 from terrain.jobs.tile import TileSet, make_tile
 from terrain.jobs.web_page import PAGE, is_our_page, web_page
 from terrain.jobs.workers import Workers
@@ -102,7 +103,7 @@ def _bake(order: Order, ledger: Ledger, pool: AbstractContextManager[Workers]) -
                 _record(order, tiles, contents, ledger)
             total = sum(block.tiles for block in order.blocks)
             run = Dispatcher(ledger, workers, total, "tiles", contents.add, MOST_FAILURES)
-            tally = run.finish(_jobs(order), make_tile, tiles)
+            tally = run.finish(_jobs(order, Stamps(tiles)), make_tile, tiles)
             if tally.is_complete:
                 contents.blocks = joined(*order.blocks, *contents.blocks)
                 written = _record(order, tiles, contents, ledger)
@@ -151,12 +152,16 @@ def _check(order: Order) -> None:
         find_export(name).check(replace(recipe, tile=(block.zoom, block.west, block.north)))
 
 
-def _jobs(order: Order) -> Iterator[Job]:
+def _jobs(order: Order, stamps: Stamps) -> Iterator[Job]:
     width, height = order.request.recipe.size
     length = max(1, min(MOST_TILES_PER_JOB, SAMPLES_PER_JOB // (width * height)))
+    unedited = fingerprint(replace(order.request.recipe, edit=None), order.web)
     for block in order.blocks:
         for page, tiles in block.runs(length):
-            yield Job(page, order.fingerprint, {"/".join(map(str, tile)): tile for tile in tiles})
+            pieces = {"/".join(map(str, tile)): tile for tile in tiles}
+            yield Job(
+                page, unedited, pieces, {name: stamps.of(each) for name, each in pieces.items()}
+            )
 
 
 def _manifest(tiles: TileSet, contents: _Contents) -> dict[str, Any]:

@@ -32,6 +32,7 @@ class Receipt(NamedTuple):
     files: dict[str, str]  # the SHA-256 of each, by its path in the folder
     notes: list[str]
     mesh_error: float | None
+    stamp: str = ""  # for what bears on this piece and not on all
 
 
 def digest(data: bytes) -> str:

@@ -32,6 +32,7 @@ class Job(NamedTuple):
     page: str  # of the ledger
     fingerprint: str
     pieces: Mapping[str, Any]  # what `make` is given for each, by name
+    stamps: Mapping[str, str] = {}  # by name: a piece is done again when its stamp changes
 
 
 @dataclass
@@ -88,7 +89,8 @@ class Dispatcher:
     def _left(self, job: Job, receipts: dict[str, Receipt]) -> dict[str, Any]:
         left = {}
         for name, piece in job.pieces.items():
-            if name in receipts and self.ledger.holds(receipts[name]):
+            is_current = name in receipts and receipts[name].stamp == job.stamps.get(name, "")
+            if is_current and self.ledger.holds(receipts[name]):
                 self.tally.skipped += 1
                 self.on_done(name, receipts[name])
             else:
@@ -116,7 +118,7 @@ class Dispatcher:
                 continue
             try:
                 self.ledger.write(result[0])
-                stored[name] = result[1]
+                stored[name] = result[1]._replace(stamp=job.stamps.get(name, ""))
             except TerrainError as error:
                 self.tally.failures[name] = str(error)
         try:

@@ -7,7 +7,7 @@ import numpy as np
 from terrain.arrays import Floats
 from terrain.cache import memoized
 from terrain.land.curves import smoothstep
-from terrain.land.edits.frame import Frame
+from terrain.land.edits.frame import FINEST_LEVEL, Frame
 from terrain.land.edits.layering import Layering, Reach, grid_span, lattice_of, part_in
 from terrain.land.edits.masks import LARGEST_MASK, read_mask
 from terrain.land.edits.site import F, Site
@@ -20,6 +20,7 @@ from terrain.recipe.edits.shaping import Beach
 STRAND = F(0.7)  # sizes beyond a beach where low ground is sand too
 PAINT_RAGGEDNESS = 0.15  # paint keeps closer to what was drawn than a coast does
 FEATHER, BORDERLAND = F(0.12), F(0.7)  # sizes over which a cover fades, and a kind of country
+FEWEST_MASK_CELLS = 64
 MASK_BORDERLAND = 0.05
 TALL_FOOT, TALL_SLOPE = F(0.2), F(0.8)  # sizes outside a tall edit, and inwards from there
 Where = tuple[slice, slice]
@@ -29,7 +30,7 @@ class Covers:
     def __init__(self, frame: Frame, edits: Sequence[Edit], *, of_country: bool = False) -> None:
         self._frame, self._edits = frame, edits
         self._feather = BORDERLAND if of_country else FEATHER
-        self._windows = [self._window(edit) for edit in edits]
+        self._windows = [cover_window(frame, edit) for edit in edits]
         self._made = Layering(Reach(self._windows, frame.period), self._cover, is_piled=False)
 
     def over(self, grid: Grid) -> Iterator[tuple[Edit, Where, Floats]]:
@@ -38,17 +39,6 @@ class Covers:
             if found := part_in(grid, window):
                 part, where = found
                 yield edit, where, interpolate(lattice_of(cover, window), part, linear_weights)
-
-    def _window(self, edit: Edit) -> Window:
-        if not isinstance(edit, Paint) or edit.mask is None:
-            return self._frame.own_window(edit)
-        west, _, east, _ = self._frame.drawn(edit)
-        pixels, level = memoized(read_mask, edit.mask).shape, self._frame.least_level
-        while self._frame.cell(level) * max(pixels) > east - west and (
-            max(self._frame.window(edit, level)[3:]) < LARGEST_MASK / 2
-        ):
-            level += 1
-        return self._frame.window(edit, level)
 
     def _cover(self, number: int) -> tuple[Edit, Floats]:
         edit, window = self._edits[number], self._windows[number]
@@ -78,3 +68,15 @@ class Covers:
             )
             mask = (mask[first] * (1 - share) + mask[second] * share).T
         return mask
+
+
+def cover_window(frame: Frame, edit: Edit) -> Window:
+    """A mask gets a point for each of its pixels, up to a limit."""
+    if not isinstance(edit, Paint) or edit.mask is None:
+        return frame.own_window(edit)
+    west, _, east, _ = frame.drawn(edit)
+    pixel = (east - west) / max(*memoized(read_mask, edit.mask).shape, FEWEST_MASK_CELLS)
+    level = frame.least_level
+    while frame.cell(level) > pixel and max(frame.window(edit, level)[3:]) < LARGEST_MASK / 2:
+        level += 1
+    return frame.window(edit, min(level, FINEST_LEVEL))

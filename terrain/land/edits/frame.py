@@ -24,8 +24,9 @@ STAGES = {"paint": -1, "beach": 1, "river": 2, "lake": 3}
 LAND_HEIGHT, SEA_DEPTH, CRATER_RIM = 0.12, 0.05, 0.13  # in sizes, if they are not given
 USUAL_RISE = {"land": LAND_HEIGHT, "crater": CRATER_RIM}
 HEADROOM = 1.15
-CELLS_PER_SIZE = 16  # at least, and under twice as many
-MOST_CELLS = 2**18  # of a site; a long, thin edit gets fewer to its size
+CELLS_PER_SIZE = 10  # at least, and under twice as many
+USUAL_CELLS, MOST_CELLS = 2**13, 2**18  # of a site; a long, thin edit gets fewer to its size
+FEWEST_CELLS = 3.5  # to its size, unless that would pass the most
 COARSEST_LEVEL, FINEST_LEVEL = 9, 32
 BORDER = 4  # cells round a site that stay as they were, so that nothing ends in a step
 RIVER_VALLEY, RIVER_BANKS = 1 / 12, 5  # a river's size: in its lengths, or else in its widths
@@ -93,9 +94,15 @@ class Frame(NamedTuple):
         while level < FINEST_LEVEL and self.cell(level) * CELLS_PER_SIZE > self.size(edit):
             level += 1
         window = self.window(edit, max(level, self.least_level))
-        while window.rows * window.columns > MOST_CELLS and window.level > self.least_level:
+        while window.level > self.least_level and self._is_too_fine(window, self.size(edit)):
             window = self.window(edit, window.level - 1)
         return window
+
+    def _is_too_fine(self, window: Window, size: float) -> bool:
+        has_spare = window.level > COARSEST_LEVEL and size > 2 * FEWEST_CELLS * self.cell(
+            window.level
+        )
+        return window.rows * window.columns > (USUAL_CELLS if has_spare else MOST_CELLS)
 
 
 def length_of(points: tuple[tuple[float, float], ...]) -> float:

@@ -10,7 +10,7 @@ from terrain.land.quadtree.window import Window
 from terrain.land.water.flow import route_flow
 
 COARSEST_CELLS = 5  # in the edit's size, on the lattice where the main valleys are settled
-ROUNDS, PACE = (4, 4, 3), F(0.6)  # by lattice from the coarsest; any finer takes the last
+ROUNDS, PACE = (4, 3, 2), F(0.6)  # by lattice from the coarsest; any finer takes the last
 HILLSIDE = 0.004  # of the edit's size squared; less drains to a hillside, and more to a gully
 HILLSIDE_CELLS = 1.0
 STEEPEST = 2.6  # in the form's heights for each of its sizes
@@ -24,9 +24,11 @@ GRAIN = F(0.35)  # how much the rock's hardness varies
 
 def gullied(site: Site, relief: Floats, hardness: float, bumps: F = BUMPS) -> Floats:
     """`relief` is 0 at the form's foot and about 1 at its top. Harder rock keeps more of it."""
-    noise = site.noise("bumps", site.size / 2)
+    noise = site.noise("bumps", site.size / 2, octaves=3)
     rock = np.maximum(relief * (1 + noise * bumps * (1 - relief * relief).clip(0, 1)), 0)
-    grain = 1 + site.noise("grain", min(site.size / 4, 12 * site.cell)).clip(-1, 1) * GRAIN
+    grain = (
+        1 + site.noise("grain", min(site.size / 4, 12 * site.cell), octaves=2).clip(-1, 1) * GRAIN
+    )
     halvings = max(int(site.size / site.cell / COARSEST_CELLS).bit_length() - 1, 0)
     heights = rock[:: 2**halvings, :: 2**halvings]
     for number in range(halvings + 1):

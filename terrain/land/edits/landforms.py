@@ -20,11 +20,11 @@ SPUR_ROOT, SPUR_FALL = 0.9, 0.72  # its height where it leaves a ridge, and the 
 SPUR_BENDS, KNOLLS = 0.25, 0.14
 SUMMIT_LIFT = F(0.25)  # keeps the summit where it was asked for
 HIGHEST_BASE = F(0.55)  # of the summit's height; higher ground is brought down to this
-MOUNTAIN_ROCK, CRATER_ROCK, VALLEY_ROCK = 7, 12, 7
+MOUNTAIN_ROCK, CRATER_ROCK, VALLEY_ROCK = 7, 12, 5
 SADDLES, RIDGE_ENDS = 0.24, 0.72  # how far a crest dips, and its height at each end
 WANDER = 0.3  # of a crest or a valley's floor
 VALLEY_FLOOR, VALLEY_DEPTH = F(0.12), 0.4
-FLOOR_RISE, FLOOR_ROCK = 0.16, 4
+FLOOR_RISE, NOTCHES = 0.14, F(0.7)
 VALLEY_GRADE = 0.004
 CRATER_DEPTH = 0.33  # if not given
 CRATER_FLOOR, CRATER_APRON = F(0.35), F(0.95)
@@ -84,7 +84,7 @@ def _spur(site: Site, root: Metres, run: Metres, top: float, number: int) -> Flo
 
 
 def _raised(site: Site, distance: Floats, crests: Floats, height: float) -> Change:
-    spurs = soft_clip(site.noise("foot", 0.8 * site.size) * SPURS, MOST_SPUR)
+    spurs = soft_clip(site.noise("foot", 0.8 * site.size, octaves=3) * SPURS, MOST_SPUR)
     rise = np.maximum(1 - distance / (FOOT + spurs), 0)
     cone = np.maximum(crests, rise * APRON) * smoothstep(rise * 4)
     if not cone.any():  # too small for this lattice
@@ -111,29 +111,30 @@ def valley(site: Site, edit: Valley) -> Change:
         floors = np.minimum.accumulate(ground - VALLEY_DEPTH * site.size)
         floors = np.maximum(floors, outlet + to_end * VALLEY_GRADE)
     distance, floor = site.from_line(line, 1.7 * site.size + 2 * site.cell, eased(floors, 8))
-    spurs = soft_clip(site.noise("spurs", 0.9 * site.size) * SPURS, MOST_SPUR)
+    spurs = soft_clip(site.noise("spurs", 0.9 * site.size, octaves=3) * SPURS, MOST_SPUR)
     side = ((distance / F(site.size) - VALLEY_FLOOR) / (F(0.95) + spurs)).clip(0, 1)
     wall = smoothstep(side) * F(0.6) + side * (2 - side) * F(0.4)
-    # Gullies notch the sides, but leave the floor and the land beyond.
-    notch = np.maximum(wall - gullied(site, side, VALLEY_ROCK) * F(1.15), 0)
-    wall -= notch * smoothstep((1 - side) * 3) * F(0.7)
-    # The floor has low rises of its own, and slopes to its middle.
-    rises = gullied(site, np.minimum(distance / F(site.size), 1), FLOOR_ROCK)
-    floor += rises * F(FLOOR_RISE * site.size)
+    # Gullies notch the sides, and leave low rises on a floor that slopes to its middle.
+    slope = np.minimum(distance / F(site.size), 1)
+    worn = gullied(site, slope, VALLEY_ROCK)
+    wall -= np.minimum(np.maximum(slope - worn, 0), wall) * smoothstep((1 - side) * 3) * NOTCHES
+    floor += worn * F(FLOOR_RISE * site.size)
     above = np.maximum(site.heights - floor, 0) * (1 - wall)
     return Change(site.heights - above, 1 - (1 - wall) * smoothstep(above / F(site.cell)))
 
 
 def crater(site: Site, edit: Crater) -> Change:
     distance = site.from_point(edit.at) / F(site.size)
-    distance *= 1 + site.noise("rim", 0.8 * site.size) * F(0.05)
+    distance *= 1 + site.noise("rim", 0.8 * site.size, octaves=3) * F(0.05)
     on_rim = np.abs(distance - 1) <= max(0.1, site.cell / site.size)
     around = site.broad(site.heights, 0.3)
     ground = float(quantile(around[on_rim], 0.5))
     top = edit.height or max(ground, 0) + CRATER_RIM * site.size
     bottom = top - (edit.depth or min(CRATER_DEPTH * site.size, 0.85 * top))
 
-    crown = F(top) - F(top - bottom) * (1 + site.noise("crown", site.size).clip(-1, 1)) * F(0.09)
+    crown = F(top) - F(top - bottom) * (
+        1 + site.noise("crown", site.size, octaves=3).clip(-1, 1)
+    ) * F(0.09)
     inner = ((distance - CRATER_FLOOR) / (1 - CRATER_FLOOR)).clip(0, 1)
     outer = (1 - (distance - 1) / CRATER_APRON).clip(0, 1)
     slopes = np.minimum(inner * np.sqrt(inner), outer * outer)

@@ -9,7 +9,7 @@ import numpy as np
 
 from terrain.arrays import Floats
 from terrain.land.edits.fields import Metres
-from terrain.land.edits.frame import Frame, widened
+from terrain.land.edits.frame import COARSEST_LEVEL, Frame, widened
 from terrain.land.edits.layering import (
     Layering,
     Reach,
@@ -22,15 +22,16 @@ from terrain.land.edits.layering import (
 from terrain.land.edits.site import Change, Site
 from terrain.land.quadtree.grid import Grid, interpolate, sample
 from terrain.land.quadtree.offsets import Offsets
-from terrain.land.quadtree.refine import Rule, cubic
+from terrain.land.quadtree.refine import Lattice, Rule, cubic
 from terrain.land.quadtree.window import Window
 from terrain.land.surface import Surface
 from terrain.recipe.edits.edit import Edit
-from terrain.strips import STRIP_CELLS, strips_of
+from terrain.strips import strips_of
 
 # Offsets below a site's own level, as a share of the fall across a cell: at any depth, and more
 # at first, which dwindles by the third number with each level.
 LEAST_RUGGED, MORE_RUGGED, RUGGED_DECAY = 0.02, 0.07, 0.68
+BAND_CELLS = 2**21
 Step = tuple[Edit, Callable[[Site, Edit], Change]]
 
 
@@ -46,7 +47,7 @@ class Patch(NamedTuple):
 
 
 class Overlay:
-    """`guard(before, heights, grid)` may take back some of each change, in place."""
+    """`guard(before, heights, grid)` may take back some of the change, in place."""
 
     def __init__(
         self,
@@ -74,26 +75,25 @@ class Overlay:
 
     def lay(self, heights: Floats, grid: Grid) -> None:
         """In place."""
-        for patch, window in self._patches.within(grid_span(grid)):
-            self._lay_patch(patch, window, heights, grid)
+        for start, stop in strips_of(*grid.shape, BAND_CELLS):
+            band, rows = heights[start:stop], grid.band(start, stop)
+            if patches := list(self._patches.within(grid_span(rows))):
+                before = band.copy() if self._guard else band
+                for patch, window in patches:
+                    self._lay_patch(patch, window, band, rows)
+                if self._guard:
+                    self._guard(before, band, rows)
 
     def _lay_patch(self, patch: Patch, window: Window, heights: Floats, grid: Grid) -> None:
-        if (found := part_in(grid, window)) is None:
-            return
-        part, where = found
-        for start, stop in strips_of(*part.shape, 4 * STRIP_CELLS):
-            band, rows = heights[where][start:stop], part.band(start, stop)
-            was = band.copy() if self._guard else band
-            self._lay(patch, window, band, rows)
-            if self._guard:
-                self._guard(was, band, rows)
+        if found := part_in(grid, window):
+            self._lay(patch, window, heights[found[1]], found[0])
 
     def _lay(self, patch: Patch, window: Window, heights: Floats, grid: Grid) -> None:
         heights += interpolate(lattice_of(patch.rise, window), grid)
         if patch.lost is None:
             return
         after = lattice_of(patch.after, window)
-        if patch.is_rough:
+        if patch.is_rough and not grid.fits(window.level):
             offsets = Offsets(self.frame.seed, "edits' detail", self.frame.period)
             rule = Rule(cubic, offsets, _no_spread, partial(_rugged, self._roughness, window.level))
             new = sample(after, rule, grid)
@@ -103,9 +103,11 @@ class Overlay:
 
     def _patch(self, number: int) -> Patch:
         (edit, form), window = self._steps[number], self._windows[number]
-        before = self._under.heights(window).copy()
+        # The finest levels cost the most, and their detail bears on no form.
+        level = min(window.level, max(window.level - 2, COARSEST_LEVEL + 1))
+        before = interpolate(Lattice(level, self._under.heights), window_grid(window)).copy()
         for patch, placed in self._patches.within(window_span(window), number):
-            if placed.level == window.level and not self._guard:  # the usual case, made quick
+            if placed.level == window.level:  # the usual case, made quick
                 if shared := window.overlap(placed):
                     window.cut(before, shared)[:] += placed.cut(patch.rise, shared)
             else:

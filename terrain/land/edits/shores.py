@@ -123,7 +123,7 @@ def river(site: Site, edit: River) -> Change:
     plain = F(max(1.5 * width, site.cell))
     above = before - level
     cutting = site.broad(np.maximum(above, 0), 0.3) / VALLEY_SIDE + plain * 2
-    spurs = 1 + site.noise("spurs", site.size * 0.6).clip(-1, 1) * F(0.25)
+    spurs = 1 + site.noise("spurs", site.size * 0.6, octaves=3).clip(-1, 1) * F(0.25)
     room = np.minimum(cutting * spurs, F(max(0.75 * site.size - float(plain), site.cell)))
     side = ((distance - plain) / room).clip(0, 1)
     kept = np.maximum(smoothstep(side) * F(0.6) + side * (2 - side) * F(0.4), distance > site.size)

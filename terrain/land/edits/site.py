@@ -45,9 +45,15 @@ class Site:
         places: Metres = np.array(points) - self.corner
         return places
 
-    def noise(self, stream: str, wavelength: float, places: Metres | None = None) -> Floats:
+    def noise(
+        self,
+        stream: str,
+        wavelength: float,
+        places: Metres | None = None,
+        octaves: int = MOST_OCTAVES,
+    ) -> Floats:
         """Mostly from -1 to 1, over the site or at some places. Any level finds the same forms."""
-        octaves = min(max(int(wavelength / self.cell / 1.5).bit_length(), 1), MOST_OCTAVES)
+        octaves = min(max(int(wavelength / self.cell / 1.5).bit_length(), 1), octaves)
         east, south = np.meshgrid(self.east, self.south) if places is None else places.T
         digest = blake2b(f"{stream}/{self._name}".encode(), digest_size=8).digest()
         key, x, y = np.uint64(int.from_bytes(digest)), east / wavelength, south / wavelength
