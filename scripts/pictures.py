@@ -8,6 +8,7 @@ import re
 import shlex
 import subprocess
 import sys
+import tomllib
 from collections.abc import Mapping
 from contextlib import chdir
 from pathlib import Path
@@ -132,8 +133,37 @@ def towns() -> None:
     )
 
 
+def edits() -> None:
+    run("gen level --size 1025 --layers render --camera 160,30 -o level")
+    keep("level", Image.open("level/render.png").crop((0, 100, 1600, 900)))
+    options = tomllib.loads((ROOT / "presets" / "level.toml").read_text("utf-8"))
+    steps = {"the island": 0, "land, mountain": 2, "sea, beach": 4, "flatten, town, road": 7}
+    made = {
+        label: drawn(**options | {"edit": options["edit"][:count]})
+        for label, count in steps.items()
+    }
+    keep("level-steps", sheet(made, 4, 300))
+
+    bay, line = "sea at=4000,4200 radius=1700", "path=700,900/2000,1700/3300,3300"
+    kinds = {
+        "no edit": [],
+        "mountain": ["mountain at=2048,2048 radius=1300 height=520"],
+        "ridge": [f"ridge {line} width=1400 height=380"],
+        "valley": ["valley path=3500,300/2400,1300/1500,2500 width=1100"],
+        "crater": ["crater at=2048,2048 radius=700 height=260"],
+        "sea": [bay],
+        "sea, land": [bay, "land at=3400,3500 radius=420"],
+        "sea, beach": [bay, "beach at=2900,3000 radius=450"],
+        "lake": ["lake at=2048,2048 radius=600"],
+        "sea, river": [bay, f"river {line} width=30"],
+    }
+    world = {"seed": 4, "landscape": "hills", "extent": 4096, "sea": 0, "palette": "biome"}
+    keep("edits", sheet({k: drawn(**world, edit=v) for k, v in kinds.items()}, 5, 280), 1424)
+
+
 GROUPS = {
     "landscapes": landscapes,
+    "edits": edits,
     "maps": maps,
     "exports": exports,
     "towns": towns,

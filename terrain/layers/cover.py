@@ -14,6 +14,7 @@ from terrain.land.curves import smoothstep
 from terrain.recipe.biomes import Biome
 from terrain.recipe.edits.edit import Edit
 from terrain.recipe.edits.painting import Paint
+from terrain.recipe.splat import BEACH
 from terrain.region import Region
 
 if TYPE_CHECKING:
@@ -49,11 +50,13 @@ def cover_heights(region: Region, heights: Floats | None = None) -> Floats:
 
 
 def paint_new_sea(colours: Pixels, region: Region, palette: Palette) -> None:
-    """The table of colours of a world with no sea has none for one that an edit made."""
-    surface, heights = region.world.surface, region.heights()
-    if region.world.ground.edit and surface.lowest >= 0 and (sea := heights <= 0).any():
-        shares = heights[sea] / np.float32(max(NEW_SEA * surface.highest, 1e-3))
-        colours[sea, :3] = np.rint(palette.at(shares))
+    """The table of colours of a world with no sea has none for an edit's sea or sand."""
+    surface = region.world.surface
+    if region.world.ground.edit and surface.lowest >= 0:
+        heights = cover_heights(region)
+        low = heights <= min(surface.lowest, BEACH * surface.highest) / 2
+        shares = heights[low] / np.float32(max(NEW_SEA * surface.highest, 1e-3))
+        colours[low, :3] = np.rint(palette.at(shares))
 
 
 def paint_biomes(indices: NDArray[np.uint8], region: Region, biomes: tuple[Biome, ...]) -> None:

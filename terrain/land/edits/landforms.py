@@ -24,7 +24,7 @@ MOUNTAIN_ROCK, CRATER_ROCK, VALLEY_ROCK = 7, 12, 5
 SADDLES, RIDGE_ENDS = 0.24, 0.72  # how far a crest dips, and its height at each end
 WANDER = 0.3  # of a crest or a valley's floor
 VALLEY_FLOOR, VALLEY_DEPTH = F(0.12), 0.4
-FLOOR_RISE, NOTCHES = 0.14, F(0.7)
+FLOOR_RISE, NOTCHES = F(0.45), F(0.7)  # shares of its depth
 VALLEY_GRADE = 0.004
 CRATER_DEPTH = 0.33  # if not given
 CRATER_FLOOR, CRATER_APRON = F(0.35), F(0.95)
@@ -118,7 +118,7 @@ def valley(site: Site, edit: Valley) -> Change:
     slope = np.minimum(distance / F(site.size), 1)
     worn = gullied(site, slope, VALLEY_ROCK)
     wall -= np.minimum(np.maximum(slope - worn, 0), wall) * smoothstep((1 - side) * 3) * NOTCHES
-    floor += worn * F(FLOOR_RISE * site.size)
+    floor += worn * np.maximum(site.broad(site.heights, 0.5) - floor, 0) * FLOOR_RISE
     above = np.maximum(site.heights - floor, 0) * (1 - wall)
     return Change(site.heights - above, 1 - (1 - wall) * smoothstep(above / F(site.cell)))
 

@@ -62,7 +62,7 @@ class Places(Kind[tuple[Point, ...]]):
 class Name(Text):
     def parse(self, value: object) -> str:
         name = super().parse(value).strip()
-        if not name or not name.isprintable() or "=" in name:
+        if not name or re.search(r"[=\x00-\x1f\x7f]", name):
             raise TerrainError(f"{quoted(value)} is not a name; give one line with no '=' in it.")
         return name
 

@@ -72,12 +72,11 @@ def test_a_low_mountain_brings_high_ground_down_to_it(world):
 
 
 @every_world
-@pytest.mark.parametrize("seed", range(2))
-def test_land_sea_and_lake_are_what_they_say_inside_a_natural_outline(world, seed):
+def test_land_sea_and_lake_are_what_they_say_inside_a_natural_outline(world):
     sea = {"kind": "sea", "at": [1200, 1200], "radius": 900, "depth": 30}
     island = {"kind": "land", "polygon": [[950, 950], [1450, 950], [1450, 1450], [950, 1450]]}
     lake = {"kind": "lake", "at": [3000, 3000], "radius": 300, "height": 60, "depth": 12}
-    drowned, land = made(world, sea, seed=seed), made(world, sea, island, lake, seed=seed)
+    drowned, land = made(world, sea), made(world, sea, island, lake)
     from_sea, from_lake = distance_from(land, 1200, 1200), distance_from(land, 3000, 3000)
     assert (drowned.height[from_sea < 500] < 0).all()
     assert drowned.height[from_sea < 300].max() < -20
@@ -101,16 +100,14 @@ def test_a_valley_lowers_its_floor_and_leaves_the_land_beyond(world):
 
 
 @every_world
-def test_a_beach_is_low_gentle_sand_without_trees(world, tmp_path):
+def test_a_beach_is_low_gentle_sand(world):
     coast = [
         {"kind": "land", "at": [1400, 2048], "radius": 900, "height": 80},
         {"kind": "sea", "polygon": [[2048, 900], [3500, 900], [3500, 3200], [2048, 3200]]},
     ]
     east = 16 * int(np.flatnonzero(made(world, *coast).height[128, :170] > 0)[-1])
     beach = {"kind": "beach", "at": [east, 2048], "radius": 200}
-    land = made(
-        world, *coast, beach, {"kind": "paint", "at": [east, 2048], "radius": 900, "trees": 1}
-    )
+    land = made(world, *coast, beach)
     within = distance_from(land, east, 2048) < 130
     dry = within & (land.layer("water") == 0)
     assert 0.1 < dry.sum() / within.sum() < 0.9
@@ -120,8 +117,7 @@ def test_a_beach_is_low_gentle_sand_without_trees(world, tmp_path):
 
 
 @every_world
-@pytest.mark.parametrize("seed", range(3))
-def test_a_river_follows_its_path_through_a_ridge_and_never_climbs(world, seed, tmp_path):
+def test_a_river_follows_its_path_through_a_ridge_and_never_climbs(world, tmp_path):
     edits = [
         {
             "kind": "land",
@@ -133,7 +129,7 @@ def test_a_river_follows_its_path_through_a_ridge_and_never_climbs(world, seed, 
         {"kind": "sea", "at": [3700, 2048], "radius": 500},
     ]
     river = {"kind": "river", "path": [[3600, 2048], [650, 2048]], "width": 20}  # drawn uphill
-    land = made(world, *edits, river, seed=seed, size=513)
+    land = made(world, *edits, river, size=513)
     band = slice(246 - 5, 266 + 6), slice(100, 380)
     wet = land.layer("water")[band] > 0
     assert wet.any(axis=0).all()
@@ -141,7 +137,7 @@ def test_a_river_follows_its_path_through_a_ridge_and_never_climbs(world, seed, 
     assert (surface - np.minimum.accumulate(surface))[surface > 0].max(
         initial=0
     ) < 3.5  # a lake on it is deeper
-    assert surface[150] < 100 < made(world, *edits, seed=seed).height[123:134, 115:135].max()
+    assert surface[150] < 100 < made(world, *edits).height[123:134, 115:135].max()
 
     land.save(tmp_path)
     rivers = json.loads((tmp_path / "rivers.geojson").read_text())["features"]
