@@ -71,7 +71,7 @@ class Influence:
     def _shaped(self, edit: Edit) -> Box:
         if self._ground.landscape is None:
             return self._box(self._frame.own_window(edit))
-        from terrain.land.erosion.local import levels, streams
+        from terrain.land.erosion.local import levels, network, streams
         from terrain.land.erosion.local.geology import Geology
 
         geology = Geology(self._ground, self._frame.home)
@@ -79,7 +79,7 @@ class Influence:
         # Each finer level reads half as far as the last, so together they read twice the first.
         finer = levels.parent_of(geology, point).rows
         window = first_window(self._frame, geology.first, edit)
-        return self._box(window.grown(streams.MARGIN + streams.REACH + finer))
+        return self._box(window.grown(streams.MARGIN + network.LINK_REACH + finer))
 
     def _painted(self, edit: Paint) -> Box:
         if edit.mask is None:
