@@ -17,5 +17,6 @@ def test_each_preset_makes_land_up_to_its_relief(name):
     recipe = make_request(load_preset(name)).recipe
     quick = {"lattice": 257} if recipe.erode else {}
     height = terrain.generate(name, seed=1, size=257, **quick).height
-    assert height.max() == pytest.approx(recipe.relief or 1800, rel=0.15)
+    summits = [edit.height for edit in recipe.edit or () if edit.kind == "mountain"]
+    assert height.max() == pytest.approx(max(summits, default=recipe.relief or 1800), rel=0.15)
     assert 0.05 < np.mean(height > 0) <= 1
