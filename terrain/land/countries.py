@@ -55,28 +55,28 @@ MOUNTAINS = Country(
     shore=0.35, beds=0.6,
     perch=0.12, catchment=5, breadth=1.3, wall=0.65, trough=0.08, drowning=0.25, lakes=0.1,
     hillslope=85, dissection=0.5, rounding=0.1, talus=0.68, strata=0.1, crags=0.7,
-    rainfall=1, runoff=1, floodplain=0.8,
+    rainfall=1, runoff=1, floodplain=0.5,
 )  # fmt: skip
 HILLS = Country(
     relief=470, summit=500, lowland=0.3, plains=0.6, ridges=0.35, faulting=0,
     shore=0.45, beds=0.8,
     perch=0.15, catchment=3, breadth=0.7, wall=0.3, trough=0.1, drowning=0.3, lakes=0.06,
     hillslope=68, dissection=1.05, rounding=0.75, talus=0.5, strata=0, crags=0.1,
-    rainfall=1, runoff=1, floodplain=1.3,
+    rainfall=1, runoff=1, floodplain=1.1,
 )  # fmt: skip
 GLACIAL = Country(
-    relief=2700, summit=2000, lowland=0.4, plains=0.2, ridges=0.35, faulting=0,
+    relief=2700, summit=2200, lowland=0.4, plains=0.2, ridges=0.35, faulting=0,
     shore=0.12, beds=0.4,
-    perch=0.11, catchment=7, breadth=0.35, wall=1.1, trough=1, drowning=0.7, lakes=1,
+    perch=0.08, catchment=13, breadth=0.4, wall=1.1, trough=1, drowning=0.7, lakes=1,
     hillslope=70, dissection=0.38, rounding=0.02, talus=0.95, strata=0.1, crags=1,
-    rainfall=1.1, runoff=1.2, floodplain=1,
+    rainfall=1.1, runoff=1.2, floodplain=0.8,
 )  # fmt: skip
 PLATEAU = Country(
     relief=1100, summit=1150, lowland=0.85, plains=0.5, ridges=0, faulting=0,
     shore=0.05, beds=0.05,
-    perch=0.03, catchment=45, breadth=0.1, wall=0.55, trough=0, drowning=0.2, lakes=0,
-    hillslope=70, dissection=0.25, rounding=0.1, talus=0.85, strata=1, crags=0.7,
-    rainfall=0.4, runoff=0.08, floodplain=0.4,
+    perch=0.03, catchment=70, breadth=0.1, wall=0.5, trough=0, drowning=0.2, lakes=0,
+    hillslope=60, dissection=0.12, rounding=0.1, talus=0.85, strata=1, crags=0.7,
+    rainfall=0.4, runoff=0.08, floodplain=0.15,
 )  # fmt: skip
 ARID = Country(
     relief=1400, summit=1400, lowland=0.03, plains=0.1, ridges=1, faulting=1,

@@ -33,7 +33,7 @@ BESIDE_RIVER = F(0.06)  # the least slope down to a floodplain
 SHORE_HEIGHT = F(0.01)  # metres
 SCOUR = F(2.5)  # a lake's bed is lowered by this many times its depth
 SHAPING_LEVELS, INNER_FLOOR = 2, F(0.6)  # finer levels leave this outer share of a floor alone
-COVES, FOOT = F(0.22), F(0.5)  # chance's part in a floor's width, and the cells trimmed at its edge
+COVES, FOOT = F(0.25), F(0.7)  # chance's part in a floor's width, and the cells trimmed at its edge
 BANK_RUN = F(3)  # a bank is at least this many times as wide as the channel is deep
 SILT = F(3)  # metres on a floodplain, for each metre of channel
 

@@ -105,6 +105,11 @@ class Traits:
     def vigour(self) -> Floats:
         return self._enlarged(self._regions[0])
 
+    @cached_property
+    def dip(self) -> Floats:
+        """How far the beds lie off the level, with a deviation near 1."""
+        return self._enlarged(self._geology.field("dip", self._coarse, 2, 1.3))
+
     def stacked(self, *names: str) -> Floats:
         """For a kernel: [trait, row, column], with a single row if all rows are alike."""
         rows = self._window.rows if len(self._geology.countries) > 1 else 1

@@ -40,15 +40,17 @@ HEAD_CELLS, HEAD_GROWTH = 6, 1.2  # drain to a gully's head; more at levels fine
 HALF_CUT = F(0.5)  # hillslopes across a cell of the level that cuts half as much as a coarse one
 GRAVEL_WEAR = F(0.3)  # of sediment, beside rock
 LEAST_HILLSIDE = F(0.03)  # the slope that gullies give even a plain
-CAPROCK = F(0.8)  # how far level beds of hard rock hold up the coarse levels' slopes
+CAPROCK = F(1)  # how far level beds of hard rock hold up the coarse levels' slopes
 PAST_TALUS = F(1.15)  # a hillside steepens no further than about this many times its talus slope
 PATCHINESS = F(0.15)  # of the rock's strength, from one hillside to the next
 SEED_BUMPS = F(0.16)  # of the slope; gullies grow from these
 CUTTING, LEAST_CREEP, CREEPING = F(0.4), F(0.04), F(0.5)  # shares of the way, for each sweep
-FINE_CUTTING, COARSE_CREEP = F(0.25), F(0.4)  # the shares left at the finest and coarsest levels
+FINE_CUTTING = F(0.25)  # the share of that left at the finest levels
+CREEP_REACH = F(1.9)  # hillslopes; a level with cells this wide shows half of the creep
 RIM_BLURS, RIM_SHARPNESS, RIM_HEIGHT = 2, F(2.2), F(0.66)  # the last is of the relief
 THICK_BEDS, THIN_BEDS = F(0.21), F(6)  # of the relief, and in cells
 THICK_CELLS = 2, 20  # the thick beds are sharpened at levels where they are this many cells high
+SCARP_VIGOUR, SCARPS, DIP = F(1), F(1.4), F(0.2)  # the last is a deviation, in reliefs
 THIN_BEDDING = F(0.5)
 
 
@@ -103,9 +105,14 @@ def worn(geology: Geology, window: Window, ground: Hillsides, schedule: Schedule
         bed, bedding = cell * THIN_BEDS, THIN_BEDDING * (thick / cell > THICK_CELLS[1])
     surroundings = sediment, steep, patches, water, free
     gullied = blur(np.minimum(area, max(2 * BED_AREA / (cell * cell), 2 * head)), 1)
+    # Where erosion is feeble the rock is massive, and its tilted beds stand out as scarps.
+    massive = smoothstep((SCARP_VIGOUR - country.vigour) * 2) * country.crags
+    bedded = np.maximum(country.strata, np.minimum(massive * SCARPS, 1)) * bedding
+    dip = country.dip * (country.relief * DIP * (1 - country.strata))
     weather(
-        heights, gullied, *surroundings, bumps, grit, traits, cell, bed, bedding, head, laws[TARGET]
-    )
+        heights, gullied, *surroundings, bumps, grit, dip, bedded, traits,
+        cell, bed, head, geology.typical.relief, laws[TARGET],
+    )  # fmt: skip
     if any(each.strata > 0.5 for each in geology.countries):
         is_top = smoothstep((heights / country.relief - RIM_HEIGHT) * 8)
         laws[TARGET] += _rims(heights) * (is_top * country.strata * free)
@@ -158,5 +165,6 @@ def _set_laws(
                 ONE - strata[x] * crisp * CAPROCK
             )
             incisions[x] = CUTTING * pace * dry * loose
-            creep = rounding[x] * CREEPING * (ONE - crisp * crisp * (ONE - COARSE_CREEP))
+            span = cell / (hillslope[x] * CREEP_REACH)
+            creep = rounding[x] * CREEPING / (ONE + span * span)
             creeps[x] = (LEAST_CREEP + creep) * loose

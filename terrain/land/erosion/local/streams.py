@@ -29,8 +29,8 @@ TERRACE_SHARE = F(1 / 150)  # of the relief, which that is never more than
 DOWNCUT = F(0.8)  # of a link's fall; without it, gullies beside a steep stream would outcut it
 FALL_CELLS = F(4.5)  # the usual length of the four links over which a stream's slope is taken
 GENTLE, STEEPEST = F(0.03), F(3)  # slopes; the first has a quarter of the widest floodplain
-FLOODPLAIN, NARROWEST_FLOOR, WIDEST_FLOOR = F(13), F(1.3), F(1.7)  # half widths; the last is cells
-NARROWS = F(0.2)  # the share of its floor that a valley keeps where it is most pinched
+FLOODPLAIN, NARROWEST_FLOOR, WIDEST_FLOOR = F(15), F(1.3), F(1.7)  # half widths; the last is cells
+NARROWS = F(0.06)  # the share of its floor that a valley keeps where it is most pinched
 JITTER = F(1.1)
 WINDING, WIDEST_SWING = F(1.6), F(0.9)  # of a great river, from link to link
 MEANDER_LENGTH, MOST_BENDS = F(26), 5  # half widths for each wave, and waves for each link
@@ -71,7 +71,7 @@ def find_streams(geology: Geology, ground: Callable[[Window], Floats], inner: Wi
     gentle = GENTLE / (GENTLE + fall)
     floor = gentle * gentle * tree.pick(country.floodplain) * FLOODPLAIN + NARROWEST_FLOOR
     floor = np.minimum(half_width * floor, WIDEST_FLOOR)
-    floor *= NARROWS + (1 - NARROWS) * smoothstep(noise("floors", 2) * F(0.3) + F(0.55))
+    floor *= NARROWS + (1 - NARROWS) * smoothstep(noise("floors", 3) * F(0.45) + F(0.4))
     floor = np.maximum((floor[below] + floor[tree.source] + floor * 2) * F(0.25), half_width)
 
     is_sink = (receiver[tree.points] == tree.points) & (level > 0)

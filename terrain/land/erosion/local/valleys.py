@@ -32,7 +32,7 @@ BASIN_FILL = F(0.8)  # of an apron's height
 LEAST_DELTA, DELTA_HEIGHT = 18, F(0.0025)  # root cells drained, and of the relief
 FILL_DROP = DELTA_HEIGHT / (4 * WIDEST_DELTA)  # of the relief, for each cell; chance may double it
 KNOBS = F(0.05)  # of the relief, for each unit of hardness: the rock that ice leaves on its floor
-TILL = F(4)  # metres that ice leaves
+TILL = F(2)  # metres that ice leaves
 CORNER_REACH = 20  # over which the ground is eased back to the user's corners
 
 
