@@ -54,14 +54,14 @@ MOUNTAINS = Country(
     relief=2700, summit=1650, lowland=0.16, plains=0.5, ridges=0.68, faulting=0,
     shore=0.35, beds=0.6,
     perch=0.12, catchment=5, breadth=1.3, wall=0.65, trough=0.08, drowning=0.25, lakes=0.1,
-    hillslope=85, dissection=0.5, rounding=0.1, talus=0.68, strata=0.1, crags=0.7,
+    hillslope=85, dissection=0.5, rounding=0.15, talus=0.68, strata=0.1, crags=0.7,
     rainfall=1, runoff=1, floodplain=0.5,
 )  # fmt: skip
 HILLS = Country(
     relief=470, summit=500, lowland=0.3, plains=0.6, ridges=0.35, faulting=0,
     shore=0.45, beds=0.8,
     perch=0.15, catchment=3, breadth=0.7, wall=0.3, trough=0.1, drowning=0.3, lakes=0.06,
-    hillslope=68, dissection=1.05, rounding=0.75, talus=0.5, strata=0, crags=0.1,
+    hillslope=68, dissection=1.05, rounding=0.85, talus=0.5, strata=0, crags=0.1,
     rainfall=1, runoff=1, floodplain=1.1,
 )  # fmt: skip
 GLACIAL = Country(
@@ -82,7 +82,7 @@ ARID = Country(
     relief=1400, summit=1400, lowland=0.03, plains=0.1, ridges=1, faulting=1,
     shore=0.3, beds=0.3,
     perch=0.05, catchment=9, breadth=0.8, wall=0.8, trough=0, drowning=0.05, lakes=0,
-    hillslope=45, dissection=0.55, rounding=0.15, talus=0.62, strata=0.2, crags=0.7,
+    hillslope=45, dissection=0.55, rounding=0.2, talus=0.62, strata=0.2, crags=0.7,
     rainfall=0.22, runoff=0.006, floodplain=0.55,
 )  # fmt: skip
 
@@ -128,6 +128,7 @@ def countries_of(ground: Ground) -> list[Country]:
     changed = (
         each._replace(
             relief=each.relief * tall,
+            summit=each.summit * tall,
             drowning=each.drowning * short * (ISLAND_DROWNING if ground.shape != "none" else 1),
             lowland=each.lowland * (1 + short) / 2 * (wide + (1 - wide) * each.strata / 2),
             plains=1 - (1 - each.plains) * wide * wide if ground.plains is None else ground.plains,

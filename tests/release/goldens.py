@@ -19,6 +19,7 @@ HERE = Path(__file__).parent
 RECORD = HERE / "goldens.json"
 SHAPES = "island archipelago continent volcano atoll coast"
 PRESETS = "alien alpine archipelago arctic atlas atoll canyon continent desert texture volcano"
+LANDSCAPES = "mountains hills glacial plateau arid mixed"
 GRIDS = "ring.csv rough.npy rough.tiff rough.exr square.raw rough.png height-rgb.png"
 SKETCHES = "sketch.png sketch.bmp painted.png"
 LAYERS = "map normal normal-dx slope ao albedo splat water flow sediment moisture temperature biome"
@@ -82,6 +83,10 @@ HEIGHTS = [
     "from_='sketch.png', sketch=False, sea=0.3",
     "from_='rough.png', sketch=True, relief=400",
     "from_='ring.csv', method='classic', size=(90, 31)",
+    *(f"landscape='{kind}', size=257" for kind in LANDSCAPES.split()),
+    "landscape='mixed', tile=(9, 10**9, -3)",
+    "landscape='hills', shape='island', extent=2048, size=(200, 140)",
+    "landscape='mountains', from_='rough.npy', size=300",
 ]
 EVERYTHING = [
     f"{FILES}, shape='island', contours=True, lattice=129, rivers=True",

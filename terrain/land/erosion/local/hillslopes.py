@@ -50,7 +50,7 @@ CREEP_REACH = F(1.9)  # hillslopes; a level with cells this wide shows half of t
 RIM_BLURS, RIM_SHARPNESS, RIM_HEIGHT = 2, F(2.2), F(0.66)  # the last is of the relief
 THICK_BEDS, THIN_BEDS = F(0.21), F(6)  # of the relief, and in cells
 THICK_CELLS = 2, 20  # the thick beds are sharpened at levels where they are this many cells high
-SCARP_VIGOUR, SCARPS, DIP = F(1), F(1.4), F(0.2)  # the last is a deviation, in reliefs
+SCARP_VIGOUR, SCARPS, DIP = F(1), F(0.9), F(0.2)  # the last is a deviation, in reliefs
 THIN_BEDDING = F(0.5)
 
 

@@ -36,7 +36,7 @@ GRAVEL = 0.006  # the roughness of finer levels, as a share of a cell
 PEAK_GROWTH = 1.02  # about what finer levels add to the first one's highest point
 PEAK_LEVELS = 2  # below the first, the peak is measured against --relief
 SURVEYED_STRENGTH = 0.6  # a detailed model is worn this much less
-TALLEST = 1.55  # of a country's relief; hardly any peak of the endless plane is higher
+TALLEST = 1.85  # of a country's summit; hardly any peak of the endless plane is higher
 BAND_CELLS = 2**22  # a larger window is read in bands, so that its blocks fit in the cache
 # Points of the root and first levels that a map of the home square goes on to read. One piece
 # costs less than the square and then four sides, each with its margins.
@@ -166,7 +166,8 @@ class Landscape:
         low, high = lowest, highest
         if is_endless:
             relief = float(max(each.relief for each in geology.countries) * self._scale)
-            low, high = min(low, -DEEPEST_SEA * relief), max(high, TALLEST * relief)
+            summit = float(max(each.summit for each in geology.countries) * self._scale)
+            low, high = min(low, -DEEPEST_SEA * relief), max(high, TALLEST * summit)
         rule = Rule(cubic, geology.chance("gravel"), gravel)
         rainfall = Lattice(geology.regions.level, geology.rainfall)
         bounds = with_headroom(low, high)

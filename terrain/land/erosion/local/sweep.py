@@ -15,6 +15,8 @@ HALF = F(0.5)
 CONCAVITY = F(0.3)  # at 0 a gully's slope falls with the root of its area, and at 1 with the area
 ROWS_AT_ONCE = 4
 CREST_PULL = F(2.5)  # ground above its target is pulled this much harder, so that crests stay put
+UNHATCH = F(0.07)  # damps a chequer, without which a diagonal gully is a scratch one point wide
+CORNER_SHARE = F(0.28)  # a quarter would be fair, but that damping favours the rows and columns
 NO_FLOW = F(1e-30)
 UNBOUNDED = F(1e30)
 SIDE_WEIGHT, CORNER_WEIGHT = F(0.2), F(0.05)  # the mean of the neighbours that favours no bearing
@@ -50,7 +52,7 @@ def _survey(
         nw, ne, sw, se = north[i], north[i + 2], south[i], south[i + 2]
         sides = (_weight(own - n) + _weight(own - s)) + (_weight(own - w) + _weight(own - e))
         corners = (_weight(own - nw) + _weight(own - se)) + (_weight(own - ne) + _weight(own - sw))
-        share[i] = area[i] / (sides + corners * F(0.25) + NO_FLOW)
+        share[i] = area[i] / (sides + corners * CORNER_SHARE + NO_FLOW)
         lowest[i] = min(min(min(n, s), min(w, e)), min(min(nw, ne), min(sw, se)))
 
 
@@ -90,7 +92,7 @@ def _wear(
         corners = (_weight(nw - own) * share_n[i] + _weight(se - own) * share_s[i + 2]) + (
             _weight(ne - own) * share_n[i + 2] + _weight(sw - own) * share_s[i]
         )
-        drained = ONE + sides + corners * F(0.25)
+        drained = ONE + sides + corners * CORNER_SHARE
         area[i] = drained
 
         down, across = max(own - min(n, s), ZERO), max(own - min(w, e), ZERO)
@@ -101,12 +103,11 @@ def _wear(
         short = target[i] - own
         short += min(short, ZERO) * crest_pull
         steady = hillside[i] * (root + CONCAVITY * (soil - root))
-        bulge = ((n - own) + (s - own) + (w - own) + (e - own)) * SIDE_WEIGHT + (
-            (nw - own) + (se - own) + (ne - own) + (sw - own)
-        ) * CORNER_WEIGHT
-        wanted = own + (
-            pace * (incision[i] * (steady - slope) + creep[i] * soil * bulge) + pull * short
-        )
+        beside = (n - own) + (s - own) + (w - own) + (e - own)
+        aslant = (nw - own) + (se - own) + (ne - own) + (sw - own)
+        creeping = creep[i] * soil * (beside * SIDE_WEIGHT + aslant * CORNER_WEIGHT)
+        wearing = incision[i] * ((steady - slope) + (beside + beside - aslant) * UNHATCH)
+        wanted = own + (pace * (wearing + creeping) + pull * short)
 
         # The guard: a point and its lowest neighbour each stay on their own side of their mean.
         donor = min(

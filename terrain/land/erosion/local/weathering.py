@@ -10,14 +10,14 @@ TRAITS = "hillslope", "dissection", "rounding", "talus", "strata", "crags"
 HILLSLOPE, DISSECTION, ROUNDING, TALUS, STRATA, CRAGS = range(len(TRAITS))
 HALF_BURIED = F(1.5)  # metres of sediment that hide half of the rock's forms
 BUMP_GAIN = F(2.55)  # restores the deviation of blurred noise
-BARE_BUMPS, SOIL_BUMPS = F(0.2), F(0.018)  # of the fall across a cell
+BARE_BUMPS, SOIL_BUMPS = F(0.11), F(0.018)  # of the fall across a cell
 TUSSOCKS = F(0.014)  # metres, times the root of a cell's
 CRAG_SLOPE = F(0.95)  # of the talus slope, from which rock shows
 FROST = F(0.9)  # how much more readily it shows at the relief's full height than at the sea
 SCREE = F(1)  # rock is buried where about this share of a gully head's area drains
 GULLY_BED, BED_AREA = F(0.16), F(4000)  # of a cell's width, and the square metres that cut one
 COARSEST_BED = F(16)  # metres; a wider cell cannot show one
-LEDGES, CRAG_LEDGES = F(0.085), F(0.7)  # of a bed's thickness, and the share of that in any crag
+LEDGES, CRAG_LEDGES = F(0.085), F(0.45)  # of a bed's thickness, and the share of that in any crag
 SLIP_DEPTH, SLIP_RARITY = F(0.35), F(1.9)  # of the fall across a cell, and in deviations
 
 
