@@ -68,7 +68,7 @@ GLACIAL = Country(
     relief=2700, summit=2200, lowland=0.4, plains=0.2, ridges=0.35, faulting=0,
     shore=0.12, beds=0.4,
     perch=0.08, catchment=13, breadth=0.4, wall=1.1, trough=1, drowning=0.7, lakes=1,
-    hillslope=70, dissection=0.38, rounding=0.02, talus=0.95, strata=0.1, crags=1,
+    hillslope=70, dissection=0.33, rounding=0.02, talus=0.95, strata=0.2, crags=1,
     rainfall=1.1, runoff=1.2, floodplain=0.8,
 )  # fmt: skip
 PLATEAU = Country(

@@ -1,16 +1,18 @@
 """Waves cut a coast back to a cliff or a low bluff, and leave a beach at its foot."""
 
 import numpy as np
+from numpy.typing import NDArray
 
 from terrain.arrays import Floats
 from terrain.land.curves import smoothstep
 from terrain.land.erosion.local.geology import Geology, Traits
-from terrain.land.erosion.local.stencils import F
+from terrain.land.erosion.local.stencils import F, blur
 from terrain.land.quadtree.window import Window
 
 RETREAT = 0.5  # of a hillslope's length, on a coast of the usual vigour
 RETREAT_CELLS = 2  # the level that cuts it is the first with this many cells to that length
 BEACH_SLOPE, SAND = F(0.045), F(8)  # and metres
+SURF_REACH = 4  # cells; no more than `steep` has read
 COVES = F(0.2)  # chance's part in the retreat
 
 
@@ -22,7 +24,7 @@ def surf_level(geology: Geology) -> int:
 
 
 def cut_coast(
-    geology: Geology, window: Window, steep: Floats, patches: Floats,
+    geology: Geology, window: Window, is_sea: NDArray[np.bool_], steep: Floats, patches: Floats,
     target: Floats, sediment: Floats, free: Floats,
 ) -> None:  # fmt: skip
     """Change the last three. The shore itself stays where it is."""
@@ -30,7 +32,8 @@ def cut_coast(
     cells = np.minimum(geology.typical.hillslope * F(RETREAT) / cell, F(2 * RETREAT_CELLS))
     retreat = cells * np.maximum(vigour * F(0.6) + F(0.3) + patches * COVES, F(0.2))
     fall = steep + cell * F(1e-3)
-    inland = np.abs(target) / fall  # cells
+    # Cells from the shore. A low floodplain is as near the sea's level, but no wave reaches it.
+    inland = np.abs(target) / fall + np.maximum(1 - blur(is_sea.astype(F), SURF_REACH) * 250, 0) * 9
     beach = smoothstep((retreat - inland) * F(1.6) + F(0.5)) * free
     target *= 1 + (np.minimum(cell * BEACH_SLOPE / fall, 1) - 1) * beach
     np.maximum(sediment, smoothstep(retreat - inland) * SAND, out=sediment)

@@ -25,7 +25,7 @@ FINE_SCHEDULE = Schedule(1, 6, 0.05)  # a level much finer than a hillslope has 
 FINE_HILLSLOPES = 0.3  # for each cell
 FIRST_MARGIN = hillslopes.SLOPE_REACH + FIRST_SCHEDULE.reach
 BEDS_SHOW = F(3)  # how far hard and soft beds change the first level's hillsides
-WARP = 1.05  # cells; without it, gullies run straight along the grid
+WARP = 1.1  # cells; without it, gullies run straight along the grid
 LEAST_WARP, HALF_WARP = 0.12, 0.15  # the share at the finest levels, and the hillslopes for half
 PINNED_CELLS = 4  # round each of the user's corners, which is neither moved nor worn
 FILL_SLOPE = 4e-4
@@ -76,6 +76,7 @@ def next_level(geology: Geology, above: Reader, network: Blocks, inner: Window) 
     area, sediment = warped(doubled(area * 2, LINEAR), down, east), doubled(sediment, LINEAR)
 
     steep, patches = steepness(target), geology.noise("patches", window, 2)
+    is_sea = target <= 0  # before the rivers cut their channels into it
     water, base, free = np.empty((3, *target.shape), F)
     below = window.level - network.level
     talus = Traits(geology, window).stacked("talus")
@@ -84,7 +85,7 @@ def next_level(geology: Geology, above: Reader, network: Blocks, inner: Window) 
     )
     free *= unpinned
     if window.level == surf_level(geology):
-        cut_coast(geology, window, steep, patches, target, sediment, free)
+        cut_coast(geology, window, is_sea, steep, patches, target, sediment, free)
 
     # The parent's links and the rivers are laid down as falling lines. All other points come down
     # to the target only as far as they can drain to such a line, or to the sea or a lake.
