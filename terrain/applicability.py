@@ -58,7 +58,14 @@ def _is_shaded(recipe: Recipe) -> bool:
 
 
 def _has_rain(recipe: Recipe) -> bool:
-    return load_palette(recipe.palette).biomes or _writes(recipe, "moisture", "biome", "scatter")
+    if _writes(recipe, "tiled") and (recipe.tiled_ground == "biome" or _is_hex(recipe)):
+        return True
+    readers = ("moisture", "biome", "scatter", "cells", "chart")
+    return load_palette(recipe.palette).biomes or _writes(recipe, *readers)
+
+
+def _is_hex(recipe: Recipe) -> bool:
+    return recipe.grid not in (None, "square")
 
 
 def _for_exports(keys: tuple[str, ...], *exports: str) -> Condition:
@@ -176,7 +183,37 @@ CONDITIONS = [
     ),
     _for_exports(("mesh-error", "triangles"), *MESHES, "godot"),
     _for_exports(("lods",), "glb", "obj"),
-    _for_exports(("tiled-size", "tiled-pixels"), "tiled"),
+    _for_exports(("tiled-size", "tiled-pixels", "tiled-ground", "tileset"), "tiled"),
+    Condition(
+        ("tileset",), _is_hex, "cannot be used with hexes, which have no corner sets", ("grid",)
+    ),
+    Condition(
+        ("tileset-terrains",), lambda recipe: not recipe.tileset, "needs --tileset", ("grid",)
+    ),
+    Condition(
+        ("tiled-pixels",),
+        lambda recipe: recipe.tileset is not None,
+        "cannot be used with --tileset, whose tiles have their own size",
+        ("tileset",),
+    ),
+    Condition(
+        ("tiled-ground",),
+        lambda recipe: _is_hex(recipe) and recipe.tiled_ground == "height",
+        "needs square tiles; a hex shows its cell's type",
+        outcome=NOTED,
+    ),
+    _for_exports(("grid",), "cells", "chart", "tiled"),
+    Condition(
+        ("cells", "cell-types"),
+        lambda recipe: (
+            not (
+                _writes(recipe, "cells", "chart") or (_writes(recipe, "tiled") and _is_hex(recipe))
+            )
+        ),
+        "needs --export cells or chart, or a Tiled map of hexes",
+        outcome=NOTED,
+    ),
+    _for_exports(("chart-style", "title", "paper", "dpi"), "chart"),
     _for_exports(("scatter-spacing",), "scatter"),
     Condition(
         ("splat",),

@@ -8,6 +8,7 @@ from terrain.errors import TerrainError, quoted
 RECIPE_FORMAT = 1
 DESCRIPTION_FORMAT = 1  # terrain.json
 MANIFEST_FORMAT = 1  # of a batch or a tile set
+CELLS_FORMAT = 1  # cells.json
 
 
 class NewerFormat(TerrainError):

@@ -99,10 +99,30 @@ class Options(TypedDict, total=False):
     """A table of biomes to use in place of ours."""
     names: str | PathLike[str] | None
     """Names in the style of english, norse, latin, japanese, island, elvish, or from a .txt list."""
+    tiled_ground: str | None
+    """What Tiled's ground follows: height or biome."""
+    tileset: Any | None
+    """Your own Tiled tileset, a .tsx with a terrain set."""
+    tileset_terrains: Any | None
+    """Which of its terrains stands for each of ours."""
+    grid: str | None
+    """The cells' shape: square, hex (pointy) or hex-flat."""
+    cells: "str | SupportsIndex | Sequence[SupportsIndex] | NDArray[Any] | None"
+    """Cells along the longer side, 40 if not given, or columns by rows."""
+    cell_types: Any | None
+    """A table of cell types and costs in place of ours."""
+    chart_style: str | None
+    """fantasy (the default), ink or topographic."""
+    title: Any | None
+    """The chart's title."""
+    paper: Any | None
+    """The chart's sheet, such as A2, letter or 50x70cm; A3 if not given."""
+    dpi: SupportsIndex | None
+    """Pixels to an inch in chart.png, 150 if not given."""
     layers: Sequence[str] | None
     """Further pictures: normal, normal-dx, slope, ao, albedo, splat, water, flow, sediment, moisture, temperature, biome, road, render."""
     export: Sequence[str] | None
-    """Further formats: npy, raw, exr, tiff, terrain-rgb, glb, obj, stl, unity, unreal, godot, tiled, scatter, features."""
+    """Further formats: npy, raw, exr, tiff, terrain-rgb, glb, obj, stl, unity, unreal, godot, tiled, scatter, features, cells, chart."""
     georeference: bool | None
     """Put height.tiff and GeoJSON in the --from file's coordinates."""
     mesh_error: SupportsFloat | None

@@ -15,6 +15,7 @@ from reportlab.pdfgen.canvas import Canvas
 
 from terrain.draw.batch import Batch
 from terrain.draw.fields import bands
+from terrain.draw.layers import Layer
 from terrain.draw.lettering import system_font_files, text_width
 from terrain.draw.scene import (
     BASELINE,
@@ -83,6 +84,10 @@ class _Pen:
                 self._label(shape, x, y)
             case Batch():
                 self._batch(shape, x, y)
+            case Layer():
+                from terrain.draw.pdf_layers import draw_layer  # brings in fontTools
+
+                draw_layer(self.canvas, shape, x, y)
             case Bitmap():
                 self._image(bounds, shape.image())
             case Field():

@@ -1,6 +1,7 @@
 """Boxes, paths, labels and pictures, which the PNG, SVG, PDF and GIF writers all draw alike.
 
 Y runs down. A scene grows to hold whatever is drawn in it, so nothing is ever clipped.
+A `Layer` is for print: SVG and PDF draw it, and its pixels are made from the PDF.
 """
 
 import math
@@ -13,6 +14,7 @@ from numpy.typing import NDArray
 from PIL import Image
 
 from terrain.draw.batch import Batch
+from terrain.draw.layers import Layer
 from terrain.draw.lettering import text_width
 from terrain.draw.theme import Paint
 
@@ -95,7 +97,7 @@ class Field(NamedTuple):
     paint: Callable[[tuple[int, int], PixelBox], NDArray[np.uint8]]
 
 
-Element = Box | Path | Label | Bitmap | Batch | Field
+Element = Box | Path | Label | Bitmap | Batch | Field | Layer
 
 
 class Mark(NamedTuple):
@@ -199,6 +201,9 @@ class Scene:
 
     def field(self, edges: Bounds, field: Field) -> None:
         self._parts.append((field, 0, 0, edges))
+
+    def layer(self, edges: Bounds, layer: Layer) -> None:
+        self._parts.append((layer, 0, 0, edges))
 
     def batch(self, batch: Batch) -> None:
         if len(batch.radii):

@@ -10,6 +10,7 @@ from PIL import Image
 
 from terrain.draw.batch import MOST_JOINED, Batch
 from terrain.draw.fields import bands
+from terrain.draw.layers import Layer
 from terrain.draw.scene import BASELINE, Bitmap, Bounds, Box, Field, Label, Mark, Path, Scene, View
 from terrain.draw.theme import Paint, colour_of
 
@@ -28,6 +29,10 @@ def svg(scene: Scene, view: View, title: str) -> bytes:
         'stroke-linecap="round" stroke-linejoin="round" role="img">',
         f"<title>{escape(title)}</title>",
     ]
+    if layers := [mark.shape for mark in scene.marks() if isinstance(mark.shape, Layer)]:
+        from terrain.draw.svg_layers import svg_fonts  # brings in fontTools
+
+        lines += svg_fonts(layers)
     if not view.transparent:
         lines.append(f'<rect width="100%" height="100%" fill="{_hex("paper", view.theme)}"/>')
     for _, alike in groupby(scene.marks(-left, -top), _style):
@@ -56,6 +61,10 @@ def _elements(marks: Sequence[Mark], view: View) -> Iterator[str]:
             yield from (_image(*band) for band in bands(shape, mark, view))
         elif isinstance(shape, Batch):
             yield from _batch(shape, x, y, theme)
+        elif isinstance(shape, Layer):
+            from terrain.draw.svg_layers import svg_layer
+
+            yield from svg_layer(shape, x, y)
         elif isinstance(shape, Label):
             weight = ' font-weight="bold"' if shape.bold else ""
             yield (

@@ -17,6 +17,8 @@ MODULES = {
     "unreal": "engines.unreal",
     "godot": "engines.godot",
     "tiled": "tiled.tmx",
+    "cells": "cells.files",
+    "chart": "chart.files",
     "scatter": "scatter",
     "features": "features",
 }

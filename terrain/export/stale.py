@@ -13,6 +13,7 @@ _OPTIONAL = re.compile(
     rf"({'|'.join(LAYERS)})\.png|({'|'.join(ENGINES)}|tiled|inputs)/"
     r"|height\.(npy|raw|exr|tiff)|height-rgb\.png|(rivers|features)\.geojson|scatter\.csv"
     r"|terrain(-lod\d)?\.(glb|obj|mtl|stl)|terrain-albedo\.png"
+    r"|cells\.(json|csv|png)|chart\.(svg|pdf|png)"
 )
 
 

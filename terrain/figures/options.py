@@ -2,16 +2,25 @@
 
 import math
 import re
-import unicodedata
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from terrain.draw.theme import THEMES
 from terrain.errors import TerrainError, quoted
-from terrain.figures.paper import Paper, PaperSize
 from terrain.options.declare import option, spelling
-from terrain.options.kinds import Choice, File, InputFile, Kind, Many, Size, Switch, Text, Whole
+from terrain.options.kinds import (
+    Choice,
+    File,
+    InputFile,
+    Kind,
+    Line,
+    Many,
+    Size,
+    Switch,
+    Whole,
+)
+from terrain.options.paper import Paper, PaperSize
 
 FORMATS = (".png", ".svg", ".pdf", ".gif")
 LARGEST_SIDE = 16384
@@ -24,17 +33,6 @@ DEFAULT_SEED = 42  # for a caller that gives none; the command picks one instead
 PICTURE = "Picture"
 Key = int | float | str
 BoardRows = tuple[tuple[int, ...], ...]
-
-
-class Line(Text):
-    """One line of text that can be drawn, and that XML can hold."""
-
-    def parse(self, value: object) -> str:
-        text = unicodedata.normalize("NFC", re.sub(r"\s", " ", super().parse(value)))
-        for letter in text:
-            if unicodedata.category(letter) == "Cc" or letter in "\ufffe\uffff":
-                raise TerrainError(f"{quoted(letter)} is a control character; leave it out.")
-        return text
 
 
 class Item(Kind[Key]):

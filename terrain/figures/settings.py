@@ -16,14 +16,13 @@ from terrain.figures.options import (
     Item,
     Items,
     Key,
-    Line,
     NameOrNumber,
     TracedOptions,
     check_comparable,
     check_limit,
 )
 from terrain.options.declare import option
-from terrain.options.kinds import Choice, InputFile, Many, Number, Seed, Switch, Whole
+from terrain.options.kinds import Choice, InputFile, Line, Many, Number, Seed, Switch, Whole
 from terrain.options.palette_option import PALETTE
 
 DEEPEST = {"triangle": 11, "carpet": 6, "arrowhead": 10}

@@ -2,6 +2,7 @@
 
 import os
 import re
+import unicodedata
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from numbers import Integral, Real
@@ -100,6 +101,17 @@ class Text(Kind[str]):
         if re.search("[\ud800-\udfff]", value):  # bytes that the terminal could not decode
             raise TerrainError(f"{quoted(value)} is not valid Unicode text.")
         return value
+
+
+class Line(Text):
+    """One line of text that can be drawn, and that XML can hold."""
+
+    def parse(self, value: object) -> str:
+        text = unicodedata.normalize("NFC", re.sub(r"\s", " ", super().parse(value)))
+        for letter in text:
+            if unicodedata.category(letter) == "Cc" or letter in "\ufffe\uffff":
+                raise TerrainError(f"{quoted(letter)} is a control character; leave it out.")
+        return text
 
 
 class Choice(Kind[str]):

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from terrain.options.declare import option
 from terrain.options.kinds import Choice, Many, Number, Switch, Whole
 from terrain.recipe.splat import SplatRule, SplatRules
+from terrain.recipe.tabletop import Tabletop
 
 LAYERS = (
     *("normal", "normal-dx", "slope", "ao", "albedo", "splat"),
@@ -13,14 +14,14 @@ LAYERS = (
 MESHES, ENGINES = ("glb", "obj", "stl"), ("unity", "unreal", "godot")
 EXPORTS = (
     *("npy", "raw", "exr", "tiff", "terrain-rgb", *MESHES, *ENGINES),
-    *("tiled", "scatter", "features"),
+    *("tiled", "scatter", "features", "cells", "chart"),
 )
 MOST_TRIANGLES = 10_000_000
 OUTPUT = "Output"
 
 
 @dataclass(frozen=True, kw_only=True)
-class Outputs:
+class Outputs(Tabletop):
     layers: tuple[str, ...] = option(
         (), Many(Choice(*LAYERS), 0, 64), f"Further pictures: {', '.join(LAYERS)}", OUTPUT
     )

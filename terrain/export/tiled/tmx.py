@@ -1,5 +1,6 @@
-"""The `tiled` export: the map, its tileset, and the same grids as CSV."""
+"""The `tiled` export: the map, its tilesets, and the same grids as CSV."""
 
+from itertools import count
 from typing import Any
 from xml.etree.ElementTree import Element
 
@@ -7,123 +8,114 @@ import numpy as np
 from numpy.typing import NDArray
 
 from terrain.export.catalogue import Export
-from terrain.export.tiled import tileset
-from terrain.export.tiled.marks import SPRITES, VARIANTS
-from terrain.export.tiled.terrains import SAND, TERRAINS, corner_terrains, is_walkable
-from terrain.export.tiled.tsx import add_properties, as_xml, child, document, tileset_xml
+from terrain.export.cells.survey import check_types
+from terrain.export.tiled.layout import EMPTY, Layout
+from terrain.export.tiled.objects import add_names, add_scatter
+from terrain.export.tiled.terrains import BIOME_TERRAINS, TERRAINS
+from terrain.export.tiled.tsx import add_properties, as_xml, child, document
 from terrain.formats.folder import Folder
-from terrain.formats.png import write_png_array
-from terrain.land.quadtree.offsets import Offsets
-from terrain.land.quadtree.window import Outline, Window
 from terrain.layers.picture import tints_of
-from terrain.region import Region, proportioned
+from terrain.recipe import Recipe
+from terrain.region import Region
 
-USUAL_TILES = 256
-EMPTY = -1
-MOST_CROWDED = 2  # squares of the scatter's spacing to a tile
-PINE_BELOW = 9  # degrees Celsius: a biome that is never warmer grows pines
+Tiles = NDArray[np.intp]
 
 
 def _write(region: Region, folder: Folder) -> dict[str, Any]:
-    recipe, palette = region.recipe, tints_of(region).palette
-    across = recipe.tiled_size or min(USUAL_TILES, max(recipe.size) - 1)
-    fitted = region.resized(proportioned(recipe.size, across))
-    points = fitted.gather(corner_terrains, "Laying tiles")
-    corners = np.stack((points[:-1, :-1], points[:-1, 1:], points[1:, :-1], points[1:, 1:]), -1)
-    ground = tileset.ground_tiles(corners, _variants(fitted))
-    rivers = _river_tiles(fitted, corners)
-    rows, columns = ground.shape
+    if region.recipe.grid in (None, "square"):
+        from terrain.export.tiled.squares import lay_squares as lay
+    else:
+        from terrain.export.tiled.hexes import lay_hexes as lay
+    layout = lay(region)
+    board, layers = layout.board, _layers(region, layout)
+    has_works = "Roads" in layers or not layout.own_firsts
+    files = layout.files | (layout.works.files(tints_of(region).palette) if has_works else {})
+    files["map.tmx"] = as_xml(_map(region, layout, layers, has_works))
+    for name, data in files.items():
+        folder.write(f"tiled/{name}", data)
 
-    root = document(
-        "map",
-        recipe.tiled_pixels,
-        orientation="orthogonal",
-        renderorder="right-down",
-        width=columns,
-        height=rows,
-        infinite=0,
-    )
-    east, south = region.origin
-    add_properties(root, metres_per_tile=fitted.spacing, east=float(east), south=float(south))
-    child(root, "tileset", firstgid=1, source="tileset.tsx")
-    for number, (name, tiles) in enumerate((("Ground", ground), ("Rivers", rivers)), 1):
-        layer = child(root, "layer", id=number, name=name, width=columns, height=rows)
-        child(layer, "data", encoding="csv").text = "\n" + _csv(tiles + 1, ",\n")
-    objects = child(root, "objectgroup", id=3, name="Scatter")
-    if "scatter" in recipe.export:
-        _add_scatter(objects, region, (corners.min(axis=-1) >= SAND) & (rivers == EMPTY))
-    root.attrib |= {"nextlayerid": "4", "nextobjectid": str(len(objects) + 1)}
-
-    with folder.open("tiled/tileset.png") as stream:
-        write_png_array(stream, tileset.draw_tileset(palette, recipe.tiled_pixels))
-    folder.write("tiled/tileset.tsx", tileset_xml(palette, recipe.tiled_pixels, "tileset.png"))
-    folder.write("tiled/map.tmx", as_xml(root))
-    walkable = (is_walkable(corners) & (rivers == EMPTY)).astype(np.uint8)
-    grids = {"map": ground, "rivers": rivers, "walkable": walkable, "corners": points}
-    for name, grid in grids.items():
+    walkable = (layout.is_walkable & (layout.rivers == 0)) | _is_built_on(layout)
+    grids = {"map" if name == "Ground" else name.lower(): tiles for name, tiles in layers.items()}
+    for name, grid in (grids | {"walkable": walkable.astype(np.uint8)} | layout.grids).items():
         folder.write(f"tiled/{name}.csv", _csv(grid, "\n"))
     return {
         "file": "tiled/map.tmx",
-        "width": columns,
-        "height": rows,
-        "tile_pixels": recipe.tiled_pixels,
-        "metres_per_tile": fitted.spacing,
-        "terrains": [each.name for each in TERRAINS],
+        "width": board.columns,
+        "height": board.rows,
+        "tile_pixels": layout.works.size[0],
+        "metres_per_tile": _metres_per_tile(region, layout),
+        "terrains": layout.terrains,
+        **layout.about,
     }
 
 
-def _variants(fitted: Region) -> NDArray[np.uint32]:
-    (top, rows, *_), (left, columns, *_) = fitted.grid
-    zoom = fitted.recipe.zoom
-    period = Outline(0, (rows - 1) << zoom, (columns - 1) << zoom) if fitted.recipe.wrap else None
-    chance = Offsets(fitted.recipe.seed, "tiles", period)
-    return (chance.bits(Window(0, top, left, rows - 1, columns - 1)) >> 16) % VARIANTS
+def _layers(region: Region, layout: Layout) -> dict[str, Tiles]:
+    def way(name: str, links: Tiles) -> Tiles:
+        return np.where(links > 0, layout.first(name) + links - 1, EMPTY)
+
+    layers = {"Ground": layout.ground, "Rivers": way("river", layout.rivers)}
+    if region.world.plan is not None:
+        towns = np.full(layout.board.shape, EMPTY)
+        for cell, town in reversed(layout.towns):
+            towns[cell] = layout.first(town.properties["rank"])
+        is_bridged = (layout.is_water | (layout.rivers > 0)) & (towns == EMPTY)
+        layers["Roads"] = way("road", layout.roads * ~is_bridged)
+        layers["Bridges"] = way("bridge", layout.roads * is_bridged)
+        layers["Towns"] = towns
+    return layers
 
 
-def _river_tiles(fitted: Region, corners: NDArray[np.uint8]) -> NDArray[np.intp]:
-    if not fitted.world.has_rivers:
-        return np.full(corners.shape[:2], EMPTY)
-    from terrain.export.tiled.rivers import river_sides
-
-    wet_corners = (corners < SAND).sum(axis=-1)
-    sides = river_sides(fitted, wet_corners)
-    return np.where((sides > 0) & (wet_corners < 4), tileset.FIRST_RIVER + sides - 1, EMPTY)
+def _is_built_on(layout: Layout) -> NDArray[np.bool_]:
+    is_built_on = layout.roads > 0
+    for cell, _ in layout.towns:
+        is_built_on[cell] = True
+    return is_built_on
 
 
-def _add_scatter(objects: Element, region: Region, free: NDArray[np.bool_]) -> None:
-    """A tile is far larger than a tree, so each wholly dry one takes a single point."""
-    from terrain.features.scatter import scattered, spacing_of
-    from terrain.layers.climate import biome_table
+def _metres_per_tile(region: Region, layout: Layout) -> float:
+    if layout.board.grid != "square":
+        return layout.board.across
+    return region.recipe.extent / 2.0**region.recipe.zoom / max(layout.board.shape)
 
-    pixels, (rows, columns), (east, south) = region.recipe.tiled_pixels, free.shape, region.origin
-    length, width = ((side - 1) * region.spacing for side in region.shape)
-    cold = {each.name for each in biome_table(region.recipe) if each.temperature[1] < PINE_BELOW}
-    # Thinning first, by a number that is random already, keeps open country open.
-    share = (spacing_of(region.recipe) * columns / width) ** 2 * MOST_CROWDED
-    for point in scattered(region, region.bounds):
-        if point.turn >= 360 * share:
-            continue
-        x = min(max(0, round((point.east - east) / width * columns * pixels)), columns * pixels - 1)
-        y = min(max(0, round((point.south - south) / length * rows * pixels)), rows * pixels - 1)
-        if not free[cell := (y // pixels, x // pixels)]:
-            continue
-        free[cell] = False
-        sprite = "pine" if point.kind == "tree" and point.biome in cold else point.kind
-        child(
-            objects,
-            "object",
-            id=len(objects) + 1,
-            type=point.kind,
-            gid=1 + tileset.FIRST_SPRITE + list(SPRITES).index(sprite),
-            x=x - pixels // 2,  # an object is placed by its bottom left corner
-            y=y + pixels // 4,  # and a sprite's foot is a little above that
-            width=pixels,
-            height=pixels,
+
+def _map(region: Region, layout: Layout, layers: dict[str, Tiles], has_works: bool) -> Element:
+    recipe, (rows, columns), (east, south) = region.recipe, layout.board.shape, region.origin
+    shape = {"renderorder": "right-down", "width": columns, "height": rows, "infinite": 0}
+    root = document("map", layout.works.size, **layout.head, **shape)
+    add_properties(
+        root, metres_per_tile=_metres_per_tile(region, layout), east=float(east), south=float(south)
+    )
+    child(root, "tileset", firstgid=1, source="tileset.tsx")
+    if has_works:
+        child(root, "tileset", firstgid=1 + layout.tile_count, source="works.tsx")
+    layer_ids, object_ids = count(1), count(1)
+    for name, tiles in layers.items():
+        layer = child(root, "layer", id=next(layer_ids), name=name, width=columns, height=rows)
+        child(layer, "data", encoding="csv").text = "\n" + _csv(tiles + 1, ",\n")
+    scatter = child(root, "objectgroup", id=next(layer_ids), name="Scatter")
+    if "scatter" in recipe.export:
+        free = layout.is_dry & (layout.rivers == 0) & ~_is_built_on(layout)
+        add_scatter(scatter, region, layout, free, object_ids)
+    if region.world.plan is not None or recipe.names:
+        add_names(
+            child(root, "objectgroup", id=next(layer_ids), name="Names"), region, layout, object_ids
         )
+    root.attrib |= {"nextlayerid": str(next(layer_ids)), "nextobjectid": str(next(object_ids))}
+    return root
 
 
 def _csv(grid: NDArray[np.integer], between_rows: str) -> str:
     return between_rows.join(",".join(map(str, row)) for row in grid.tolist()) + "\n"
 
 
-TILED = Export(_write)
+def _check(recipe: Recipe) -> None:
+    check_types(recipe)
+    if recipe.tileset:
+        from terrain.export.tiled.foreign import ForeignTileset
+
+        ours = BIOME_TERRAINS if recipe.tiled_ground == "biome" else TERRAINS
+        theirs = ForeignTileset.read(recipe.tileset, recipe.tileset_terrains)
+        theirs.matched([each.name for each in ours], recipe.tileset_terrains)
+
+
+TILED = Export(_write, _check)

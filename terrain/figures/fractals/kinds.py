@@ -7,8 +7,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from terrain.errors import TerrainError, quoted
-from terrain.figures.options import Line
-from terrain.options.kinds import Choice, Kind, Many, NameOrFile, Number
+from terrain.options.kinds import Choice, Kind, Line, Many, NameOrFile, Number
 from terrain.options.palette_option import PALETTE, PALETTE_NAMES
 
 PALETTE_FOLDER = Path(__file__).parent / "palettes"

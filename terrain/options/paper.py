@@ -25,6 +25,11 @@ class Paper(NamedTuple):
     name: str
     inches: tuple[float, float]
 
+    @property
+    def may_turn(self) -> bool:
+        """A plain name, such as A3, does not say which way up the sheet lies."""
+        return self.name.lower() in _NAMED
+
 
 class PaperSize(Kind[Paper]):
     metavar = "PAPER"

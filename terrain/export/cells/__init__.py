@@ -1,0 +1,1 @@
+"""A map as a game board of square or hexagonal cells."""

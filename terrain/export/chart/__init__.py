@@ -1,0 +1,1 @@
+"""A map to print, with names, symbols and a frame."""
