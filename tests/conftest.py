@@ -187,4 +187,13 @@ def marker(saved, grid_file):
     heights[3:22, 7:14] = heights[15:22, 7:28] = MARK
     heights[22:, 46:] = SEA_FLOOR
     options = {"extent": 64 * SPACING, "size": (65, 33), "roughness": 0, "mesh_error": 0.5}
-    return Marker(saved(from_=grid_file(heights), export=EXPORTS, scatter_spacing=50, **options))
+    return Marker(
+        saved(
+            from_=grid_file(heights),
+            export=EXPORTS,
+            scatter_spacing=50,
+            paper="A6",
+            cells=4,
+            **options,
+        )
+    )

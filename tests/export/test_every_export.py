@@ -6,7 +6,14 @@ from terrain.recipe import Recipe
 from terrain.recipe.outputs import EXPORTS
 
 LAYERS = "normal,normal-dx,slope,ao,albedo,splat"
-SMALL = {"export": EXPORTS, "layers": LAYERS, "triangles": 2000, "tiled_pixels": 8}
+SMALL = {
+    "export": EXPORTS,
+    "layers": LAYERS,
+    "triangles": 2000,
+    "tiled_pixels": 8,
+    "paper": "A6",
+    "cells": 4,
+}
 
 
 def contents(made):

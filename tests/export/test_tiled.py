@@ -12,6 +12,7 @@ from PIL import Image
 from terrain.draw.palette import Palette, Ramp
 from terrain.export.tiled import tileset
 
+BY_HEIGHT = tileset.by_height()
 STEPS = {0: (-1, 0), 2: (0, 1), 4: (1, 0), 6: (0, -1)}  # by their place in a Wang ID
 
 
@@ -73,21 +74,23 @@ def test_the_shore_is_where_the_heights_cross_zero(saved):
 
 @pytest.mark.parametrize("pixels", [8, 16, 37])
 def test_each_tile_shows_its_terrains_at_its_corners(pixels):
-    terrains, _ = tileset._ground(pixels)
-    assert (terrains[:, [0, 0, -1, -1], [0, -1, 0, -1]] == tileset.CORNERS).all()
+    terrains, _ = tileset._ground(BY_HEIGHT, pixels)
+    assert (terrains[:, [0, 0, -1, -1], [0, -1, 0, -1]] == BY_HEIGHT.corners).all()
     # Any two tiles that can lie side by side differ there by a pixel of the border's slant at most.
     for near, far, own, other in (
         (terrains[:, :, -1], terrains[:, :, 0], [1, 3], [0, 2]),
         (terrains[:, -1], terrains[:, 0], [2, 3], [0, 1]),
     ):
         for pair in product(range(7), repeat=2):
-            ones = np.unique(near[(tileset.CORNERS[:, own] == pair).all(axis=1)], axis=0)
-            others = np.unique(far[(tileset.CORNERS[:, other] == pair).all(axis=1)], axis=0)
+            ones = np.unique(near[(BY_HEIGHT.corners[:, own] == pair).all(axis=1)], axis=0)
+            others = np.unique(far[(BY_HEIGHT.corners[:, other] == pair).all(axis=1)], axis=0)
             assert (ones[:, None] != others).sum(axis=-1).max() <= 1
 
 
 def test_the_tileset_takes_the_palettes_colours():
-    sheet = tileset.draw_tileset(Palette(Ramp.even([(200, 0, 0)]), Ramp.even([(0, 0, 200)])), 16)
+    sheet = tileset.draw_tileset(
+        BY_HEIGHT, Palette(Ramp.even([(200, 0, 0)]), Ramp.even([(0, 0, 200)])), 16
+    )
     assert sheet[0, 0].tolist() == [200, 0, 0, 255]
     assert sheet[0, 16 * 12].tolist() == [0, 0, 200, 255]
 

@@ -6,10 +6,11 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from terrain.draw.palette import shares_between
 from terrain.errors import TerrainError, quoted, suggest
 from terrain.export.cells.board import Board
 from terrain.layers.climate import biome_indices, biome_table, moisture, temperature
-from terrain.layers.surface import height_shares, slope_degrees
+from terrain.layers.surface import slope_degrees
 from terrain.layers.survey import part_of
 from terrain.recipe import Recipe
 from terrain.recipe.biomes import WATER_BIOMES
@@ -61,7 +62,8 @@ def survey(region: Region, board: Board, is_settled: Values) -> Survey:
     np.maximum.at(highest, cell, samples[:, 1].astype(float))
     is_sea = (sea >= 0.5).reshape(board.shape)
     shore = (board.beside(is_sea) != is_sea).sum(axis=0)
-    upland = height_shares(region, height).clip(0, 1)
+    surface = region.world.surface
+    upland = shares_between(surface.lowest, surface.highest, height).clip(0, 1)
     fields = (sea, lake, shore, height, upland, slope, warmth, wet, lowest, highest, biome)
     return Survey(*(each.reshape(board.shape) for each in fields))
 

@@ -78,7 +78,7 @@ def _sweep(
 
 @kernel
 def _solve_bands(laid: Terrains, goal: Terrains, costs: NDArray[np.float64], depth: int) -> None:
-    """A state is the terrains of one column of a band. Viterbi's algorithm finds the best of each."""
+    """Viterbi's algorithm on each band. A state is the terrains of one of its columns."""
     (rows, columns), kinds = laid.shape, len(costs)
     states = kinds**depth
     digits = np.empty((states, depth), np.uint8)
