@@ -99,20 +99,12 @@ def maps() -> None:
 
 def exports() -> None:
     layers = "albedo", "normal", "slope", "ao", "splat"
-    run(
-        f"gen --seed 42 --shape island --erode --layers {','.join(layers)} "
-        "--export glb,tiled,scatter --tiled-size 128 -o island"
-    )
+    run(f"gen --seed 42 --shape island --erode --layers {','.join(layers)} --export glb -o island")
     keep(
         "layers",
         sheet({name: Image.open(f"island/{name}.png") for name in ("map", *layers)}, 3, 280),
     )
 
-    offscreen = os.environ | {"QT_QPA_PLATFORM": "offscreen"}
-    subprocess.run(
-        ["tmxrasterizer", "island/tiled/map.tmx", "tiled.png"], check=True, env=offscreen
-    )
-    keep("tiled", Image.open("tiled.png").crop((300, 860, 1324, 1660)))
     script, picture = ROOT / "scripts" / "blender_render.py", Path("blender.png").resolve()
     subprocess.run(
         ["blender", "-b", "-P", script, "--", "island/terrain.glb", picture],
@@ -161,11 +153,41 @@ def edits() -> None:
     keep("edits", sheet({k: drawn(**world, edit=v) for k, v in kinds.items()}, 5, 280), 1424)
 
 
+def tiled(folder: str) -> Image.Image:
+    command = ["tmxrasterizer", "--hide-layer", "Names", f"{folder}/tiled/map.tmx", "tiled.png"]
+    subprocess.run(command, check=True, env=os.environ | {"QT_QPA_PLATFORM": "offscreen"})
+    drawn = Image.open("tiled.png").convert("RGBA")
+    return Image.alpha_composite(Image.new("RGBA", drawn.size, "white"), drawn)
+
+
+def in_a_row(*pictures: Image.Image, height: int = 900) -> Image.Image:
+    widths = [round(each.width * height / each.height) for each in pictures]
+    whole, left = Image.new("RGB", (sum(widths) + GAP * (len(widths) - 1), height), "white"), 0
+    for picture, width in zip(pictures, widths, strict=True):
+        whole.paste(picture.resize((width, height), Image.Resampling.LANCZOS), (left, 0))
+        left += width + GAP
+    return whole
+
+
+def tabletop() -> None:
+    run("gen overworld --seed 42 -o world")
+    keep("tiled", tiled("world").crop((420, 240, 1444, 1040)))
+    run("gen hex-board --seed 7 -o board")
+    keep("cells", in_a_row(Image.open("board/cells.png"), tiled("board")), 1800)
+    run("gen campaign --seed 7 --title 'The Sundered Realm' -o realm")
+    run("gen campaign --seed 7 --chart-style topographic -o sheet")
+    run("gen campaign --seed 3 --latitude 14 --chart-style ink --grid hex --cells 24 -o ink")
+    charts = [Image.open(f"{folder}/chart.png") for folder in ("realm", "sheet", "ink")]
+    keep("charts", in_a_row(*charts), 1800)
+    keep("chart-close", charts[0].crop((500, 1250, 1900, 2150)))
+
+
 GROUPS = {
     "landscapes": landscapes,
     "edits": edits,
     "maps": maps,
     "exports": exports,
+    "tabletop": tabletop,
     "towns": towns,
     "figures": figure_pictures.rebuild,
     "view": view_screenshot.main,

@@ -71,7 +71,7 @@ def circle(centre: complex, radius: float, sides: int = 32) -> Points:
 
 
 def rectangle(corner: complex, size: complex) -> Points:
-    return np.array((0, size.real, size, size.imag * 1j, 0)) + np.complex128(corner)
+    return np.array([corner + each for each in (0, size.real, size, size.imag * 1j, 0)])
 
 
 def curves_between(ends: list[complex]) -> list[Points]:

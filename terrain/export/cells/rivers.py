@@ -59,10 +59,10 @@ def _outflows(
         for at, way, cell, onward in board.crossings(starts, ends):
             if board.holds(cell) or board.holds(onward):
                 yield cell, (areas[at], -beds[at, 0] * (1 - way) - beds[at, 1] * way), onward
-        for at, row, column in zip(
+        for last, row, column in zip(
             np.flatnonzero(is_last), *board.locate(ends[is_last]), strict=True
         ):
-            yield (int(row), int(column)), (areas[at], -beds[at, 1]), None
+            yield (int(row), int(column)), (areas[last], -beds[last, 1]), None
 
 
 def _way_to_water(
