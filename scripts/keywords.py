@@ -3,10 +3,23 @@
 from pathlib import Path
 
 from terrain.options.declare import Growing, declared
-from terrain.options.kinds import Choice, Many, NameOrFile, Number, Seed, Size, Switch, Whole
+from terrain.options.kinds import (
+    Choice,
+    File,
+    Many,
+    NameOrFile,
+    Number,
+    Seed,
+    Size,
+    Switch,
+    Text,
+    Whole,
+)
+from terrain.options.paper import PaperSize
 from terrain.recipe import Recipe
 from terrain.recipe.elevation_file import ElevationFile
 from terrain.recipe.look import ContourInterval, Direction, TileAddress
+from terrain.recipe.tileset_file import TerrainTable
 
 TARGET = Path(__file__).parent.parent / "terrain/keywords.py"
 HEAD = '''"""The keywords of `generate`, for editors. Written by scripts/keywords.py."""
@@ -34,7 +47,7 @@ def type_of(kind):
             return "SupportsIndex"
         case Number():
             return "SupportsFloat"
-        case Choice():
+        case Choice() | Text() | PaperSize():
             return "str"
         case Seed():
             return "SupportsIndex | str"
@@ -50,7 +63,9 @@ def type_of(kind):
             return "str | SupportsFloat"
         case ElevationFile():
             return "str | PathLike[str] | ArrayLike | Image"
-        case NameOrFile():
+        case TerrainTable():
+            return "str | Mapping[str, str]"
+        case NameOrFile() | File():
             return "str | PathLike[str]"
         case Growing():
             return "str | Mapping[str, Any] | Sequence[str | Mapping[str, Any]]"

@@ -101,9 +101,9 @@ class Options(TypedDict, total=False):
     """Names in the style of english, norse, latin, japanese, island, elvish, or from a .txt list."""
     tiled_ground: str | None
     """What Tiled's ground follows: height or biome."""
-    tileset: Any | None
+    tileset: str | PathLike[str] | None
     """Your own Tiled tileset, a .tsx with a terrain set."""
-    tileset_terrains: Any | None
+    tileset_terrains: str | Mapping[str, str] | None
     """Which of its terrains stands for each of ours."""
     grid: str | None
     """The cells' shape: square, hex (pointy) or hex-flat."""
@@ -113,9 +113,9 @@ class Options(TypedDict, total=False):
     """A table of cell types and costs in place of ours."""
     chart_style: str | None
     """fantasy (the default), ink or topographic."""
-    title: Any | None
+    title: str | None
     """The chart's title."""
-    paper: Any | None
+    paper: str | None
     """The chart's sheet, such as A2, letter or 50x70cm; A3 if not given."""
     dpi: SupportsIndex | None
     """Pixels to an inch in chart.png, 150 if not given."""
