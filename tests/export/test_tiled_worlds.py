@@ -78,7 +78,8 @@ def composed(made, size, corner_of):
             tiles[first + number] = sheet.crop((x, y, x + width, y + height))
     picture = Image.new("RGBA", size)
     for layer in "map", "rivers", "roads", "bridges", "towns":
-        for (row, column), tile in np.ndenumerate(grid(made, layer)):
+        laid = np.ndenumerate(grid(made, layer))  # Tiled draws from the top down
+        for (row, column), tile in sorted(laid, key=lambda each: corner_of(*each[0])[1]):
             if tile >= 0:
                 picture.alpha_composite(tiles[tile], corner_of(row, column))
     return np.asarray(picture)
