@@ -11,6 +11,7 @@ import sys
 import tomllib
 from collections.abc import Mapping
 from contextlib import chdir
+from itertools import pairwise
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -66,7 +67,13 @@ def landscapes() -> None:
     steps = {}
     for command, width in re.findall(r"^terrain (.* -o (\d+k?m)\.png)", readme, re.MULTILINE):
         run(command)
-        steps[re.sub(r"(k?m)", r" \1", width)] = Image.open(f"{width}.png")
+        steps[re.sub(r"(k?m)", r" \1", width)] = Image.open(f"{width}.png").convert("RGB")
+    tiles = [(0, 0, 0), *re.findall(r"--tile (\d+)/(\d+)/(\d+) -o \d+k?m", readme)]
+    for picture, (outer, inner) in zip(steps.values(), pairwise(tiles), strict=False):
+        (zoom, x, y), (closer, *place) = map(int, outer), map(int, inner)
+        side = picture.width / 2 ** (closer - zoom)
+        left, top = (at * side - own * picture.width for at, own in zip(place, (x, y), strict=True))
+        ImageDraw.Draw(picture).rectangle((left, top, left + side, top + side), None, "#e8402a", 4)
     keep("zoom", sheet(steps, len(steps), 280), 1710)
     presets = "ranges", "downs", "fjords", "gorge", "basins", "frontier"
     kinds = {kind: drawn(name, seed=4) for kind, name in zip(LANDSCAPES, presets, strict=True)}

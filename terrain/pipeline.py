@@ -36,25 +36,14 @@ def build_world(
     network: "Network | None" = None,
 ) -> World:
     """A worker is sent `eroded` and `network`, and so repeats only the quick stages."""
-    given, ground = ground, editing.with_painted_edits(ground, outline)
+    if ground.landscape is not None:
+        return _landscape_world(ground, outline)
+    ground = editing.with_painted_edits(ground, outline)
     shaped = ground.with_shaping_edits()
     for_water = shaped.without("terraces", "rivers", *EROSION_SETTINGS)
     for_erosion = shaped.without("terraces", "rivers", "streams")
     for_base = for_erosion.without("edit", "erode", "extent", "lattice", *EROSION_SETTINGS)
     edits = None
-
-    if ground.landscape is not None:
-        from terrain.land.erosion.local.waters import LandscapeWaters
-
-        landscape = memoized(editing.unedited_landscape, for_erosion.without("edit"), outline)
-        surface = landscape.surface
-        if shaped.edit:
-            landscape, edits = memoized(editing.shaped_landscape, for_erosion, outline, landscape)
-            surface = edits.surface
-        flowing = editing.with_drawn(LandscapeWaters(landscape, ground.streams), ground, edits)
-        return _fitted(
-            World(ground, outline, surface, flowing, partial(build_world, given, outline))
-        )
 
     # Base land: from the seed, the corners or the user's file.
     base = memoized(base_land, for_base, outline)
@@ -87,6 +76,21 @@ def build_world(
     rebuild = partial(build_world, ground, outline, eroded, network)
     flows = editing.with_drawn(waters, ground, edits)
     return _fitted(World(ground, outline, surface, flows, rebuild))
+
+
+def _landscape_world(given: Ground, outline: Outline | None) -> World:
+    """With --landscape, the land, its erosion and its water are one stage."""
+    from terrain.land.erosion.local.waters import LandscapeWaters
+
+    ground = editing.with_painted_edits(given, outline)
+    shaped = ground.with_shaping_edits().without("rivers", "streams")
+    landscape = memoized(editing.unedited_landscape, shaped.without("edit"), outline)
+    surface, edits = landscape.surface, None
+    if shaped.edit:
+        landscape, edits = memoized(editing.shaped_landscape, shaped, outline, landscape)
+        surface = edits.surface
+    waters = editing.with_drawn(LandscapeWaters(landscape, ground.streams), ground, edits)
+    return _fitted(World(ground, outline, surface, waters, partial(build_world, given, outline)))
 
 
 def _fitted(world: World) -> World:
