@@ -1,6 +1,7 @@
 """Roads and towns on a board."""
 
 import heapq
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from itertools import pairwise
 from typing import NamedTuple
@@ -65,14 +66,18 @@ def settle(region: Region, board: Board, costs: Costs) -> Settled:
 
 
 def _traced(region: Region, board: Board) -> tuple[Links, set[Cell]]:
-    """Every side that a road crosses, and the cells in which one ends."""
-    links, termini = np.zeros(board.shape, np.intp), set()
-    for road in find_features("road", region, board.bounds(region)):
-        line = places_of(region, road.parts[0])
+    """Every side that a road crosses, and the cells in which one ends without meeting another."""
+    links, found = (
+        np.zeros(board.shape, np.intp),
+        find_features("road", region, board.bounds(region)),
+    )
+    lines = [places_of(region, road.parts[0]) for road in found]
+    for line in lines:
         for _, _, cell, onward in board.crossings(line[:-1], line[1:]):
             board.link(links, cell, onward)
-        termini |= {board.nearest(line[0]), board.nearest(line[-1])}
-    return links, termini
+    vertices = Counter(place for line in lines for place in set(line.round().tolist()))
+    ends = (place for line in lines for place in line[[0, -1]].round().tolist())
+    return links, {board.nearest(place) for place in ends if vertices[place] == 1}
 
 
 def _stretches(board: Board, links: Links, stops: set[Cell]) -> Iterator[list[Cell]]:

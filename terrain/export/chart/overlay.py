@@ -24,7 +24,7 @@ def cell_grid(country: Country, inks: Inks, labels: Labels) -> list[Layer]:
     # Each cell draws half of its sides; a ring of cells beyond the edge supplies the rest.
     around = country.on_sheet(board.grown(2).centres()[1:-1, 1:-1])
     halves = around.reshape(-1, 1) + outline[: len(outline) // 2 + 1]
-    parts: list[Part] = [Lines(list(halves), inks.ink, 0.13, opacity=0.5)]
+    numbers = []
     type = inks.type(NUMBER_SIZE, "sans")
     size = np.ptp(outline.real), np.ptp(outline.imag)
     if min(size) >= NARROWEST_NUMBERED * width_of(board.number((0, 0)), type):
@@ -32,5 +32,11 @@ def cell_grid(country: Country, inks: Inks, labels: Labels) -> list[Layer]:
         for row, column in np.ndindex(board.shape):
             number = straight(board.number((row, column)), type, centres[row, column] + 1j * rise)
             if labels.is_free(letter_boxes(number)):
-                parts.append(number)
+                numbers.append(number)
+    backings = [each.baseline + np.array((0.5, -0.5)) - 0.38j * NUMBER_SIZE for each in numbers]
+    parts: list[Part] = [
+        Lines(list(halves), inks.ink, 0.17, opacity=0.55),
+        Lines(backings, inks.halo, 1.2 * NUMBER_SIZE, opacity=0.8),
+        *numbers,
+    ]
     return [Layer("Cells", parts, [ring_of(country.sheet.map)])]
