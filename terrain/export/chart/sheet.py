@@ -16,7 +16,7 @@ A3_WIDTH, GROWTH = 297, 0.4  # units across a sheet go as its width to this powe
 FEWEST_UNITS, MOST_UNITS = 230, 480
 MARGIN = 14  # from the paper's edge to the inside of the frame
 HEADER, FOOTER, COLUMN = 26, 46, 74  # the least room for title, key, or both at one side
-NARROWEST_FOOTER = 320  # that holds the title too
+NARROWEST_FOOTER = 300  # that holds the title too
 
 
 class Sheet(NamedTuple):
@@ -64,9 +64,9 @@ def _in_bands(size: tuple[float, float], page: Bounds, proportion: float) -> She
         size,
         page,
         map=Bounds(middle - width / 2, north, middle + width / 2, south),
-        title=Bounds(left, top, right, north),
+        title=Bounds(left, top - 2, right, north - 2),
         legend=Bounds(left, south, first, bottom),
-        compass=Bounds(first, south, second, bottom),
+        compass=Bounds(first, south + 3, second, bottom + 2),
         scale=Bounds(second, south, right, bottom),
     )
 
