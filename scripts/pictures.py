@@ -16,6 +16,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import figure_pictures
+import scene_pictures
 import view_screenshot
 from PIL import Image, ImageDraw, ImageFont
 
@@ -197,6 +198,7 @@ GROUPS = {
     "tabletop": tabletop,
     "towns": towns,
     "figures": figure_pictures.rebuild,
+    "scenes": scene_pictures.main,
     "view": view_screenshot.main,
 }
 

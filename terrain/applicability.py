@@ -16,7 +16,7 @@ from terrain.land.shaping.shapes import SHAPES
 from terrain.options.declare import Source, declared, spelling
 from terrain.recipe import Recipe
 from terrain.recipe.ground import NOISE_METHODS
-from terrain.recipe.outputs import ENGINES, MESHES, Outputs
+from terrain.recipe.outputs import ENGINES, MESHES, PROJECTS, WITH_PROPS, Outputs
 from terrain.recipe.versions import DEFAULTS
 
 # What becomes of an option that is set where it does not apply.
@@ -60,7 +60,7 @@ def _is_shaded(recipe: Recipe) -> bool:
 def _has_rain(recipe: Recipe) -> bool:
     if _writes(recipe, "tiled") and (recipe.tiled_ground == "biome" or _is_hex(recipe)):
         return True
-    readers = ("moisture", "biome", "scatter", "cells", "chart")
+    readers = ("moisture", "biome", "scatter", "cells", "chart", *WITH_PROPS)
     return load_palette(recipe.palette).biomes or _writes(recipe, *readers)
 
 
@@ -215,6 +215,7 @@ CONDITIONS = [
     ),
     _for_exports(("chart-style", "title", "paper", "dpi"), "chart"),
     _for_exports(("scatter-spacing",), "scatter"),
+    _for_exports(("material", "prop"), *WITH_PROPS),
     Condition(
         ("splat",),
         lambda recipe: not _writes(recipe, "splat", *ENGINES),
@@ -223,7 +224,7 @@ CONDITIONS = [
     ),
     Condition(
         ("sun",),
-        lambda recipe: not (_is_shaded(recipe) or _writes(recipe, "render")),
+        lambda recipe: not (_is_shaded(recipe) or _writes(recipe, "render", *PROJECTS)),
         "needs --shade or --layers render",
         outcome=NOTED_IF_FLAG,
     ),

@@ -122,7 +122,7 @@ class Options(TypedDict, total=False):
     layers: Sequence[str] | None
     """Further pictures: normal, normal-dx, slope, ao, albedo, splat, water, flow, sediment, moisture, temperature, biome, road, render."""
     export: Sequence[str] | None
-    """Further formats: npy, raw, exr, tiff, terrain-rgb, glb, obj, stl, unity, unreal, godot, tiled, scatter, features, cells, chart."""
+    """Further formats: npy, raw, exr, tiff, terrain-rgb, glb, obj, stl, unity, unreal, godot, tiled, scatter, features, cells, chart, scene, godot-project, godot3-project."""
     georeference: bool | None
     """Put height.tiff and GeoJSON in the --from file's coordinates."""
     mesh_error: SupportsFloat | None
@@ -137,5 +137,9 @@ class Options(TypedDict, total=False):
     """Pixels across each of Tiled's tiles."""
     scatter_spacing: SupportsFloat | None
     """Least metres between trees and rocks, 1/256 of the extent if not given."""
+    material: str | Mapping[str, Any] | Sequence[str | Mapping[str, Any]] | None
+    """Your own texture for a ground material of a scene."""
+    prop: str | Mapping[str, Any] | Sequence[str | Mapping[str, Any]] | None
+    """Your own glTF model for a kind of prop."""
     splat: Any | None
     """Rules for the splat layer in place of ours."""

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     import typer
 
 # Each of these modules has `register(app)`. A command named after one loads that one alone.
-MODULES = ("gen", "palettes", "presets", "batch", "tiles", "view", "figures")
+MODULES = ("gen", "palettes", "materials", "presets", "batch", "tiles", "view", "figures")
 READER_LEFT, BAD_INPUT = 1, 2
 SIGNALLED = 128  # a shell adds the signal's number to this
 _CONTOUR_VALUE = re.compile(r"[-+]?([0-9.,e]+|nan|inf|auto|true|false)$", re.IGNORECASE)

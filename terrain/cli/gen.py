@@ -19,6 +19,8 @@ from terrain.request import Request, make_request
 
 MAIN_OPTIONS = ("seed", "size", "landscape", "shape", "export")
 
+MOST_LISTED = 12
+
 
 def register(app: typer.Typer) -> None:
     app.command(cls=UnconvertedCommand, rich_help_panel="Terrain")(gen)
@@ -65,7 +67,7 @@ def gen(
         saved = write_map(request, path)
     if request.seed_was_picked:
         print(f"Picked seed {request.recipe.seed}")
-    print(f"Wrote {path}" if is_picture(path) else f"Wrote {path}: {', '.join(saved.files)}")
+    print(f"Wrote {path}" if is_picture(path) else f"Wrote {path}: {_listed(saved.files)}")
     for note in saved.notes:
         print(f"Note: {note}")
 
@@ -75,3 +77,13 @@ def folder_name(request: Request) -> str:
     size = declared(Recipe)["size"].kind.dump(recipe.size)
     tile = [] if recipe.tile is None else ["_".join(map(str, recipe.tile))]
     return joined_name(safe_name(request.name), seed_folder(recipe.seed), str(size), *tile)
+
+
+def _listed(files: list[str]) -> str:
+    """A folder of many files is given as their number."""
+    tops = [name.partition("/")[0] for name in files]
+    names = (
+        f"{top}/ ({count} files)" if (count := tops.count(top)) > MOST_LISTED else name
+        for top, name in zip(tops, files, strict=True)
+    )
+    return ", ".join(dict.fromkeys(names))

@@ -16,6 +16,8 @@ MODULES = {
     "unity": "engines.unity",
     "unreal": "engines.unreal",
     "godot": "engines.godot",
+    **dict.fromkeys(("godot-project", "godot3-project"), "scene.godot_project"),
+    "scene": "scene.gltf",
     "tiled": "tiled.tmx",
     "cells": "cells.files",
     "chart": "chart.files",

@@ -5,15 +5,15 @@ from collections.abc import Collection, Iterable
 from itertools import islice
 from pathlib import Path
 
-from terrain.recipe.outputs import ENGINES, LAYERS
+from terrain.recipe.outputs import ENGINES, LAYERS, PROJECTS
 
 MOST_NAMED = 12
 # What only some runs write. A folder ends in a slash.
 _OPTIONAL = re.compile(
-    rf"({'|'.join(LAYERS)})\.png|({'|'.join(ENGINES)}|tiled|inputs)/"
+    rf"({'|'.join(LAYERS)})\.png|({'|'.join(ENGINES + PROJECTS)}|tiled|inputs)/"
     r"|height\.(npy|raw|exr|tiff)|height-rgb\.png|(rivers|features)\.geojson|scatter\.csv"
     r"|terrain(-lod\d)?\.(glb|obj|mtl|stl)|terrain-albedo\.png"
-    r"|cells\.(json|csv|png)|chart\.(svg|pdf|png)"
+    r"|cells\.(json|csv|png)|chart\.(svg|pdf|png)|scene\.glb"
 )
 
 

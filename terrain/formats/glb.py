@@ -13,39 +13,57 @@ from terrain.formats.models import Material, Part
 
 _FLOAT, _UINT16, _UINT32 = 5126, 5123, 5125
 _VERTICES, _INDICES = 34962, 34963
-_SMOOTH_AND_CLAMPED = {"magFilter": 9729, "minFilter": 9987, "wrapS": 33071, "wrapT": 33071}
+_INSTANCING = "EXT_mesh_gpu_instancing"
+_SMOOTH, _CLAMPED = {"magFilter": 9729, "minFilter": 9987}, {"wrapS": 33071, "wrapT": 33071}
 
 
 def write_glb(stream: BinaryIO, parts: Sequence[Part], place: Sequence[float]) -> None:
     """Each part is a node at `place`, so that its vertices keep their precision far from home."""
-    document = _Document()
-    materials = {
-        each: document.material(each) for each in dict.fromkeys(part.material for part in parts)
-    }
-    nodes = []
+    document, nodes = Document(), []
     for part in parts:
-        primitive = document.primitive(part) | {"material": materials[part.material]}
-        mesh = document.add("meshes", name=part.name, primitives=[primitive])
+        document.material(part.material)
+    for part in parts:
+        mesh = document.mesh(part.name, [part])
         nodes.append(document.add("nodes", name=part.name, mesh=mesh, translation=list(place)))
-    document.add("scenes", nodes=nodes)
-    document.add("buffers", byteLength=document.length)
-
-    head = {"asset": {"version": "2.0", "generator": "terrain"}, "scene": 0}
-    text = json.dumps(head | document.lists, separators=(",", ":")).encode()
-    text += b" " * (-len(text) % 4)
-    stream.write(struct.pack("<4sII", b"glTF", 2, 28 + len(text) + document.length))
-    stream.write(struct.pack("<I4s", len(text), b"JSON") + text)
-    stream.write(struct.pack("<I4s", document.length, b"BIN\0"))
-    stream.writelines(document.blocks)
+    document.write(stream, nodes)
 
 
-class _Document:
+class Document:
     """Each method adds one thing, and returns the number by which others refer to it."""
 
     def __init__(self) -> None:
-        self.lists: dict[str, list[dict[str, Any]]] = {}
+        self.lists: dict[str, list[Any]] = {}
         self.blocks: list[bytes] = []
         self.length = 0
+        self._materials: dict[Material, int] = {}
+
+    def write(self, stream: BinaryIO, nodes: list[int]) -> None:
+        self.add("scenes", nodes=nodes)
+        self.add("buffers", byteLength=self.length)
+        head = {"asset": {"version": "2.0", "generator": "terrain"}, "scene": 0}
+        text = json.dumps(head | self.lists, separators=(",", ":")).encode()
+        text += b" " * (-len(text) % 4)
+        stream.write(struct.pack("<4sII", b"glTF", 2, 28 + len(text) + self.length))
+        stream.write(struct.pack("<I4s", len(text), b"JSON") + text)
+        stream.write(struct.pack("<I4s", self.length, b"BIN\0"))
+        stream.writelines(self.blocks)
+
+    def mesh(self, name: str, parts: Sequence[Part]) -> int:
+        primitives = [
+            self.primitive(part) | {"material": self.material(part.material)} for part in parts
+        ]
+        return self.add("meshes", name=name, primitives=primitives)
+
+    def instances(self, name: str, mesh: int, *transforms: NDArray[Any]) -> int:
+        """A node that repeats a mesh at some translations, rotations and scales."""
+        self.lists["extensionsUsed"] = [_INSTANCING]
+        attributes = {
+            key: self.accessor(values.astype("<f4"), _FLOAT, None)
+            for key, values in zip(("TRANSLATION", "ROTATION", "SCALE"), transforms, strict=True)
+        }
+        return self.add(
+            "nodes", name=name, mesh=mesh, extensions={_INSTANCING: {"attributes": attributes}}
+        )
 
     def add(self, kind: str, **entry: Any) -> int:
         self.lists.setdefault(kind, []).append(entry)
@@ -60,10 +78,12 @@ class _Document:
         self.length += len(data) + len(padding)
         return view
 
-    def accessor(self, values: NDArray[Any], component: int, target: int, **more: Any) -> int:
+    def accessor(
+        self, values: NDArray[Any], component: int, target: int | None, **more: Any
+    ) -> int:
         return self.add(
             "accessors",
-            bufferView=self.view(values.tobytes(), target=target),
+            bufferView=self.view(values.tobytes(), **({"target": target} if target else {})),
             componentType=component,
             count=len(values),
             type="SCALAR" if values.ndim == 1 else f"VEC{values.shape[1]}",
@@ -82,28 +102,46 @@ class _Document:
         }.items():
             if values is not None:
                 attributes[name] = self.accessor(values.astype("<f4"), _FLOAT, _VERTICES)
+        if part.colours is not None:
+            colours = np.ones((len(positions), 4))
+            colours[:, : part.colours.shape[1]] = part.colours.clip(0, 1)
+            levels = np.rint(colours * 65535).astype("<u2")
+            attributes["COLOR_0"] = self.accessor(levels, _UINT16, _VERTICES, normalized=True)
         # An index may not be its type's top value.
         form, component = ("<u2", _UINT16) if len(positions) < 2**16 else ("<u4", _UINT32)
         indices = self.accessor(part.triangles.astype(form).ravel(), component, _INDICES)
         return {"attributes": attributes, "indices": indices}
 
     def material(self, material: Material) -> int:
+        if material in self._materials:
+            return self._materials[material]
         surface: dict[str, Any] = {
             "baseColorFactor": [*map(_linear, material.colour), material.opacity],
             "metallicFactor": 0,
             "roughnessFactor": material.roughness,
         }
-        more: dict[str, Any] = {"alphaMode": "BLEND"} if material.opacity < 1 else {}
+        more: dict[str, Any] = (
+            {"alphaMode": "BLEND"} if material.opacity < 1 or material.blends else {}
+        )
+        if material.cutoff:
+            more = {"alphaMode": "MASK", "alphaCutoff": material.cutoff}
         if material.colour_png:
-            surface["baseColorTexture"] = {"index": self.texture("albedo", material.colour_png)}
+            surface["baseColorTexture"] = {
+                "index": self.texture("albedo", material.colour_png, material.repeats)
+            }
         if material.normal_png:
-            more["normalTexture"] = {"index": self.texture("normal", material.normal_png)}
-        return self.add("materials", name=material.name, pbrMetallicRoughness=surface, **more)
+            more["normalTexture"] = {
+                "index": self.texture("normal", material.normal_png, material.repeats)
+            }
+        number = self.add("materials", name=material.name, pbrMetallicRoughness=surface, **more)
+        return self._materials.setdefault(material, number)
 
-    def texture(self, name: str, png: bytes) -> int:
-        self.lists["samplers"] = [_SMOOTH_AND_CLAMPED]
+    def texture(self, name: str, png: bytes, repeats: bool) -> int:
+        samplers = self.lists.setdefault("samplers", [])
+        sampler = _SMOOTH if repeats else _SMOOTH | _CLAMPED
+        samplers += [sampler] * (sampler not in samplers)
         image = self.add("images", name=name, bufferView=self.view(png), mimeType="image/png")
-        return self.add("textures", source=image, sampler=0)
+        return self.add("textures", source=image, sampler=samplers.index(sampler))
 
 
 def _linear(srgb: float) -> float:

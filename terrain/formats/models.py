@@ -21,7 +21,7 @@ class Material(NamedTuple):
     normal_png: bytes = b""
     cutoff: float = 0  # pixels whose alpha is below it are holes
     repeats: bool = False
-    two_sided: bool = False
+    blends: bool = False  # by the alpha of the vertices
 
 
 class Part(NamedTuple):

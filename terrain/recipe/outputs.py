@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from terrain.options.declare import option
 from terrain.options.kinds import Choice, Many, Number, Switch, Whole
+from terrain.recipe.assets import OwnMaterial, OwnProp, Replacements
 from terrain.recipe.splat import SplatRule, SplatRules
 from terrain.recipe.tabletop import Tabletop
 
@@ -12,9 +13,11 @@ LAYERS = (
     *("water", "flow", "sediment", "moisture", "temperature", "biome", "road", "render"),
 )
 MESHES, ENGINES = ("glb", "obj", "stl"), ("unity", "unreal", "godot")
+PROJECTS = ("godot-project", "godot3-project")
+WITH_PROPS = ("scene", *PROJECTS, "unity", "unreal")
 EXPORTS = (
     *("npy", "raw", "exr", "tiff", "terrain-rgb", *MESHES, *ENGINES),
-    *("tiled", "scatter", "features", "cells", "chart"),
+    *("tiled", "scatter", "features", "cells", "chart", "scene", *PROJECTS),
 )
 MOST_TRIANGLES = 10_000_000
 OUTPUT = "Output"
@@ -52,6 +55,12 @@ class Outputs(Tabletop):
         Number(0.001, 1e8),
         "Least metres between trees and rocks, 1/256 of the extent if not given",
         OUTPUT,
+    )
+    material: tuple[OwnMaterial, ...] | None = option(
+        None, Replacements(OwnMaterial), "Your own texture for a ground material of a scene", OUTPUT
+    )
+    prop: tuple[OwnProp, ...] | None = option(
+        None, Replacements(OwnProp), "Your own glTF model for a kind of prop", OUTPUT
     )
     splat: tuple[SplatRule, ...] | None = option(
         None, SplatRules(), "Rules for the splat layer in place of ours", OUTPUT, place="preset"

@@ -6,16 +6,19 @@ import numpy as np
 
 from terrain.arrays import Floats
 from terrain.draw.relief import Pixels
+from terrain.formats.palettes import load_palette
 from terrain.land.curves import smoothstep
 from terrain.layers.climate import biome_table
 from terrain.layers.splat import weights_from
+from terrain.recipe import Recipe
 from terrain.recipe.biomes import DEFAULT_BIOMES, WATER_BIOMES, Biome
 from terrain.region import Region
-from terrain.scenery.colours import Array, linear
+from terrain.scenery.colours import Array, linear, tinted
 from terrain.scenery.habitat import Habitat, patches
 from terrain.scenery.materials import MATERIALS
 
 UNTINTED = 128
+CANOPY = (62, 88, 44)
 CLIFF, SCREE = (33, 43), (27, 36)  # degrees over which each takes over
 WET_SAND = 0.45  # metres above the sea
 MEADOW = next(biome.colour for biome in DEFAULT_BIOMES if biome.name == "grassland")
@@ -41,6 +44,11 @@ def ground_cover(region: Region) -> Cover:
     return Cover(both[..., : len(MATERIALS)], both[..., len(MATERIALS) :])
 
 
+def canopy_colour(recipe: Recipe) -> Array:
+    """Of a wood that is too far off for its trees to be drawn, in sRGB."""
+    return tinted(CANOPY, load_palette(recipe.palette), 0.2, 0.6)
+
+
 def _weights_and_tint(region: Region) -> Pixels:
     habitat, heights, table = Habitat.of(region), region.heights(), biome_table(region.recipe)
     mixes = np.array([_mix(biome) for biome in table]).T
@@ -54,7 +62,7 @@ def _weights_and_tint(region: Region) -> Pixels:
     worn, lush = patches(region, "wear", (40, 14, 5)), patches(region, "growth", (180, 50, 12))
     slope = habitat.slope + 2.5 * worn
     lay("dirt", smoothstep(worn - 1.5) * 0.6 * (1 - snow))
-    lay("forest", smoothstep(habitat.wood * 1.3 - 0.3) * (0.72 + 0.2 * worn).clip(0, 1))
+    lay("forest", smoothstep(habitat.wood * 1.3 - 0.3) * (0.8 + 0.2 * worn).clip(0, 1))
     lay("gravel", _ramp(slope, *SCREE) * smoothstep(0.4 + 0.4 * worn) * 0.6 * (1 - snow))
     lay("sand", habitat.beach * (1 - snow))
     lay("dirt", smoothstep(habitat.wet * 2) * 0.6 * (1 - habitat.beach))

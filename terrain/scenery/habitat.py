@@ -11,6 +11,7 @@ from terrain.land.quadtree.grid import interpolate, spline_weights
 from terrain.land.quadtree.offsets import Offsets
 from terrain.land.quadtree.refine import Lattice
 from terrain.layers.climate import biome_indices, biome_table
+from terrain.layers.cover import cover_heights, painted_trees
 from terrain.layers.surface import slope_degrees
 from terrain.layers.survey import part_of
 from terrain.recipe.splat import BEACH
@@ -46,12 +47,13 @@ class Habitat(NamedTuple):
         wet = np.maximum(is_wet[inner], blurred(is_wet) * min(1.5, 4 / region.spacing))
 
         tide = float(np.clip(BEACH * region.world.surface.highest, *BEACH_HEIGHTS))
-        above = wider.heights()[inner] / tide + 0.2 * patches(region, "strand", (48, 12, 4))
+        above = cover_heights(wider)[inner] / tide + 0.2 * patches(region, "strand", (48, 12, 4))
         beach = smoothstep((1.3 - above) / 0.6)
         fertile = smoothstep((LAST_TREES - slope) / THINNING) * smoothstep(above - 1.2)
 
         shares = np.array([biome.trees for biome in biome_table(region.recipe)], np.float32)
-        trees = blurred(shares[biomes])
+        everywhere = tuple(np.indices(wider.shape, sparse=True))
+        trees = blurred(painted_trees(wider, shares[biomes], everywhere))
         rank = 1 / (1 + np.exp(-1.7 * patches(region, "woods", WOOD_SIZES)))  # about uniform
         wood = smoothstep((trees * DENSEST_WOOD - rank) / WOOD_EDGE + 0.3) * smoothstep(trees * 20)
         return cls(region, biomes, slope, beach, wet.clip(0, 1), fertile, trees, wood * fertile)

@@ -14,6 +14,7 @@ from terrain.formats.models import Material, Part
 from terrain.formats.palettes import load_palette
 from terrain.formats.png import png_bytes
 from terrain.recipe import Recipe
+from terrain.recipe.assets import OwnProp
 from terrain.scenery.colours import Array, tinted
 from terrain.scenery.materials import GROUNDS
 from terrain.scenery.props import buildings, plants, trees
@@ -32,15 +33,15 @@ class Species(NamedTuple):
 
 
 SPECIES = {
-    "oak": Species(partial(trees.branching, trees.OAK), (88, 122, 50)),
-    "birch": Species(partial(trees.branching, trees.BIRCH), (122, 148, 60), (0.06, 0.1, 0.16)),
-    "spruce": Species(trees.spruce, (58, 92, 54), pull=0.25),
+    "oak": Species(partial(trees.branching, trees.OAK), (86, 116, 56)),
+    "birch": Species(partial(trees.branching, trees.BIRCH), (112, 136, 62), (0.06, 0.1, 0.16)),
+    "spruce": Species(trees.spruce, (66, 94, 54), pull=0.25),
     "pine": Species(partial(trees.branching, trees.PINE), (72, 104, 58), pull=0.25),
     "acacia": Species(partial(trees.branching, trees.ACACIA), (106, 126, 58), pull=0.3),
     "kapok": Species(partial(trees.branching, trees.KAPOK), (68, 116, 48), pull=0.5),
     "palm": Species(plants.palm, (96, 132, 52), pull=0.3),
     "cactus": Species(plants.cactus, (92, 122, 76), pull=0.1),
-    "bush": Species(partial(trees.branching, trees.BUSH), (90, 122, 54), pull=0.6),
+    "bush": Species(partial(trees.branching, trees.BUSH), (80, 108, 54), pull=0.6),
     "fern": Species(plants.fern, (88, 130, 54), pull=0.6),
     "rock": Species(plants.rock, (138, 133, 124), (None,) * 4),
     "grass": Species(partial(plants.tuft, "grass"), GROUNDS["grass"].colour, (0.1,)),
@@ -61,10 +62,37 @@ class Model(NamedTuple):
     far: tuple[Part, ...]  # none, if it is too small to see from afar
     solid: Floats  # the corners of the triangles that a walker bumps into
 
+    def levels(self) -> list[Part]:
+        """Named as engines expect of levels of detail."""
+        return [
+            part._replace(name=f"{self.name}_LOD{level}")
+            for level, parts in enumerate((self.near, self.far))
+            for part in parts
+        ]
+
 
 def prop_models(recipe: Recipe) -> tuple[Model, ...]:
     """A kind's models start at FIRST[kind]."""
-    return memoized(_our_models, recipe.seed, load_palette(recipe.palette))
+    models = memoized(_our_models, recipe.seed, load_palette(recipe.palette))
+    own = {each.kind: each for each in recipe.prop or ()}
+    return tuple(_replaced(each, own[each.kind]) if each.kind in own else each for each in models)
+
+
+def own_parts(own: OwnProp) -> list[tuple[Part, ...]]:
+    """From near, and from afar."""
+    from terrain.scenery.own import read_model
+
+    files = [each for each in (own.file, own.far or own.file) if each]
+    return [memoized(read_model, file, str(own.kind), own.scale or 1) for file in files]
+
+
+def _replaced(model: Model, own: OwnProp) -> Model:
+    """A walker meets a tree at our trunk, and anything else at its own triangles."""
+    near, far = own_parts(own)
+    solid = model.solid
+    if model.kind in ("rock", "house", "bridge"):
+        solid = np.concatenate([part.positions[part.triangles] for part in far])
+    return model._replace(near=near, far=far if own.far or model.far else (), solid=solid)
 
 
 def _our_models(seed: int | str, palette: Palette) -> tuple[Model, ...]:

@@ -25,7 +25,7 @@ from terrain.strips import map_parts
 
 CELL = 4.0  # metres, at most, across the square that may hold one prop
 BLOCK = 384  # cells a side that are worked at once
-WOOD, LONE_TREES = 0.42, 0.02  # the shares of cells with a tree: 260 to the hectare in a wood
+WOOD, LONE_TREES = 0.42, 0.02  # the shares of cells with a tree: at most 260 to the hectare
 VERGE = 2.5  # metres that stay clear beside what is built
 CONIFERS_BELOW, TROPICS_ABOVE = 7.5, 19.0  # degrees Celsius
 SINK = 0.35  # of a rock's size, for each unit of gradient
@@ -46,6 +46,13 @@ class Props(NamedTuple):
     def only(self, chosen: Array) -> "Props":
         return Props(*(each[chosen] for each in self))
 
+    def matrices(self) -> Array:
+        """Three rows of four for each: the scale, then the rotation, then the place."""
+        axis, real = self.rotation[:, None, :3], self.rotation[:, None, 3:]
+        twice = 2 * np.cross(axis, np.eye(3))
+        columns = (np.eye(3) + real * twice + np.cross(axis, twice)) * self.scale[..., None]
+        return np.concatenate((columns, self.place[:, None]), axis=1).transpose(0, 2, 1)
+
     def within(self, bounds: Bounds) -> Array:
         """One on the east or south edge belongs to the next tile."""
         (west, north, east, south), (x, _, z) = map(float, bounds), self.place.T
@@ -61,12 +68,17 @@ def find_props(region: Region, bounds: Bounds | None = None, thinning: int = 0) 
     wild = Props.joined(_wild(region, bounds, thinning))
     wild = wild.only(wild.within(bounds))
     wild = wild.only(~is_built_on(region, wild.place[:, 0], wild.place[:, 2], VERGE))
+    wild = wild.only(_ground_under(wild, region) > 0)  # a coarse map's shores differ
     props = Props.joined((wild, *_houses(region, bounds)))
-    (west, north), (east, _, south) = region.origin, props.place.T
-    at = (south - north) / region.spacing, (east - west) / region.spacing
-    props.place[:, 1] += height_at(region.heights(), *at)
+    props.place[:, 1] += _ground_under(props, region)
     spans = Props.joined(_bridges(region, bounds))
     return Props.joined((props, spans.only(spans.within(bounds))))
+
+
+def _ground_under(props: Props, region: Region) -> Array:
+    (west, north), (east, _, south) = region.origin, props.place.T
+    rows, columns = (south - north) / region.spacing, (east - west) / region.spacing
+    return height_at(region.heights(), rows, columns)
 
 
 def _wild(region: Region, bounds: Bounds, thinning: int) -> Iterator[Props]:
@@ -135,8 +147,8 @@ def _chances(habitat: Habitat) -> dict[str, Array]:
     strand = 0.2 * hot * habitat.beach * (1 - habitat.beach) * clumped
     green = fertile * smoothstep(habitat.trees * 12 + 0.2) * (warmth > 2)
     return {
-        "oak": tree * mild * (1 - light) * 0.8,
-        "birch": tree * mild * light,
+        "oak": tree * mild * (1 - light) * 0.5,
+        "birch": tree * mild * light * 0.8,
         "spruce": tree * cold * (1 - hot) * 0.8,
         "pine": tree * cold * (1 - hot) * 0.25,
         "acacia": tree * hot * (1 - lush) * 0.4,

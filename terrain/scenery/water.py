@@ -9,11 +9,14 @@ from typing import NamedTuple
 import numpy as np
 
 from terrain.arrays import Floats
+from terrain.draw.relief import Pixels
 from terrain.formats.palettes import load_palette
 from terrain.recipe import Recipe
 from terrain.region import Region
-from terrain.scenery.colours import Array
+from terrain.scenery.colours import Array, as_bytes
 from terrain.scenery.lattice import at_any_corner, triangulated
+from terrain.scenery.materials import normal_map
+from terrain.scenery.textures.canvas import Canvas
 
 DRY = np.float32(-0.3)  # metres of depth, far from any water
 LEAST_HALF_WIDTH = 0.75  # samples; a thinner river would break up on a diagonal
@@ -40,6 +43,14 @@ def water_colours(recipe: Recipe) -> tuple[Array, Array, Array]:
         palette.sea.at(0.6) * 0.8,
         murk * palette.fresh_water,
     )
+
+
+def ripples() -> Pixels:
+    """A picture that tiles: the tilt of small waves in red and green, and foam in blue."""
+    canvas = Canvas(256, "ripples")
+    tilts = normal_map(canvas.noise(3, 45, 1.7, stretch=1.6) * 2.2)[..., :2]
+    lace = 0.75 - 0.9 * canvas.cells(13, 13, 0.012)[0] + 0.13 * canvas.noise(4, 90, 0.7)
+    return np.dstack((tilts, as_bytes(lace)))
 
 
 def fresh_water(region: Region) -> Water:

@@ -4,11 +4,13 @@ from typing import Any
 
 from terrain.export.catalogue import Export
 from terrain.export.engines import bundle
+from terrain.export.scene.kit import write_kit
 from terrain.formats.folder import Folder
 from terrain.layers.picture import ALBEDO
 from terrain.layers.splat import SPLAT, materials
 from terrain.layers.surface import NORMAL
 from terrain.region import UINT16_MAX, Region, proportioned
+from terrain.scenery.site import check_own_files
 
 CELLS = [2**power for power in range(5, 13)]
 WIDEST, TALLEST = 100_000, 10_000  # metres that the Inspector accepts
@@ -36,14 +38,17 @@ def _write(region: Region, folder: Folder) -> dict[str, Any]:
         "materials": materials(region),
     }
     tile_size = bundle.rounded(width, length)
-    folder.write("unity/IMPORT.md", bundle.filled("unity.md", tile_size=tile_size, **numbers))
+    kit = write_kit(region.resized(proportioned(region.recipe.size, cells)), folder, "unity")
+    folder.write(
+        "unity/IMPORT.md", bundle.filled("unity.md", tile_size=tile_size, **numbers, **kit)
+    )
     notes = bundle.size_notes("Unity", region, square)
     if max(width, length) > WIDEST or height > TALLEST:
         notes.append(
             f"Unity's terrains end at {WIDEST} m across and {TALLEST} m high; divide the size "
             "and the position in unity/IMPORT.md by one number to fit."
         )
-    return numbers | {"notes": notes}
+    return numbers | {"props": kit["props"], "notes": notes}
 
 
-UNITY = Export(_write)
+UNITY = Export(_write, check_own_files)

@@ -4,11 +4,13 @@ from typing import Any
 
 from terrain.export.catalogue import Export
 from terrain.export.engines import bundle
+from terrain.export.scene.kit import write_kit
 from terrain.formats.folder import Folder
 from terrain.layers.picture import ALBEDO
 from terrain.layers.splat import SPLAT, materials
 from terrain.layers.surface import NORMAL_DX
 from terrain.region import UINT16_MAX, Region, proportioned
+from terrain.scenery.site import check_own_files
 
 # Epic's recommended sizes, in quads, and the quads across a section of each.
 SECTIONS = {126: 63, 252: 63, 504: 63, 1008: 63, 2016: 63, 4032: 63, 8128: 127}
@@ -44,8 +46,12 @@ def _write(region: Region, folder: Folder) -> dict[str, Any]:
         "location": bundle.rounded(*(CENTIMETRES * metres for metres in centre)),
         "materials": materials(region),
     }
-    folder.write("unreal/IMPORT.md", bundle.filled("unreal.md", **numbers))
-    return numbers | {"notes": bundle.size_notes("Unreal", region, size)}
+    kit = write_kit(pictured, folder, "unreal")
+    folder.write("unreal/IMPORT.md", bundle.filled("unreal.md", **numbers, **kit))
+    return numbers | {
+        "props": kit["props"],
+        "notes": bundle.size_notes("Unreal", region, size),
+    }
 
 
-UNREAL = Export(_write)
+UNREAL = Export(_write, check_own_files)

@@ -12,10 +12,10 @@ HOUSE_WIDTH, HOUSE_DEPTH, STOREY, STOREYS = 8.0, 7.0, 2.7, 3
 HOUSE_STYLES = 4
 PLINTH, FOUNDATION, EAVES = 0.45, 3.0, 0.5
 SPAN, DECK_WIDTH, PIER = 8.0, 5.0, 24.0
-PLASTERS = ((200, 194, 178), (200, 178, 132), (192, 160, 140), (176, 184, 180), (204, 200, 192))
-ROOFS = ((156, 82, 56), (132, 70, 52), (88, 90, 100), (166, 104, 66))
+PLASTERS = ((194, 186, 168), (192, 170, 124), (186, 158, 138), (170, 178, 172), (194, 191, 184))
+ROOFS = ((146, 84, 62), (124, 72, 56), (88, 90, 100), (152, 102, 72))
 SHUTTERS = ((150, 185, 160), (150, 170, 200), (200, 160, 140), (195, 190, 180))
-TIMBER, BOARDS, STONE = (74, 56, 42), (128, 104, 78), (150, 143, 130)
+TIMBER, BOARDS, STONE = (74, 56, 42), (128, 104, 78), (166, 158, 142)
 
 
 def house(number: int, chance: Generator) -> Sketch:
@@ -45,7 +45,7 @@ def house(number: int, chance: Generator) -> Sketch:
                 middle = foot + right * width * (bay + 0.5) / 3 + out * 0.09
                 if out is SOUTH and floor == 0 and bay == style % 3:
                     _door(sketch.near, middle)
-                elif out is SOUTH or (bay + floor) % 2 == (out @ EAST != 0):
+                elif out @ SOUTH or bay != 1:
                     sill = middle - right * 0.8 + UP * 0.9
                     for mesh in (sketch.near, sketch.far):
                         mesh.wall(sill, right * 1.6, UP * 1.15, "window", shutters)

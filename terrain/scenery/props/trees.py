@@ -12,8 +12,8 @@ from terrain.scenery.props.mesh import UP, Mesh, Sketch, cross, level, normalise
 
 ROOT = 1.2  # metres below the origin, so that no side shows a gap on a slope
 GOLDEN_ANGLE = 2.39996
-FAR_CARDS = 9
-BROWN = (104, 88, 70)
+FAR_CARDS, FAR_SHADE = 9, 0.84  # a far tree is darker, as it gets no shadows from itself
+BROWN = (106, 96, 76)
 
 
 class Habit(NamedTuple):
@@ -33,8 +33,8 @@ class Habit(NamedTuple):
     leaves: str = "leaves"
 
 
-OAK = Habit(5.6, 0.36, (5, 3, 2), 0.5, 0.9, (0.72, 0.62, 0.6), 0.14, 3.1)
-BIRCH = Habit(10.5, 0.16, (10, 3), 0.35, 0.75, (0.27, 0.55), 0.15, 2.4, 0, "birch", (200, 197, 186))
+OAK = Habit(8, 0.36, (5, 3, 2), 0.55, 0.85, (0.55, 0.62, 0.6), 0.17, 2.6)
+BIRCH = Habit(10.5, 0.16, (10, 3), 0.42, 0.75, (0.27, 0.55), 0.15, 2.0, 0, "birch", (172, 169, 156))
 PINE = Habit(
     13, 0.26, (9, 3), 0.62, 1.25, (0.24, 0.55), 0.14, 2.7, 1, "bark", (130, 92, 68), "needles"
 )
@@ -107,7 +107,12 @@ def branching(habit: Habit, chance: Generator, green: Array) -> Sketch:
         ahead = normalised(UP + cross(right, UP) * (0.3, 0.6, 3)[number % 3] * (1 + habit.flat))
         size, middle = 1.35 * crown.radii.mean(), middle + (crown.middle - middle) * 0.15
         crown.card(
-            sketch.far, middle - ahead * size / 2, ahead * size, right * size, "crown", green
+            sketch.far,
+            middle - ahead * size / 2,
+            ahead * size,
+            right * size,
+            "crown",
+            green * FAR_SHADE,
         )
     return sketch
 
@@ -133,12 +138,12 @@ class Crown:
 def spruce(chance: Generator, green: Array) -> Sketch:
     """Whorls of boughs, each of which droops and lifts its tip."""
     sketch, height = Sketch(), chance.uniform(13, 18)
-    reach, lowest = height * chance.uniform(0.2, 0.24), chance.uniform(0.13, 0.22)
+    reach, lowest = height * chance.uniform(0.17, 0.21), chance.uniform(0.2, 0.3)
     stem = np.linspace(0, 0.97, 6)
-    add_trunk(sketch, Limb(stem[:, None] * height * UP, 0.26 * (1 - stem), 0), "bark", (92, 76, 64))
+    add_trunk(sketch, Limb(stem[:, None] * height * UP, 0.26 * (1 - stem), 0), "bark", (96, 84, 66))
     for number, up in enumerate(np.linspace(0, 1, 84) ** 0.9):
         out, length = level(number * GOLDEN_ANGLE), reach * (1.12 - up) * chance.uniform(0.8, 1.15)
-        right = normalised(cross(out, UP) + UP * chance.normal(0, 0.4)) * (0.42 * length + 0.15)
+        right = normalised(cross(out, UP) + UP * chance.normal(0, 0.55)) * (0.42 * length + 0.15)
         foot, droop = UP * height * (lowest + (0.96 - lowest) * up), 0.5 - 0.9 * up**3
         spine = foot + length * np.array(
             [out - UP * droop, out * 0.55 - UP * droop * 0.75, 0 * out]

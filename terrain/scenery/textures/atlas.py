@@ -12,7 +12,7 @@ from terrain.scenery.textures.canvas import Canvas
 ACROSS, CELL = 4, 256  # cells along a side, and pixels along a cell's
 PALE = 0.55  # the mean of a cell, as linear light
 UP = -np.pi / 2
-TWIG = (0.75, 0.36, 0.55)
+TWIG = (0.6, 0.3, 0.4)
 
 
 def _leaves(canvas: Canvas) -> None:
@@ -21,7 +21,7 @@ def _leaves(canvas: Canvas) -> None:
 
     def twig(x: float, y: float, turn: float, length: float, forks: int) -> None:
         canvas.stamp(x, y, turn, length, 0.03, TWIG, 0.1, 0.05, 0.1)
-        run, fall, count = np.cos(turn) * length, np.sin(turn) * length, 7 if forks < 3 else 2
+        run, fall, count = np.cos(turn) * length, np.sin(turn) * length, 12 if forks < 3 else 2
         along, turns = chance.uniform(0.3, 1, count), turn + chance.normal(0, 0.9, count)
         lengths, colours = chance.uniform(0.05, 0.078, count), canvas.shades(count, 0.22, 0.1)
         at = x + run * along, y + fall * along
@@ -30,13 +30,14 @@ def _leaves(canvas: Canvas) -> None:
             bend = side * 0.85 + chance.normal(0, 0.15)
             twig(x + run * start, y + fall * start, turn + bend, length * 0.68, forks - 1)
 
-    twig(0.5, 0.97, UP, 0.35, 3)
+    twig(0.5, 0.97, UP, 0.34, 3)
 
 
 def _crown(canvas: Canvas) -> None:
     """Many sprays, as seen from afar."""
     clumps, each = 34, 70
-    turn, reach = canvas.chance.random((2, clumps)).repeat(each, axis=1)
+    reach = (np.arange(clumps) / clumps).repeat(each)
+    turn = reach * clumps * 0.618 + canvas.chance.normal(0, 0.03, clumps).repeat(each)
     dx, dy = canvas.chance.normal(0, 0.036, (2, turn.size)).clip(-0.08, 0.08)
     x, y = (0.5 + 0.36 * reach**0.5 * wave(turn * 2 * np.pi) for wave in (np.cos, np.sin))
     colours = canvas.shades(turn.size, 0.15, 0.08) * np.exp(-5 * dy)[:, None]
@@ -46,7 +47,7 @@ def _crown(canvas: Canvas) -> None:
 
 def _needles(canvas: Canvas) -> None:
     canvas.stamp(0.5, 0.99, UP, 0.9, 0.015, TWIG, 0.1, 0.05, 0.1)
-    for share in np.linspace(0.06, 0.93, 15):
+    for share in np.linspace(0.06, 0.88, 12):
         for side in (-1, 1):
             length = (0.5 * (1 - share) + 0.05) * min(1, 0.45 + 2.5 * share)
             turn = UP + side * canvas.chance.uniform(0.7, 0.95)
@@ -68,8 +69,8 @@ def _spire(canvas: Canvas) -> None:
 
 
 def _frond(canvas: Canvas) -> None:
-    along = np.linspace(0.04, 0.92, 30)
-    length = 0.5 * np.sin(np.pi * (0.14 + 0.84 * along)) ** 0.8
+    along = np.linspace(0.04, 0.84, 30)
+    length = 0.5 * np.sin(np.pi * (0.14 + 0.94 * along)) ** 0.8
     for side in (-1, 1):
         turns = UP + side * (1.25 - 0.6 * along + canvas.chance.normal(0, 0.03, along.size))
         canvas.stamp(0.5, 1 - along, turns, length, 0.075, canvas.shades(along.size, 0.13, 0.07))
@@ -86,7 +87,7 @@ def _blades(canvas: Canvas, count: int, colour: Array, tallest: float) -> tuple[
         turn, light = UP + lean * (0.5 + joint / 3), 0.62 + 0.09 * joint
         breadth = 0.17 * (1 - (joint / 8.3) ** 2)
         canvas.stamp(x, y, turn, step * 1.15, breadth, colours * light, 0.1 + depth, 0.01, 0.05)
-        x, y = (x + np.cos(turn) * step).clip(0.05, 0.95), y + np.sin(turn) * step
+        x, y = (x + np.cos(turn) * step).clip(0.12, 0.88), y + np.sin(turn) * step
     return x, y
 
 
@@ -140,6 +141,7 @@ def _planks(canvas: Canvas) -> None:
 
 
 def _plaster(canvas: Canvas) -> None:
+    canvas.colour *= 1.4  # whitewash is paler than a vertex could make it
     canvas.mottle(canvas.noise(2, 150, 0.75), 0.045, 0.01)
 
 
@@ -163,7 +165,7 @@ def _door(canvas: Canvas) -> None:
 
 
 _CUT_OUT = (_leaves, _crown, _needles, _spire, _frond, _grass, _flowers)
-_OWN_BRIGHTNESS = (_flowers, _window)
+_OWN_BRIGHTNESS = (_flowers, _window, _plaster)
 _PAINTERS: tuple[Callable[[Canvas], None], ...] = (
     *_CUT_OUT,
     *(_bark, _birch, ground.rock, _masonry, _planks, _plaster, _tiles, _window, _door),

@@ -1,0 +1,1 @@
+"""Exports of a whole scene: ground, materials, water and props."""
