@@ -1,14 +1,11 @@
 """Where the materials, the props and the water lie."""
 
-from fractions import Fraction
-
 import numpy as np
 import pytest
 
 import terrain
 from terrain.features.catalogue import find_features
 from terrain.recipe.assets import PROPS
-from terrain.region import Bounds
 from terrain.scenery.cover import ground_cover
 from terrain.scenery.habitat import Habitat
 from terrain.scenery.lattice import height_at
@@ -70,9 +67,8 @@ def test_woods_have_a_true_density_and_clearings(region, props):
 
 
 def test_every_plot_has_a_house_and_no_plant_is_on_a_road_or_in_the_sea(region, props):
-    inner = Bounds(*map(Fraction, (0, 0, 1024, 1024)))
     houses = props.only(kinds(props) == "house").place[:, ::2]
-    plots = [plot.parts[0][:4, :2].mean(axis=0) for plot in find_features("plot", region, inner)]
+    plots = [plot.parts[0][:4, :2].mean(axis=0) for plot in find_features("plot", region)]
     assert len(plots) > 5
     assert all(np.hypot(*(houses - plot).T).min() < 10 for plot in plots)
     plants = props.only(~np.isin(kinds(props), ("house", "bridge", "rock")))
