@@ -82,7 +82,13 @@ def test_a_presets_files_are_kept_in_memory_and_travel_with_its_recipe(run, conn
 def test_every_flag_but_a_file_has_a_control(client):
     controls = client.get("/api/controls").json()
     flags = {key for key, option in declared(Recipe).items() if option.place == "flag"}
-    assert {option["key"] for option in controls["options"]} == flags - {"from", "edit", "tileset"}
+    assert {option["key"] for option in controls["options"]} == flags - {
+        "from",
+        "edit",
+        "tileset",
+        "material",
+        "prop",
+    }
     assert "render" not in controls["layers"]
 
 
