@@ -45,8 +45,8 @@ def test_one_new_refusal_is_followed_by_every_way_in(monkeypatch, refused, clien
     assert terrain.generate(scale=2, wrap=True, size=9).image().size == (18, 18)
     assert client.get("/api/summary?scale=2").text == "--scale needs --wrap."
     assert client.get("/api/summary").json()["idle"]["scale"] == "needs --wrap"
-    controls = {each["key"]: each for each in client.get("/api/controls").json()["options"]}
-    assert controls["wrap"]["governs"] == ["scale"]
+    summary = client.get("/api/summary?wrap=true&scale=2").json()
+    assert summary["dependants"] == {"wrap": ["scale"]}
 
 
 def test_one_new_note_is_given_by_every_way_in(monkeypatch, run, client):
