@@ -30,7 +30,7 @@ BOTH, WATER = {"Eroding", "Finding rivers"}, {"Finding rivers"}
         ({"extent": 9000}, BOTH),
         ({"roughness": 0.9}, BOTH),
     ],
-    ids=str,
+    ids=lambda value: str(sorted(value) if isinstance(value, set) else value),
 )
 def test_a_change_repeats_only_the_stages_that_read_it(change, repeated):
     CACHE.clear()

@@ -39,7 +39,7 @@ def test_the_note_on_needles_gives_a_relief_with_the_usual_slopes(run):
         ({"landscape": "hills"}, {"extent"}),
         ({"corners": (0, 5, 9, 2)}, {"extent"}),
     ],
-    ids=str,
+    ids=lambda value: str(sorted(value) if isinstance(value, set) else value),
 )
 def test_there_is_no_note_where_the_relief_suits_or_was_chosen(options, flags):
     assert notes_on_relief(Ground(**{"extent": 1000} | options), flags) == []
