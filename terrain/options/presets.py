@@ -98,7 +98,14 @@ def _find(name_or_path: object, folder: Path) -> Path:
 
 
 def _load(path: Path, extended_by: tuple[Path, ...]) -> Preset:
-    file = File(".toml").parse(path)
+    return read_preset(File(".toml").parse(path), path, extended_by)
+
+
+def read_preset(
+    file: InputFile, path: Path | None = None, extended_by: tuple[Path, ...] = ()
+) -> Preset:
+    """`path` is the file's as it was given, before any link in it was followed."""
+    path = path or file.path
     locate = partial(locate_key, file)
     if file.path in extended_by:
         raise TerrainError(f"{locate('extends')}: the preset extends itself in a circle.")

@@ -8,7 +8,7 @@ from pathlib import Path
 from starlette.applications import Starlette
 from starlette.middleware import Middleware
 from starlette.middleware.trustedhost import TrustedHostMiddleware
-from starlette.requests import Request
+from starlette.requests import ClientDisconnect, Request
 from starlette.responses import JSONResponse, PlainTextResponse, Response
 from starlette.routing import Route
 
@@ -17,7 +17,7 @@ from terrain.options.kinds import Choice, Switch
 from terrain.recipe import Recipe
 from terrain.recipe.look import TileAddress
 from terrain.region import HOME_TILE
-from terrain.view import downloads, patches
+from terrain.view import downloads, patches, uploads
 from terrain.view.controls import describe_controls
 from terrain.view.presets import Presets
 from terrain.view.queries import Query, choose
@@ -36,6 +36,7 @@ MEDIA_TYPES = {
 HEADERS = {
     "Cache-Control": "no-store",
     "Content-Security-Policy": "default-src 'self'; frame-ancestors 'none'",
+    "Referrer-Policy": "no-referrer",  # or each request would carry the edits twice
     "X-Content-Type-Options": "nosniff",
 }
 HOSTS = ["127.0.0.1", "localhost"]
@@ -64,6 +65,14 @@ class Answers:
 
     def tile(self, query: Query) -> Response:
         return self._patch(query, patches.map_tile, query.take("tile", TileAddress(), HOME_TILE))
+
+    def upload(self, query: Query) -> Response:
+        """Keeps the file, and answers with the option that starts from it."""
+        name = query.remaining["name"]
+        key = "preset" if name.lower().endswith(uploads.RECIPES) else "upload"
+        option = {key: self.presets.uploads.add(name, query.body)}
+        choose(self.presets, Query(option.items()))  # a file that cannot be read changes nothing
+        return JSONResponse(option)
 
     def recipe(self, query: Query) -> Response:
         return _download(downloads.recipe_download(choose(self.presets, query).request))
@@ -96,6 +105,7 @@ def create_app(presets: Presets, stopping: Callable[[], bool] = lambda: False) -
         Route("/api/summary", _queued(answers.summary, quick)),
         Route("/api/scene", _queued(answers.scene, drawing)),
         Route("/api/tile", _queued(answers.tile, drawing)),
+        Route("/api/upload", _queued(answers.upload, zipping), methods=["POST"]),
         Route("/api/recipe", _queued(answers.recipe, quick)),
         Route("/api/zip", _queued(answers.zip, zipping)),
         Route("/", _page_file(PAGE_FOLDER / "index.html")),
@@ -127,6 +137,8 @@ def _queued(answer: Answer, workers: RequestQueue) -> Endpoint:
             return PlainTextResponse("only the preview's own page may ask for this.", 403)
         try:
             query = Query(request.query_params.multi_items())
+            if request.method == "POST":
+                query.body = await _upload(request)
             return await workers.run(partial(answer, query), partial(_until_gone, request))
         except TerrainError as error:
             return PlainTextResponse(str(error), 400)
@@ -134,10 +146,19 @@ def _queued(answer: Answer, workers: RequestQueue) -> Endpoint:
             return PlainTextResponse("there is not enough memory for that.", 507)
         except Busy:
             return PlainTextResponse("the preview has too much to do; try again in a moment.", 503)
-        except Dropped:
+        except (Dropped, ClientDisconnect):
             return PlainTextResponse("the preview has stopped.", 503)
 
     return endpoint
+
+
+async def _upload(request: Request) -> bytes:
+    name, body = request.query_params.get("name", ""), bytearray()
+    uploads.check_upload(name, int(request.headers.get("Content-Length", 0)))
+    async for piece in request.stream():
+        body += piece
+        uploads.check_upload(name, len(body))
+    return bytes(body)
 
 
 async def _until_gone(request: Request) -> None:

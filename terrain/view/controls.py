@@ -12,8 +12,10 @@ from terrain.options.kinds import Choice, Kind, Many, Number, Switch, Tint, Whol
 from terrain.options.palette_option import PALETTE
 from terrain.recipe import Recipe
 from terrain.recipe.look import Direction
+from terrain.view.edits import describe_kinds
 from terrain.view.presets import Presets
 from terrain.view.queries import open_kinds, shown_layers
+from terrain.view.uploads import LARGEST_UPLOAD
 
 SWATCH_SHARES = np.array([-0.6, -0.2, -0.01, 0.02, 0.1, 0.25, 0.4, 0.55, 0.7, 0.9])
 
@@ -31,6 +33,8 @@ def describe_controls(presets: Presets) -> dict[str, Any]:
         "revision": presets.revision,
         "layers": shown_layers(),
         "options": options,
+        "editKinds": describe_kinds(),
+        "largestUpload": LARGEST_UPLOAD,
     }
 
 

@@ -2,13 +2,16 @@
 
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from pathlib import Path
 
 from terrain.errors import TerrainError, quoted, suggest
 from terrain.options.declare import Source, input_files, spelling
+from terrain.options.kinds import InputFile
 from terrain.options.presets import TERRAIN_KIND, Preset, built_in_presets, load_preset
 from terrain.recipe import Recipe
 from terrain.request import make_request
+from terrain.view.uploads import RECIPES, Uploads, dropped_preset
 
 FIRST_SEED = 42
 NO_PRESET = ""
@@ -26,11 +29,12 @@ class Loaded:
 
 
 class Presets:
-    """The built-in terrain presets, and the one from the command line."""
+    """The built-in terrain presets, the one from the command line, and those dropped."""
 
     def __init__(self, given: str | None = None) -> None:
         built_in = built_in_presets()
         self.names = [NO_PRESET, *(n for n in built_in if load_preset(n).kind == TERRAIN_KIND)]
+        self.uploads = Uploads()
         self.opening = NO_PRESET
         self.own: str | None = None
         if given is not None and given.lower() in built_in:
@@ -49,6 +53,8 @@ class Presets:
         return _revision(loaded.paths) or loaded.revision
 
     def find(self, name: str) -> Loaded:
+        if name not in self.names and name.endswith(")"):
+            return _load_dropped(self.uploads.find(name, RECIPES))
         if name not in self.names:
             hint = suggest(name, filter(None, self.names))
             raise TerrainError(f"preset: {quoted(name)} is not one of this preview's. {hint}")
@@ -60,6 +66,15 @@ class Presets:
 
 def _load(name: str) -> Loaded:
     preset = load_preset(name) if name else Preset(TERRAIN_KIND, TERRAIN_KIND, (), ())
+    return _loaded(name, preset)
+
+
+@lru_cache(maxsize=4)
+def _load_dropped(file: InputFile) -> Loaded:
+    return _loaded(*dropped_preset(file))
+
+
+def _loaded(name: str, preset: Preset) -> Loaded:
     preset = replace(preset, sources=(Source({"seed": FIRST_SEED}), *preset.sources))
     request = make_request(preset)
     files = input_files(request.recipe)

@@ -1,6 +1,7 @@
 """From an address's query to a checked recipe. Nothing in a query can name a file."""
 
 from collections.abc import Collection, Iterable
+from dataclasses import replace
 from functools import cache, lru_cache
 from itertools import starmap
 from typing import Any, NamedTuple, TypeVar
@@ -11,11 +12,13 @@ from terrain.export.catalogue import find_export
 from terrain.land.shaping.shapes import SHAPES
 from terrain.layers.catalogue import MODULES, find_layer
 from terrain.options.declare import Source, declared, settle
-from terrain.options.kinds import Choice, Kind, NameOrFile
+from terrain.options.kinds import Choice, InputFile, Kind, NameOrFile
 from terrain.recipe import Recipe
 from terrain.recipe.outputs import LAYERS
 from terrain.request import Request, make_request
+from terrain.view.edits import with_edits
 from terrain.view.presets import NO_PRESET, Loaded, Presets
+from terrain.view.uploads import HEIGHTS
 
 T = TypeVar("T")
 
@@ -42,6 +45,7 @@ class Query:
 
     def __init__(self, pairs: Iterable[tuple[str, str]]) -> None:
         self.remaining: dict[str, str] = {}
+        self.body = b""
         for key, text in pairs:
             if key in self.remaining:
                 raise TerrainError(f"{quoted(key)} is given twice.")
@@ -70,7 +74,24 @@ def choose(presets: Presets, query: Query) -> Chosen:
     layer = query.take("layer", Choice(*shown_layers()), "map")
     query.remaining.pop("revision", None)  # it tells the page's pictures apart
     start = presets.find(query.remaining.pop("preset", NO_PRESET))
-    return _choose(start, layer, tuple(query.remaining.items()))
+    if (edits := query.remaining.pop("edits", None)) is not None:
+        start = _edited(start, edits)
+    token = query.remaining.pop("upload", None)
+    upload = None if token is None else presets.uploads.find(token, HEIGHTS)
+    return _choose(_steered(start, upload), layer, tuple(query.remaining.items()))
+
+
+@lru_cache(maxsize=16)
+def _edited(start: Loaded, edits: str) -> Loaded:
+    return replace(start, preset=with_edits(start.preset, start.base.edit or (), edits))
+
+
+@lru_cache(maxsize=4)
+def _steered(start: Loaded, upload: InputFile | None) -> Loaded:
+    if upload is None:
+        return start
+    sources = (*start.preset.sources, Source({"from": upload}, _as_flag))
+    return replace(start, preset=replace(start.preset, sources=sources))
 
 
 def settled(start: Loaded, options: Iterable[tuple[str, str]]) -> Recipe:

@@ -14,6 +14,7 @@ from terrain.view.app import create_app
 from terrain.view.presets import Presets
 
 LOOPBACK = "127.0.0.1"
+LONGEST_ADDRESS = 2 << 20  # bytes, as in Chromium; the edits drawn on the page travel in it
 
 
 class Preview:
@@ -22,7 +23,8 @@ class Preview:
     def __init__(self, preset: str | None = None, ports: Sequence[int] = (0,)) -> None:
         presets = Presets(preset)
         app = create_app(presets, stopping=lambda: self._server.should_exit)
-        config = uvicorn.Config(app, log_level="warning", lifespan="off", ws="none")
+        config = uvicorn.Config(app, log_level="warning", lifespan="off", ws="none", http="h11")
+        config.h11_max_incomplete_event_size = LONGEST_ADDRESS
         self._server: uvicorn.Server = uvicorn.Server(config)
         self._socket = _listen(ports)
         self.origin = f"http://{LOOPBACK}:{self._socket.getsockname()[1]}"

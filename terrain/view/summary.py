@@ -19,23 +19,25 @@ from terrain.land.shaping.natural import USUAL_PLAINS, ridges_of
 from terrain.land.shaping.shapes import SHAPES
 from terrain.land.shaping.steered import relief_of
 from terrain.options.command import command_line, flag_text
-from terrain.options.declare import dumped, input_files
+from terrain.options.declare import declared, dumped, input_files
 from terrain.recipe import Recipe
 from terrain.recipe.ground import DEFAULT_RELIEF, Ground
 from terrain.region import HOME_TILE
+from terrain.view.edits import edit_tables
 from terrain.view.queries import Chosen, open_kinds, settled
 
 
 def summarise(chosen: Chosen) -> dict[str, Any]:
     recipe, start = chosen.request.recipe, chosen.start
-    words = ("gen", start.name) if start.name else ("gen",)
     values = dumped(replace(recipe, layers=chosen.layers))
     values |= {key: file.name for key, file in input_files(recipe).items()}
     idle = idle_options(recipe, REFUSED)
     outline, cell = _proportions(recipe)
     name = f"{safe_name(chosen.request.name)}-{safe_name(str(recipe.seed))}"
     return {
-        "command": command_line(words, recipe, start.base),
+        "command": _command(chosen, name),
+        "edits": edit_tables(recipe.edit or ()),
+        "relief": recipe.relief or (usual_relief(recipe) if recipe.landscape else DEFAULT_RELIEF),
         "name": name,
         "zipName": "-".join((name, *recipe.export)),
         "values": {key: _text(value) for key, value in values.items() if key in open_kinds()},
@@ -52,6 +54,18 @@ def summarise(chosen: Chosen) -> dict[str, Any]:
         "sun": recipe.sun,
         "camera": recipe.camera,
     }
+
+
+def _command(chosen: Chosen, name: str) -> str:
+    recipe, start = chosen.request.recipe, chosen.start
+    own = start.base.edit or ()
+    if (recipe.edit or ())[: len(own)] == own:
+        return command_line(("gen", start.name) if start.name else "gen", recipe, start.base)
+    # A flag cannot take back one of the preset's edits, so the command does without the preset.
+    flagless = (each for each in declared(Recipe).values() if each.place == "preset")
+    if any(getattr(recipe, each.field) != each.default for each in flagless):
+        return f"terrain gen {name}-recipe.toml"
+    return command_line("gen", recipe)
 
 
 def _text(value: object) -> str:

@@ -4,6 +4,8 @@
 import { Address, changed } from "./address.js";
 import { acceptedChoice, currentChoice } from "./choice.js";
 import { byId, selectValue } from "./dom.js";
+import { listenForDrops, showUpload } from "./drops.js";
+import { Editor } from "./editor.js";
 import { MapView } from "./map.js";
 import { showNotice, showProblem } from "./messages.js";
 import { Panel } from "./panel.js";
@@ -17,14 +19,16 @@ import { watchPreset } from "./watch.js";
 const SHARPEN_DELAY = 120; // a slider in motion gets drafts only
 const PATIENCE = 4000;
 const KEPT_BY_RESET = ["preset", "seed", "layer", "size", "export"];
+const KEPT_BY_UPLOAD = ["seed", "export", "landscape", "erode", "palette"];
 
 const declared = await fetchJson("controls").catch((error) => {
   showProblem(error.message);
   throw error;
 });
 const address = new Address(enterView);
+const editor = new Editor(declared.editKinds, address, (edits) => setOption("edits", edits));
 // Each view has the methods `draft`, `sharpen`, `leave`, `zoom` and `home`.
-const views = { "3d": new SceneView(address), map: new MapView(address, followMap) };
+const views = { "3d": new SceneView(address), map: new MapView(address, followMap, editor) };
 const panel = new Panel(declared.options, setOption);
 const seeds = new SeedStrip((seed) => setOption("seed", seed));
 const exports = declared.options.find(({ key }) => key === "export").names;
@@ -70,6 +74,8 @@ async function refresh() {
 function showControls({ query, summary }) {
   const { options } = address;
   panel.show(summary, options, query);
+  editor.show(summary, query);
+  showUpload(options.get("upload"));
   selectValue(byId("preset"), options.get("preset") ?? "");
   selectValue(byId("layer"), options.get("layer") ?? "map");
   document.title = `${summary.name} · terrain`;
@@ -128,6 +134,13 @@ function startFrom(preset) {
   setOptions(changed(kept, { preset: preset || null }));
 }
 
+/** A recipe replaces every option. A sketch or a heightmap brings its own size and shore. */
+function startFromFile(option) {
+  const kept = [...address.options].filter(([key]) => KEPT_BY_UPLOAD.includes(key));
+  for (const key of ["at", "walk"]) address.setViewpoint(key, null);
+  setOptions(changed(option.upload ? kept : [], option));
+}
+
 function followMap(tile) {
   const isHome = tile?.every((number) => number === 0) && !accepted.summary.presetHasTile;
   const text = isHome ? null : tile?.join("/");
@@ -143,7 +156,7 @@ function enterView() {
   if (view !== views[name]) view?.leave();
   view = views[name];
   for (const part of document.querySelectorAll("[data-view]"))
-    part.hidden = part.dataset.view !== name;
+    part.hidden = !part.dataset.view.split(" ").includes(name);
   document.querySelector(`[name="view"][value="${name}"]`).checked = true;
   refresh();
 }
@@ -165,6 +178,8 @@ document.querySelector(".tabs").onchange = ({ target }) => {
   address.write();
   enterView();
 };
+byId("forget-upload").onclick = () => setOption("upload", null);
+listenForDrops(declared.largestUpload, startFromFile);
 listenForUndo(address);
 watchPreset(declared, (edited) => {
   revision = edited;

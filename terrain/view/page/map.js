@@ -22,8 +22,9 @@ export class MapView {
   #placed; // the address's viewpoint when it last agreed with the viewport
 
   /** `onMove(tile)` is told the framed tile when the map moves, and null when it is resized. */
-  constructor(address, onMove) {
-    Object.assign(this, { address, onMove });
+  constructor(address, onMove, editor) {
+    Object.assign(this, { address, onMove, editor });
+    editor.attach(this.#canvas, this.#viewport, (place) => this.#heightAt(place));
     listenForGestures(this.#canvas, this);
     this.#canvas.addEventListener("pointermove", (e) => this.#point(fromCentre(this.#canvas, e)));
     this.#canvas.addEventListener("pointerleave", () => this.#point(null));
@@ -132,6 +133,7 @@ export class MapView {
       }
     }
     this.#drawFrame(density);
+    this.editor.draw();
     this.#showScale();
     this.#point(this.#pointer);
   }
@@ -206,23 +208,28 @@ export class MapView {
     words.textContent = distanceText(metres);
   }
 
+  #heightAt(place) {
+    const { level: z, cell } = this.#viewport;
+    const inTiles = (level) => place.map((at, axis) => (at / cell[axis]) * 2 ** level);
+    const [x, y] = inTiles(z).map(Math.floor);
+    const tile = this.#tiles.covering({ z, x, y });
+    return tile && heightIn(tile, ...inTiles(tile.z));
+  }
+
   /** Shows the height under the pointer, or else at the centre. */
   #point(pointer) {
     this.#pointer = pointer;
     if (!this.#isLive) return;
-    const { level: z, cell } = this.#viewport;
     const place = this.#viewport.placeAt(pointer ?? [0, 0]);
-    const inTiles = (level) => place.map((at, axis) => (at / cell[axis]) * 2 ** level);
-    const [x, y] = inTiles(z).map(Math.floor);
-    const tile = this.#tiles.covering({ z, x, y });
-    if (!tile) return byId("map-facts").replaceChildren();
+    const height = this.#heightAt(place);
+    if (height === null) return byId("map-facts").replaceChildren();
     const step = this.#metresPerPixel;
     const [across, down] = place.map((at) => metresText(Math.abs(at) * this.#summary.extent, step));
     const ways = [place[0] < 0 ? "west" : "east", place[1] < 0 ? "north" : "south"];
     byId("map-facts").replaceChildren(
       element("span", {}, `${across} ${ways[0]}, ${down} ${ways[1]} ·`),
       "Height",
-      element("b", {}, metresText(heightIn(tile, ...inTiles(tile.z)), step / 10)),
+      element("b", {}, metresText(height, step / 10)),
     );
   }
 }

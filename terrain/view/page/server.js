@@ -1,9 +1,10 @@
 // What the page asks of the server. A refusal becomes an Error with the server's message.
 
-async function ask(route, query, signal) {
+export async function ask(route, query, signal, body) {
+  const posted = body ? { method: "POST", body } : {};
   let response;
   try {
-    response = await fetch(`api/${route}?${new URLSearchParams(query)}`, { signal });
+    response = await fetch(`api/${route}?${new URLSearchParams(query)}`, { signal, ...posted });
   } catch {
     signal?.throwIfAborted();
     throw new Error("The preview's server does not answer. Start it again with: terrain view");
@@ -12,7 +13,7 @@ async function ask(route, query, signal) {
   return response;
 }
 
-const factsOf = (response) => JSON.parse(response.headers.get("Terrain-Facts"));
+export const factsOf = (response) => JSON.parse(response.headers.get("Terrain-Facts"));
 
 export const fetchJson = async (route, query) => (await ask(route, query)).json();
 
