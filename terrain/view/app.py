@@ -12,12 +12,13 @@ from starlette.requests import ClientDisconnect, Request
 from starlette.responses import JSONResponse, PlainTextResponse, Response
 from starlette.routing import Route
 
+from terrain.cache import memoized
 from terrain.errors import TerrainError
-from terrain.options.kinds import Choice, Switch
+from terrain.options.kinds import Choice, Switch, Whole
 from terrain.recipe import Recipe
 from terrain.recipe.look import TileAddress
-from terrain.region import HOME_TILE
-from terrain.view import downloads, patches, uploads
+from terrain.region import HOME_TILE, Region
+from terrain.view import downloads, patches, uploads, walk
 from terrain.view.controls import describe_controls
 from terrain.view.presets import Presets
 from terrain.view.queries import Query, choose
@@ -39,6 +40,7 @@ HEADERS = {
     "Referrer-Policy": "no-referrer",  # or each request would carry the edits twice
     "X-Content-Type-Options": "nosniff",
 }
+BYTES = "application/octet-stream"
 HOSTS = ["127.0.0.1", "localhost"]
 MOST_JOBS, MOST_ZIPS = 32, 2
 
@@ -66,6 +68,22 @@ class Answers:
     def tile(self, query: Query) -> Response:
         return self._patch(query, patches.map_tile, query.take("tile", TileAddress(), HOME_TILE))
 
+    def walk(self, query: Query) -> Response:
+        return JSONResponse(walk.describe_walk(_region(choose(self.presets, query).request.recipe)))
+
+    def chunk(self, query: Query) -> Response:
+        number = Whole(-walk.FARTHEST_CHUNK, walk.FARTHEST_CHUNK)
+        place = query.take("z", Whole(0, 20), 0), *(query.take(key, number, 0) for key in "xy")
+        recipe = choose(self.presets, query).request.recipe
+        return Response(memoized(_chunk, recipe, *place), media_type=BYTES)
+
+    def materials(self, query: Query) -> Response:
+        recipe = choose(self.presets, query).request.recipe
+        return Response(walk.materials(recipe), media_type=BYTES)
+
+    def models(self, query: Query) -> Response:
+        return Response(walk.models(choose(self.presets, query).request.recipe), media_type=BYTES)
+
     def upload(self, query: Query) -> Response:
         """Keeps the file, and answers with the option that starts from it."""
         name = query.remaining["name"]
@@ -91,7 +109,7 @@ class Answers:
         recipe = patches.at_tile(chosen.request.recipe, tile) if tile else chosen.request.recipe
         world = patches.draft_world(recipe, samples) if draft else patches.finished_world(recipe)
         facts, body = draw(recipe, world, chosen.layer, samples)
-        return Response(body, 200, {"Terrain-Facts": json.dumps(facts)}, "application/octet-stream")
+        return Response(body, 200, {"Terrain-Facts": json.dumps(facts)}, BYTES)
 
 
 def create_app(presets: Presets, stopping: Callable[[], bool] = lambda: False) -> Starlette:
@@ -105,6 +123,10 @@ def create_app(presets: Presets, stopping: Callable[[], bool] = lambda: False) -
         Route("/api/summary", _queued(answers.summary, quick)),
         Route("/api/scene", _queued(answers.scene, drawing)),
         Route("/api/tile", _queued(answers.tile, drawing)),
+        Route("/api/walk", _queued(answers.walk, drawing)),
+        Route("/api/chunk", _queued(answers.chunk, drawing)),
+        Route("/api/materials", _queued(answers.materials, drawing)),
+        Route("/api/models", _queued(answers.models, drawing)),
         Route("/api/upload", _queued(answers.upload, zipping), methods=["POST"]),
         Route("/api/recipe", _queued(answers.recipe, quick)),
         Route("/api/zip", _queued(answers.zip, zipping)),
@@ -117,6 +139,14 @@ def create_app(presets: Presets, stopping: Callable[[], bool] = lambda: False) -
     ]
     hosts = Middleware(TrustedHostMiddleware, allowed_hosts=HOSTS, www_redirect=False)
     return Starlette(routes=routes, middleware=[hosts])
+
+
+def _region(recipe: Recipe) -> Region:
+    return Region.of(recipe, patches.finished_world(recipe))
+
+
+def _chunk(recipe: Recipe, zoom: int, x: int, y: int) -> bytes:
+    return walk.chunk(_region(recipe), zoom, x, y)
 
 
 def _page_file(path: Path) -> Endpoint:

@@ -14,6 +14,7 @@ import { SeedStrip } from "./seeds.js";
 import { fetchJson } from "./server.js";
 import { Takeaway } from "./takeaway.js";
 import { listenForUndo, showUndo } from "./undo.js";
+import { WalkView } from "./walk.js";
 import { watchPreset } from "./watch.js";
 
 const SHARPEN_DELAY = 120; // a slider in motion gets drafts only
@@ -28,7 +29,11 @@ const declared = await fetchJson("controls").catch((error) => {
 const address = new Address(enterView);
 const editor = new Editor(declared.editKinds, address, (edits) => setOption("edits", edits));
 // Each view has the methods `draft`, `sharpen`, `leave`, `zoom` and `home`.
-const views = { "3d": new SceneView(address), map: new MapView(address, followMap, editor) };
+const views = {
+  "3d": new SceneView(address),
+  map: new MapView(address, followMap, editor),
+  walk: new WalkView(address),
+};
 const panel = new Panel(declared.options, setOption);
 const seeds = new SeedStrip((seed) => setOption("seed", seed));
 const exports = declared.options.find(({ key }) => key === "export").names;
@@ -120,6 +125,7 @@ function explainWait() {
 function setOption(key, value, gesture = null) {
   const dependants = (value === null && accepted?.summary.dependants[key]) || [];
   const others = [...address.options].filter(([other]) => ![key, ...dependants].includes(other));
+  if (["seed", "tile"].includes(key)) address.setViewpoint("walk", null);
   if (key === "camera") views["3d"].home();
   setOptions(changed(others, { [key]: value }), gesture);
 }
@@ -130,6 +136,7 @@ function setOptions(options, gesture = null) {
 }
 
 function startFrom(preset) {
+  address.setViewpoint("walk", null);
   const kept = [...address.options].filter(([key]) => KEPT_BY_RESET.includes(key));
   setOptions(changed(kept, { preset: preset || null }));
 }
@@ -144,15 +151,15 @@ function startFromFile(option) {
 function followMap(tile) {
   const isHome = tile?.every((number) => number === 0) && !accepted.summary.presetHasTile;
   const text = isHome ? null : tile?.join("/");
+  if (tile) address.setViewpoint("walk", null); // the next walk starts in the frame
   if (tile && text !== address.options.get("tile")) address.setTile(text);
   refresh();
 }
 
 function enterView() {
-  const wantsMap = address.viewpoint.get("view") === "map";
-  const name = wantsMap || !views["3d"].works ? "map" : "3d";
-  if (name === "map" && !wantsMap)
-    showNotice("The 3D view needs WebGL2, which this browser lacks.");
+  const wanted = ["map", "walk"].find((name) => name === address.viewpoint.get("view")) ?? "3d";
+  const name = wanted === "map" || views[wanted].works ? wanted : "map";
+  if (name !== wanted) showNotice("The 3D view needs WebGL2, which this browser lacks.");
   if (view !== views[name]) view?.leave();
   view = views[name];
   for (const part of document.querySelectorAll("[data-view]"))
@@ -174,7 +181,7 @@ byId("zoom-in").onclick = () => view.zoom(1);
 byId("zoom-out").onclick = () => view.zoom(-1);
 byId("home").onclick = () => view.home();
 document.querySelector(".tabs").onchange = ({ target }) => {
-  address.setViewpoint("view", target.value === "map" ? "map" : null);
+  address.setViewpoint("view", target.value === "3d" ? null : target.value);
   address.write();
   enterView();
 };

@@ -13,7 +13,7 @@ export async function ask(route, query, signal, body) {
   return response;
 }
 
-export const factsOf = (response) => JSON.parse(response.headers.get("Terrain-Facts"));
+const factsOf = (response) => JSON.parse(response.headers.get("Terrain-Facts"));
 
 export const fetchJson = async (route, query) => (await ask(route, query)).json();
 
@@ -41,6 +41,18 @@ export async function fetchPatch(route, query, signal) {
     image: new ImageData(pixels, facts.columns, facts.rows),
     depths: new Float32Array(body, 8 * count),
   };
+}
+
+const ARRAYS = { float32: Float32Array, uint32: Uint32Array, uint8: Uint8Array };
+
+/** Facts and named arrays, as `packed` in walk.py writes them. */
+export async function fetchPacked(route, query, signal) {
+  const body = await (await ask(route, query, signal)).arrayBuffer();
+  const start = 4 + new DataView(body).getUint32(0, true);
+  const { arrays, ...facts } = JSON.parse(new TextDecoder().decode(body.slice(4, start)));
+  for (const [name, [type, offset, count]] of Object.entries(arrays))
+    facts[name] = new ARRAYS[type](body, start + offset, count);
+  return facts;
 }
 
 export async function fetchFile(route, query) {

@@ -1,0 +1,352 @@
+// Walk's renderer. A frame is: any shadow map that is out of date, then props, ground and sky, and
+// last the water. All is placed from the eye in double precision, so nothing jitters far from home.
+
+import { PERIOD, SKY } from "./daylight.js";
+import * as foliage from "./foliage.js";
+import { Program, attributes, buffer, texture, vertexArray } from "./gl.js";
+import { GROUND, GROUND_SHADOW } from "./ground.js";
+import { axesOf, orthographic, perspective, snapped } from "./lens.js";
+import { clamp } from "./numbers.js";
+import { Props } from "./props.js";
+import { WATER } from "./water.js";
+
+const SHADOW_RADII = [45, 320, 4500]; // metres
+const SHADOW_DRIFT = 0.2; // of its radius; when the eye has gone this far, a map is drawn again
+const SPREAD = 0.68; // the tangent of half the view, midway between across and up
+const TALLEST_PROP = 60;
+const HORIZON_METRES = 4e5;
+// `strides` are the samples to a mesh's cell: in the finest chunks, the next, and so on.
+const DETAIL = {
+  full: { shadowPixels: 2048, samples: 4, anisotropy: 8, strides: [1] },
+  low: { shadowPixels: 512, samples: 0, anisotropy: 1, strides: [1, 2, 4] },
+};
+const WITHOUT_GPU = /swiftshader|llvmpipe|software|basic render/i;
+
+export class Outdoors {
+  props = null;
+  #counts = { triangles: 0, calls: 0 };
+  #tally = (triangles) => {
+    this.#counts.triangles += triangles;
+    this.#counts.calls++;
+  };
+  #materials = null;
+  #shadowMaps = [];
+  #targets = null;
+  #fence = null;
+  #grids = null;
+
+  /** Unless `detail` names a level, it is low where there is no GPU. */
+  static on(canvas, detail) {
+    const gl = canvas.getContext("webgl2", { antialias: false, depth: false, alpha: false });
+    if (!gl) return null;
+    const unmasked = gl.getExtension("WEBGL_debug_renderer_info")?.UNMASKED_RENDERER_WEBGL;
+    const usual = WITHOUT_GPU.test(gl.getParameter(unmasked ?? gl.RENDERER)) ? "low" : "full";
+    return new Outdoors(gl, DETAIL[Object.hasOwn(DETAIL, detail) ? detail : usual]);
+  }
+
+  constructor(gl, detail) {
+    Object.assign(this, { gl, detail });
+    const { shadowPixels } = detail;
+    const sources = {
+      ...{ sky: [SKY], ground: [GROUND], groundShadow: [GROUND_SHADOW], grass: [foliage.GRASS] },
+      ...{ mesh: [foliage.MESH], meshShadow: [foliage.MESH_SHADOW], portrait: [foliage.PORTRAIT] },
+      ...{ billboard: [foliage.BILLBOARD], billboardShadow: [foliage.BILLBOARD_SHADOW] },
+      ...{ sea: [WATER], fresh: [WATER, "#define FRESH"], openSea: [WATER, "#define OPEN_SEA"] },
+    };
+    const compiled = ([name, source]) => [name, new Program(gl, ...source)];
+    this.programs = Object.fromEntries(Object.entries(sources).map(compiled));
+    let state = 1;
+    const random = () => (state = (Math.imul(state, 1664525) + 1013904223) >>> 0) >>> 24;
+    const noise = Uint8Array.from({ length: 4 * 256 * 256 }, random);
+    this.noise = texture(gl, gl.RGBA8, [256, 256], noise, { tiled: true, mipmaps: false });
+    this.shadows = texture(gl, gl.DEPTH_COMPONENT24, [shadowPixels, shadowPixels, 3], null);
+    gl.texParameteri(gl.TEXTURE_2D_ARRAY, gl.TEXTURE_COMPARE_MODE, gl.COMPARE_REF_TO_TEXTURE);
+    this.shadowFrame = gl.createFramebuffer();
+    this.bare = vertexArray(gl);
+  }
+
+  /** Whether the last frame is still being drawn. */
+  get isBusy() {
+    const { gl } = this;
+    return gl.getSyncParameter(this.#fence, gl.SYNC_STATUS) === gl.UNSIGNALED;
+  }
+
+  setWorld(world, [bearing, altitude]) {
+    this.world = world;
+    this.sunward = axesOf(bearing, altitude).ahead;
+    this.sunAxes = axesOf(bearing + 180, -altitude);
+    this.#shadowMaps = [];
+    this.#grids ??= this.detail.strides.map((stride) => gridMesh(this.gl, world.cells, stride));
+    if (this.#materials) return;
+    // Plain colours stand in until the textures come.
+    const albedo = Uint8Array.from(world.plainColours.flatMap((colour) => [...colour, 128]));
+    const normals = albedo.map((_, i) => (i % 4 < 2 ? 128 : 255));
+    this.setMaterials({ size: 1, metres: world.plainColours.map(() => 1), albedo, normals });
+  }
+
+  setMaterials({ size, metres, albedo, normals }) {
+    const { gl } = this;
+    for (const name of ["uAlbedo", "uNormals"]) gl.deleteTexture(this.#materials?.[name].handle);
+    const { anisotropy } = this.detail;
+    const layers = (format, data) =>
+      texture(gl, format, [size, size, metres.length], data, { tiled: true, anisotropy });
+    this.#materials = {
+      uAlbedo: layers(gl.SRGB8_ALPHA8, albedo),
+      uNormals: layers(gl.RGBA8, normals),
+      uMeans: metres.flatMap((_, layer) => meanColour(albedo, layer, size * size)),
+      uRepeats: metres.map((each) => Math.round(PERIOD / each) / PERIOD),
+    };
+  }
+
+  async setModels(sent) {
+    const props = await Props.load(this.gl, this.programs, this.#tally, sent);
+    this.props?.dispose();
+    this.props = props;
+    this.#shadowMaps = [];
+  }
+
+  upload(chunk) {
+    const { gl } = this;
+    const size = [chunk.cells + 1, chunk.cells + 1];
+    chunk.textures = {
+      uShape: texture(gl, gl.RG32F, size, chunk.shape, { smooth: false }),
+      uSurface: texture(gl, gl.RGBA16F, size, chunk.surface),
+      uTint: texture(gl, gl.RGBA8, size, chunk.tint),
+      uWeights: texture(gl, gl.RGBA8, [...size, 2], chunk.weights),
+    };
+    chunk.surface = null;
+    if (!chunk.water.length) return;
+    chunk.waterMesh = vertexArray(gl);
+    chunk.buffers = [
+      buffer(gl, chunk.water),
+      buffer(gl, chunk.waterTriangles, gl.ELEMENT_ARRAY_BUFFER),
+    ];
+    attributes(gl, [3, 3]);
+  }
+
+  release({ textures, buffers = [], trees, waterMesh }) {
+    const { gl } = this;
+    for (const { handle } of Object.values(textures)) gl.deleteTexture(handle);
+    for (const each of [...buffers, trees]) gl.deleteBuffer(each);
+    gl.deleteVertexArray(waterMesh);
+  }
+
+  /** Returns the triangles and draw calls of the view, and those spent on shadow maps. */
+  draw(chunks, walker, seconds) {
+    const { gl } = this;
+    const { width, height } = gl.canvas;
+    const eye = [walker.east, walker.height, walker.south];
+    const uniforms = {
+      ...this.#materials,
+      uHome: [eye[0] % PERIOD, eye[1], eye[2] % PERIOD],
+      ...{ uSun: this.sunward, uTime: seconds, uAltitude: walker.altitude, uNoise: this.noise },
+      uSight: [chunks.sight, Number(this.world.hasOpenSea)],
+      uWaterColours: this.world.waterColours.flat(),
+      uCells: this.world.cells,
+    };
+    gl.enable(gl.DEPTH_TEST);
+    gl.depthFunc(gl.LEQUAL);
+    this.#counts = { triangles: 0, calls: 0 };
+    Object.assign(uniforms, this.#castShadows(chunks, walker, eye, uniforms));
+    const shadowTriangles = this.#counts.triangles;
+    this.#counts = { triangles: 0, calls: 0 };
+
+    const stretch = Math.sqrt(width / height);
+    const uSpread = [SPREAD * stretch, SPREAD / stretch];
+    const uNear = clamp(walker.altitude / 20, 0.25, 50);
+    const lens = perspective(axesOf(walker.bearing, walker.pitch), uSpread, uNear);
+    const pass = passOf(chunks, lens, eye, { ...uniforms, uSpread, uNear });
+    const targets = this.#targetsFor(width, height);
+    gl.bindFramebuffer(gl.FRAMEBUFFER, targets.sampled);
+    gl.viewport(0, 0, width, height);
+    gl.clear(gl.COLOR_BUFFER_BIT | gl.DEPTH_BUFFER_BIT);
+    gl.enable(gl.SAMPLE_ALPHA_TO_COVERAGE);
+    this.props?.draw(pass);
+    gl.disable(gl.SAMPLE_ALPHA_TO_COVERAGE);
+    this.#drawGround(this.programs.ground, pass);
+    this.programs.sky.use(pass.uniforms);
+    this.#drawStrip(3);
+
+    const copy = (to, what) => {
+      gl.bindFramebuffer(gl.DRAW_FRAMEBUFFER, to);
+      gl.blitFramebuffer(0, 0, width, height, 0, 0, width, height, what, gl.NEAREST);
+    };
+    copy(targets.behind, gl.COLOR_BUFFER_BIT | gl.DEPTH_BUFFER_BIT);
+    gl.bindFramebuffer(gl.FRAMEBUFFER, targets.sampled);
+    this.#drawWater(pass, targets.textures);
+    copy(targets.behind, gl.COLOR_BUFFER_BIT);
+    gl.bindFramebuffer(gl.READ_FRAMEBUFFER, targets.behind);
+    copy(null, gl.COLOR_BUFFER_BIT);
+
+    gl.deleteSync(this.#fence);
+    this.#fence = gl.fenceSync(gl.SYNC_GPU_COMMANDS_COMPLETE, 0);
+    gl.flush();
+    return { ...this.#counts, shadowTriangles };
+  }
+
+  #castShadows(chunks, walker, eye, uniforms) {
+    const { gl, sunAxes } = this;
+    const { shadowPixels } = this.detail;
+    const lensOf = ({ middle, radius }) => {
+      const fromEye = middle.map((at, axis) => at - eye[axis]);
+      return orthographic(sunAxes, fromEye, radius, 3 * radius + 3000);
+    };
+    const feet = eye.with(1, walker.floor);
+    SHADOW_RADII.forEach((radius, layer) => {
+      const old = this.#shadowMaps[layer];
+      const drift = old ? Math.hypot(...feet.map((at, axis) => at - old.middle[axis])) : Infinity;
+      const middle = snapped(sunAxes, feet, (2 * radius) / shadowPixels);
+      // Only a chunk that has just arrived and is near enough to matter calls for a new map.
+      const casters = chunks.drawn.filter(({ chunk }) => chunk.width > radius / 16);
+      const isNew = ({ chunk }) => chunk.width < 8 * radius && !old.chunks.has(chunk);
+      if (drift < SHADOW_DRIFT * radius && !casters.some(isNew)) return;
+      const map = { middle, radius, chunks: new WeakSet(casters.map(({ chunk }) => chunk)) };
+      this.#shadowMaps[layer] = map;
+      gl.bindFramebuffer(gl.FRAMEBUFFER, this.shadowFrame);
+      gl.framebufferTextureLayer(gl.FRAMEBUFFER, gl.DEPTH_ATTACHMENT, this.shadows.handle, 0, layer);
+      gl.viewport(0, 0, shadowPixels, shadowPixels);
+      gl.clear(gl.DEPTH_BUFFER_BIT);
+      const pass = { ...passOf(chunks, lensOf(map), eye, uniforms), isShadow: true };
+      this.#drawGround(this.programs.groundShadow, pass);
+      this.props?.draw(pass);
+    });
+    return {
+      uShadows: this.shadows,
+      uShadowLenses: this.#shadowMaps.flatMap((map) => lensOf(map).matrix),
+      uShadowTexels: SHADOW_RADII.map((radius) => (2 * radius) / shadowPixels),
+    };
+  }
+
+  #drawGround(program, { uniforms: shared, inSight }) {
+    const { gl } = this;
+    program.use(shared);
+    gl.enable(gl.CULL_FACE);
+    for (const { chunk, quarters, uniforms } of inSight) {
+      const { mesh, count } = this.#grids[this.world.zooms[1] - chunk.z] ?? this.#grids.at(-1);
+      gl.bindVertexArray(mesh);
+      program.use(uniforms);
+      for (let first = 0, stop; (first = quarters.indexOf(1, first)) >= 0; first = stop) {
+        stop = [...quarters, 0].indexOf(0, first);
+        gl.drawElements(gl.TRIANGLES, (stop - first) * count, gl.UNSIGNED_SHORT, 2 * first * count);
+        this.#tally(((stop - first) * count) / 3);
+      }
+    }
+    gl.disable(gl.CULL_FACE);
+  }
+
+  #drawWater({ uniforms: shared, inSight }, behind) {
+    const { gl, programs } = this;
+    if (this.world.hasOpenSea) {
+      const uChunk = [-1, -1, 2, 2].map((sides) => sides * HORIZON_METRES);
+      programs.openSea.use(shared, behind, { uChunk });
+      this.#drawStrip(4);
+    }
+    const coastal = inSight.filter(({ chunk }) => chunk.lowest < 0);
+    if (coastal.length) programs.sea.use(shared, behind);
+    for (const { uniforms } of coastal) {
+      programs.sea.use(uniforms);
+      this.#drawStrip(4);
+    }
+    const watered = inSight.filter(({ chunk }) => chunk.waterMesh);
+    if (watered.length) programs.fresh.use(shared, behind);
+    for (const { chunk, uniforms } of watered) {
+      programs.fresh.use(uniforms);
+      gl.bindVertexArray(chunk.waterMesh);
+      gl.drawElements(gl.TRIANGLES, chunk.waterTriangles.length, gl.UNSIGNED_INT, 0);
+      this.#tally(chunk.waterTriangles.length / 3);
+    }
+  }
+
+  #drawStrip(corners) {
+    this.gl.bindVertexArray(this.bare);
+    this.gl.drawArrays(this.gl.TRIANGLE_STRIP, 0, corners);
+    this.#tally(corners - 2);
+  }
+
+  /** A frame with several samples to a pixel, and a plain copy of it for the water to read. */
+  #targetsFor(width, height) {
+    const { gl } = this;
+    if (this.#targets?.size === `${[width, height]}`) return this.#targets;
+    this.#targets?.dispose();
+    const [sampled, behind] = [gl.createFramebuffer(), gl.createFramebuffer()];
+    const parts = [
+      [gl.RGBA8, gl.COLOR_ATTACHMENT0],
+      [gl.DEPTH_COMPONENT24, gl.DEPTH_ATTACHMENT],
+    ].map(([format, attachment]) => {
+      const store = gl.createRenderbuffer();
+      gl.bindRenderbuffer(gl.RENDERBUFFER, store);
+      gl.renderbufferStorageMultisample(gl.RENDERBUFFER, this.detail.samples, format, width, height);
+      gl.bindFramebuffer(gl.FRAMEBUFFER, sampled);
+      gl.framebufferRenderbuffer(gl.FRAMEBUFFER, attachment, gl.RENDERBUFFER, store);
+      const copy = texture(gl, format, [width, height], null, { smooth: format === gl.RGBA8 });
+      gl.bindFramebuffer(gl.FRAMEBUFFER, behind);
+      gl.framebufferTexture2D(gl.FRAMEBUFFER, attachment, gl.TEXTURE_2D, copy.handle, 0);
+      return { store, copy };
+    });
+    const dispose = () => {
+      for (const frame of [sampled, behind]) gl.deleteFramebuffer(frame);
+      for (const { store, copy } of parts) {
+        gl.deleteRenderbuffer(store);
+        gl.deleteTexture(copy.handle);
+      }
+    };
+    const textures = { uBehind: parts[0].copy, uBehindDepth: parts[1].copy };
+    return (this.#targets = { size: `${[width, height]}`, sampled, behind, textures, dispose });
+  }
+}
+
+/** Of a layer of sRGB pixels, in linear light. */
+function meanColour(pixels, layer, count) {
+  const stride = Math.ceil(count / 4000);
+  return [0, 1, 2].map((channel) => {
+    let sum = 0;
+    for (let i = 0; i < count; i += stride) sum += (pixels[4 * (layer * count + i) + channel] / 255) ** 2.2;
+    return sum / Math.ceil(count / stride);
+  });
+}
+
+/** What a lens sees of the chunks, quarter by quarter, and the uniforms for it and for each. */
+function passOf(chunks, lens, eye, shared) {
+  const inSight = chunks.drawn.flatMap(({ chunk, quarters: drawn }) => {
+    const { width, depth, lowest, highest } = chunk;
+    const [west, north] = [chunk.west - eye[0], chunk.north - eye[2]];
+    const top = Math.max(highest, 0) + TALLEST_PROP;
+    const quarters = drawn.map((isDrawn, q) => {
+      const [x, z] = [west + width * (0.25 + (q & 1) / 2), north + depth * (0.25 + (q >> 1) / 2)];
+      const halves = [width / 4 + TALLEST_PROP / 4, (top - lowest) / 2, depth / 4 + TALLEST_PROP / 4];
+      return Number(isDrawn && lens.sees(x, (top + lowest) / 2 - eye[1], z, ...halves));
+    });
+    const place = { uChunk: [west, north, width, depth], uSpacing: chunk.spacing };
+    const uniforms = { ...chunk.textures, ...place, uMorph: chunk.morph, uQuarters: quarters };
+    return quarters.includes(1) ? [{ chunk, quarters, uniforms }] : [];
+  });
+  const axes = { uLens: lens.matrix, uRight: lens.right, uUp: lens.up, uAhead: lens.ahead };
+  return { lens, eye, inSight, uniforms: { ...shared, ...axes } };
+}
+
+/** The triangles of a chunk, a quarter at a time and each with its skirt. `count` is of a quarter. */
+function gridMesh(gl, cells, stride) {
+  const [side, half, indices] = [cells + 1, cells / 2, []];
+  const lowered = side * side;
+  for (const quarter of [0, 1, 2, 3]) {
+    const first = (quarter >> 1) * half * side + (quarter & 1) * half;
+    const [right, down] = [stride, stride * side];
+    for (let row = first; row < first + half * side; row += down) {
+      for (let at = row; at < row + half; at += right)
+        indices.push(at, at + down, at + right, at + right, at + down, at + down + right);
+    }
+    // Anticlockwise from above, so that each skirt faces out.
+    for (const [start, step] of [
+      [first, down],
+      [first + half * side, right],
+      [first + half * side + half, -down],
+      [first + half, -right],
+    ]) {
+      for (let at = start; at !== start + (half / stride) * step; at += step)
+        indices.push(at, at + lowered, at + step, at + step, at + lowered, at + step + lowered);
+    }
+  }
+  const mesh = vertexArray(gl);
+  buffer(gl, new Uint16Array(indices), gl.ELEMENT_ARRAY_BUFFER);
+  return { mesh, count: indices.length / 4 };
+}
