@@ -1,0 +1,134 @@
+"""Remakes docs/images/walk.webp: python scripts/walk_pictures.py
+
+It needs the extra "test", and Chromium on PATH. Each place is found in the land, not written down.
+"""
+
+import io
+import math
+from collections.abc import Callable
+from pathlib import Path
+from urllib.parse import urlencode
+
+import numpy as np
+from PIL import Image
+from view_screenshot import opened_page, settle
+
+from terrain.features.catalogue import find_features
+from terrain.options.declare import Source
+from terrain.pipeline import region_of
+from terrain.region import Region
+from terrain.request import make_request
+from terrain.scenery.cover import ground_cover
+from terrain.scenery.materials import MATERIALS
+
+PICTURE = Path(__file__).parent.parent / "docs" / "images" / "walk.webp"
+WIDTH, HEIGHT, COLUMNS = 800, 450, 2
+ONLY_THE_VIEW = "#stage {position: fixed; inset: 0; height: 100vh; z-index: 9} .corner {opacity: 0}"
+
+Stance = tuple[float, float, float, float]  # east, south, bearing and pitch
+
+
+def facing(place: np.ndarray, target: np.ndarray, pitch: float, turn: float = 0) -> Stance:
+    east, south = target[:2] - place[:2]
+    return place[0], place[1], math.degrees(math.atan2(east, -south)) + turn, pitch
+
+
+def best(region: Region, score: np.ndarray) -> np.ndarray:
+    return np.array(np.unravel_index(score.argmax(), score.shape)[::-1]) * region.spacing
+
+
+def share_of(region: Region, material: str, reach: int) -> np.ndarray:
+    """Its mean weight within `reach` samples."""
+    weights = np.pad(ground_cover(region).weights[..., MATERIALS.index(material)] / 255, reach)
+    return np.lib.stride_tricks.sliding_window_view(weights, [2 * reach + 1] * 2).mean(axis=(2, 3))
+
+
+def beach(region: Region) -> Stance:
+    heights = region.heights()
+    is_strand = (heights > 0.25) & (heights < 0.7)
+    place = best(region, is_strand * share_of(region, "sand", 4) * share_of(region, "forest", 12))
+    row, column = np.rint(place[::-1] / region.spacing).astype(int)
+    inland = np.array([slope[row, column] for slope in np.gradient(heights)][::-1])
+    return facing(place, place + inland, 0, 80)
+
+
+def wood(region: Region) -> Stance:
+    slope = np.hypot(*np.gradient(region.heights(), region.spacing))
+    place = best(region, share_of(region, "forest", 3) - slope)
+    return place[0], place[1], 290, 6
+
+
+def river(region: Region) -> Stance:
+    """On the bank of the largest river, looking upstream."""
+    main = max(find_features("river", region), key=lambda each: each.properties["area"])
+    line, widths = main.parts[0], main.properties["widths"]
+    at = len(line) * 3 // 5
+    east, south = (line[at] - line[at - 1])[:2]
+    aside = np.array((-south, east)) / math.hypot(east, south) * (widths[at] / 2 + 1)
+    upstream = np.argmin(np.abs(np.hypot(*(line[:at, :2] - line[at, :2]).T) - 70))
+    return facing(line[at, :2] + aside, line[upstream], -2)
+
+
+def town(region: Region) -> Stance:
+    """On a road, some way short of the middle of the largest town."""
+    largest = max(find_features("town", region), key=lambda each: each.properties["population"])
+    middle, radius = largest.parts[0][0], largest.properties["radius"]
+    roads = [road.parts[0] for road in find_features("road", region)]
+
+    def nearest(points: np.ndarray, metres: float) -> tuple[float, int]:
+        misses = np.abs(np.hypot(*(points - middle)[:, :2].T) - metres)
+        return misses.min(), misses.argmin()
+
+    road = min(roads, key=lambda points: nearest(points, 0.7 * radius))
+    place, ahead = (road[nearest(road, 0.7 * radius - less)[1]] for less in (0, 35))
+    return facing(place, ahead, 3)
+
+
+def summit(region: Region) -> Stance:
+    heights = region.heights()
+    top, low = best(region, heights), best(region, -heights)
+    return facing(top + (low - top) / np.hypot(*(low - top)) * 12, low, -12)
+
+
+VALLEY = {"seed": 7, "landscape": "hills", "extent": 6400, "towns": 3, "sun": "250,32"}
+ISLAND = {"seed": 42, "shape": "island", "extent": 2048, "relief": 160, "sun": "250,32"}
+RANGE = {"seed": 3, "landscape": "mountains", "sun": "250,25"}
+SCENES: dict[Callable[[Region], Stance], dict[str, object]] = {
+    town: VALLEY,
+    river: VALLEY,
+    beach: ISLAND,
+    wood: ISLAND,
+    summit: RANGE,
+}
+
+
+def address_of(find: Callable[[Region], Stance]) -> str:
+    options = SCENES[find]
+    region = region_of(make_request(None, Source(options | {"size": 513})).recipe)
+    stance = ",".join(f"{number:.1f}" for number in find(region))
+    return f"/?{urlencode(options)}#view=walk&detail=full&walk={stance}"
+
+
+def main() -> None:
+    pictures = []
+    with opened_page(WIDTH, HEIGHT) as page:
+        for find in SCENES:
+            page.goto("about:blank")
+            page.goto(address_of(find))
+            page.add_style_tag(content=ONLY_THE_VIEW)
+            settle(page)
+            pictures.append(Image.open(io.BytesIO(page.screenshot())))
+    keep(pictures)
+
+
+def keep(pictures: list[Image.Image]) -> None:
+    rows = len(pictures) // COLUMNS
+    sheet = Image.new("RGB", (COLUMNS * WIDTH, rows * HEIGHT))
+    for number, picture in enumerate(pictures):
+        sheet.paste(picture, (number % COLUMNS * WIDTH, number // COLUMNS * HEIGHT))
+    sheet.save(PICTURE, quality=80, method=6)
+    print(f"Wrote {PICTURE}")
+
+
+if __name__ == "__main__":
+    main()
