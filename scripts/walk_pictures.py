@@ -91,7 +91,7 @@ def summit(region: Region) -> Stance:
 
 
 VALLEY = {"seed": 7, "landscape": "hills", "extent": 6400, "towns": 3, "sun": "250,32"}
-ISLAND = {"seed": 42, "shape": "island", "extent": 2048, "relief": 160, "sun": "250,32"}
+ISLAND = {"seed": 42, "shape": "island", "extent": 3200, "relief": 130, "sun": "250,32"}
 RANGE = {"seed": 3, "landscape": "mountains", "sun": "250,25"}
 SCENES: dict[Callable[[Region], Stance], dict[str, object]] = {
     town: VALLEY,

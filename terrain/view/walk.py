@@ -75,7 +75,8 @@ def _start(region: Region) -> list[float]:
     coarse = region.resized((columns, rows))
     heights, (west, north, east, south) = coarse.heights(), map(float, region.bounds)
     x, z = np.meshgrid(np.linspace(west, east, columns), np.linspace(north, south, rows))
-    slope = np.hypot(*np.gradient(heights, coarse.spacing))
+    around = np.lib.stride_tricks.sliding_window_view(coarse.heights(1), (3, 3))
+    slope = np.ptp(around, axis=(2, 3)) / (2 * coarse.spacing)  # a crest is not gentle
     is_wet = (heights < 1) | (fresh_depth(coarse) > 0)
     wooded = ground_cover(coarse).weights[..., MATERIALS.index("forest")] / 255
     away = np.hypot(x - x.mean(), z - z.mean()) / (east - west)

@@ -33,10 +33,10 @@ uniform vec2 uSight; // where the ground ends, and 1 if open sea goes on from th
 out vec4 colour;
 
 const vec3 ZENITH = vec3(.075, .22, .62), HORIZON = vec3(.56, .72, .92);
-const vec3 SKYLIGHT = vec3(.40, .52, .72), BOUNCE = vec3(.26, .25, .16);
+const vec3 SKYLIGHT = vec3(.32, .41, .56), BOUNCE = vec3(.22, .2, .13);
 const float HAZE_METRES = 21000., HAZE_HEIGHT = 2600.;
 
-vec3 sunlight() { return mix(vec3(2.6, 1.35, .6), vec3(2.35, 2.08, 1.62), smoothstep(0., .55, uSun.y)); }
+vec3 sunlight() { return mix(vec3(2.3, 1.15, .55), vec3(2., 1.7, 1.36), smoothstep(0., .55, uSun.y)); }
 
 vec3 clearSky(vec3 way) {
   float sunward = max(dot(way, uSun), 0.);
@@ -60,7 +60,7 @@ vec3 sky(vec3 way) {
   if (cover <= 0.) return clear;
   float lit = clamp(.72 + 3.2 * (thickness - cloudiness(at + .16 * uSun.xz - .12 * way.xz)), 0., 1.);
   lit *= 1. - .55 * smoothstep(.62, .85, thickness);
-  vec3 cloud = mix(vec3(.5, .57, .7), .45 + .5 * sunlight(), lit);
+  vec3 cloud = mix(vec3(.5, .57, .7), .55 + .55 * sunlight(), lit);
   return mix(clear, cloud, cover * smoothstep(.01, .16, way.y));
 }
 

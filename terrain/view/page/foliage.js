@@ -16,7 +16,7 @@ out float vFoliage;
 // No two trees are quite the same green.
 vec3 hue() {
   float lot = fract(iRotation.y * 91.7), other = fract(iRotation.w * 57.3);
-  return (.8 + .4 * other) * vec3(.85 + .35 * lot, 1, 1.05 - .2 * lot);
+  return (.8 + .4 * other) * vec3(.88 + .24 * lot, 1, 1.1 - .2 * lot);
 }
 `;
 
@@ -64,7 +64,7 @@ void main() {
   if (iRotation.y > .7) corner.x = 1. - corner.x;
   vUv = (vec2(model % ${PORTRAITS}, model / ${PORTRAITS}) + corner) / ${PORTRAITS}.;
   vNormal = uRight * side.x * .9 + vec3(0, .35 + .55 * side.y, 0) - uAhead * .55;
-  vColour = hue();
+  vColour = hue() * (.62 + .14 * side.y); // its leaves shade one another
   vFoliage = 1.;
 }`;
 

@@ -173,7 +173,8 @@ void main() {
   vPlace.y = mix(heights.x, heights.y, morphAt(vPlace, uMorph)) - uHome.y;
   vPlace += offset;
   vNormal = vec3(-slope.x, 1, -slope.y);
-  vColour = aColour * tint.rgb * (255. / 128.) * (.85 + .3 * clumps.g);
+  vColour = aColour * tint.rgb * (255. / 128.) * (.7 + .3 * clumps.g + .25 * lot.x);
+  vColour *= vec3(.9 + .35 * drifts.a, 1, 1) * mix(1., .6 + 1.3 * aPlace.y, nearness); // darker at the root
   vUv = aUv;
   vFoliage = 0.;
   gl_Position = uLens * vec4(vPlace, 1);
