@@ -15,6 +15,7 @@ from view_screenshot import opened_page, settle
 
 from terrain.features.catalogue import find_features
 from terrain.options.declare import Source
+from terrain.options.presets import load_preset
 from terrain.pipeline import region_of
 from terrain.region import Region
 from terrain.request import make_request
@@ -47,9 +48,9 @@ def beach(region: Region) -> Stance:
     heights = region.heights()
     is_strand = (heights > 0.25) & (heights < 0.7)
     place = best(region, is_strand * share_of(region, "sand", 4) * share_of(region, "forest", 12))
-    row, column = np.rint(place[::-1] / region.spacing).astype(int)
-    inland = np.array([slope[row, column] for slope in np.gradient(heights)][::-1])
-    return facing(place, place + inland, 0, 80)
+    sea = np.argwhere(heights < 0)[:, ::-1] * region.spacing
+    near = sea[np.hypot(*(sea - place).T) < 60].mean(axis=0)
+    return facing(place + (near - place) * 0.1, near, -2, 75)
 
 
 def wood(region: Region) -> Stance:
@@ -90,12 +91,12 @@ def summit(region: Region) -> Stance:
     return facing(top + (low - top) / np.hypot(*(low - top)) * 12, low, -12)
 
 
-VALLEY = {"seed": 7, "landscape": "hills", "extent": 6400, "towns": 3, "sun": "250,32"}
+LEVEL = {"preset": "level", "sun": "250,32"}
 ISLAND = {"seed": 42, "shape": "island", "extent": 3200, "relief": 130, "sun": "250,32"}
 RANGE = {"seed": 3, "landscape": "mountains", "sun": "250,25"}
 SCENES: dict[Callable[[Region], Stance], dict[str, object]] = {
-    town: VALLEY,
-    river: VALLEY,
+    town: LEVEL,
+    river: LEVEL,
     beach: ISLAND,
     wood: ISLAND,
     summit: RANGE,
@@ -104,7 +105,9 @@ SCENES: dict[Callable[[Region], Stance], dict[str, object]] = {
 
 def address_of(find: Callable[[Region], Stance]) -> str:
     options = SCENES[find]
-    region = region_of(make_request(None, Source(options | {"size": 513})).recipe)
+    values = options | {"size": 513}
+    preset = load_preset(str(values.pop("preset"))) if "preset" in values else None
+    region = region_of(make_request(preset, Source(values)).recipe)
     stance = ",".join(f"{number:.1f}" for number in find(region))
     return f"/?{urlencode(options)}#view=walk&detail=full&walk={stance}"
 

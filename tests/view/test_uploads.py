@@ -10,7 +10,6 @@ import pytest
 from PIL import Image
 
 import terrain
-from terrain.cli.app import app
 from terrain.options.kinds import File
 from terrain.view import uploads
 from terrain.view.server import Preview
@@ -57,15 +56,14 @@ def ramp_png():
 
 
 @pytest.mark.parametrize("edits", [[0, 1, PEAK | {"at": [300, 1600]}], [1], []])
-def test_the_command_makes_what_the_zip_holds(connect, tmp_path, monkeypatch, edits):
-    monkeypatch.chdir(tmp_path)
+def test_the_command_makes_what_the_zip_holds(connect, tmp_path, run, edits):
     (tmp_path / "level.toml").write_text(LEVEL)
     query = {"preset": "level.toml", "edits": json.dumps(edits), "size": 65, "export": "npy"}
     with Preview("level.toml").in_background() as preview, connect(preview) as client:
         summary = client.get("/api/summary", params=query).json()
         heights = zipped_heights(client, query)
     assert len(summary["edits"]) == len(edits)
-    app([*shlex.split(summary["command"])[1:], "-o", "made"], standalone_mode=False)
+    assert run(*shlex.split(summary["command"])[1:], "-o", "made").status == 0
     assert np.array_equal(np.load("made/height.npy"), heights)
 
 

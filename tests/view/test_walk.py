@@ -11,6 +11,7 @@ import terrain
 # One level of chunks, each 100 m across, on bare land: quick to draw without a GPU.
 SMALL = {"seed": 5, "extent": 100, "relief": 12, "sea": 0}
 WALK = "/?seed=5&extent=100&relief=12&sea=0#view=walk"
+NO_WALK = "/?seed=5#view=map"
 
 # Flies the page's own quadtree over ground that is made up here, and reports each second.
 FLIGHT = """async () => {
@@ -18,7 +19,8 @@ FLIGHT = """async () => {
     const header = JSON.stringify({ arrays: { heights: ["float32", 0, 49] } }).padEnd(64);
     const body = new Blob([new Uint32Array([64]), header, new Float32Array(49)]);
     const [fetched, looks] = [window.fetch, []];
-    window.fetch = async () => ({ ok: true, arrayBuffer: () => body.arrayBuffer() });
+    const madeUp = { ok: true, arrayBuffer: () => body.arrayBuffer() };
+    window.fetch = async (to, how) => (to.startsWith("api/chunk") ? madeUp : fetched(to, how));
     let [east, held] = [0, 0];
     const world = { cells: 4, side: [3200, 3200], zooms: [0, 4] };
     const chunks = new Chunks(new URLSearchParams(), world, {
@@ -38,7 +40,6 @@ FLIGHT = """async () => {
         await chunks.until();
         looks.push({ held, covers: [...new Set(ring)], under: chunks.under(east, -1e9).chunk.z });
     }
-    window.fetch = fetched;
     return looks;
 }"""
 PAST_A_HOUSE = """async () => {
@@ -92,7 +93,7 @@ def test_the_walk_starts_on_dry_gentle_ground(client):
 
 
 def test_a_long_flight_leaves_no_gap_and_holds_a_level_count_of_chunks(page):
-    page.goto("/icon.svg")
+    visit(page, NO_WALK)
     looks = page.evaluate(FLIGHT)
     assert {(*look["covers"], look["under"]) for look in looks} == {(1, 4)}
     held = [look["held"] for look in looks]
@@ -100,7 +101,7 @@ def test_a_long_flight_leaves_no_gap_and_holds_a_level_count_of_chunks(page):
 
 
 def test_a_wall_stops_a_runner_but_not_a_flyer(page):
-    page.goto("/icon.svg")
+    visit(page, NO_WALK)
     stopped, flown = page.evaluate(PAST_A_HOUSE)
     assert (stopped, flown > 20) == (pytest.approx(10 - 2 - 0.5), True)
 

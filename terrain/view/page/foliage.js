@@ -43,14 +43,14 @@ const BILLBOARD_VERTEX = `${SHARED}${CHUNK}${INSTANCE}
 uniform vec3 uRight, uUp, uAhead;
 uniform vec4 uFrames[${PORTRAITS ** 2}]; // each model's half width, foot, top, and its mesh's range
 uniform vec2 uBulk; // a thinned wood has fewer, larger trees
-uniform float uSpacing;
+uniform float uSpacing, uMeshes;
 void main() {
   int model = int(iPlace.w);
   vec4 frame = uFrames[model];
   vec2 share = iPlace.xz / (uSpacing * uCells), heights = heightsAt(share);
   vec3 foot = vec3(uChunk.xy + share * uChunk.zw, iPlace.y - uHome.y).xzy;
   gl_Position = vec4(2, 2, 2, 1);
-  if (length(foot) < frame.w) return;
+  if (length(foot) < frame.w * uMeshes) return;
   foot.y += (heights.y - heights.x) * morphAt(foot, uMorph);
   vec2 corner = vec2(gl_VertexID & 1, gl_VertexID >> 1);
   vec2 side = corner * 2. - 1.;

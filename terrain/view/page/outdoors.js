@@ -8,17 +8,16 @@ import { GROUND, GROUND_SHADOW } from "./ground.js";
 import { axesOf, orthographic, perspective, snapped } from "./lens.js";
 import { clamp } from "./numbers.js";
 import { Props } from "./props.js";
-import { WATER } from "./water.js";
+import { RING_SIDES, WATER } from "./water.js";
 
 const SHADOW_RADII = [45, 320, 4500]; // metres
 const SHADOW_DRIFT = 0.2; // of its radius; when the eye has gone this far, a map is drawn again
 const SPREAD = 0.68; // the tangent of half the view, midway between across and up
 const TALLEST_PROP = 60;
-const HORIZON_METRES = 4e5;
-// `strides` are the samples to a mesh's cell: in the finest chunks, the next, and so on.
+// `coarsest` is how many times a far chunk's mesh may be halved.
 const DETAIL = {
-  full: { shadowPixels: 2048, samples: 4, anisotropy: 8, strides: [1] },
-  low: { shadowPixels: 512, samples: 0, anisotropy: 1, strides: [1, 2, 4] },
+  full: { shadowPixels: 2048, samples: 4, anisotropy: 4, coarsest: 0 },
+  low: { shadowPixels: 512, samples: 0, anisotropy: 1, coarsest: 2 },
 };
 const WITHOUT_GPU = /swiftshader|llvmpipe|software|basic render/i;
 
@@ -76,7 +75,7 @@ export class Outdoors {
     this.sunward = axesOf(bearing, altitude).ahead;
     this.sunAxes = axesOf(bearing + 180, -altitude);
     this.#shadowMaps = [];
-    this.#grids ??= this.detail.strides.map((stride) => gridMesh(this.gl, world.cells, stride));
+    this.#grids ??= [1, 2, 4].map((stride) => gridMesh(this.gl, world.cells, stride));
     if (this.#materials) return;
     // Plain colours stand in until the textures come.
     const albedo = Uint8Array.from(world.plainColours.flatMap((colour) => [...colour, 128]));
@@ -143,6 +142,7 @@ export class Outdoors {
       uSight: [chunks.sight, Number(this.world.hasOpenSea)],
       uWaterColours: this.world.waterColours.flat(),
       uCells: this.world.cells,
+      uMeshes: 1,
     };
     gl.enable(gl.DEPTH_TEST);
     gl.depthFunc(gl.LEQUAL);
@@ -206,7 +206,9 @@ export class Outdoors {
       gl.framebufferTextureLayer(gl.FRAMEBUFFER, gl.DEPTH_ATTACHMENT, this.shadows.handle, 0, layer);
       gl.viewport(0, 0, shadowPixels, shadowPixels);
       gl.clear(gl.DEPTH_BUFFER_BIT);
-      const pass = { ...passOf(chunks, lensOf(map), eye, uniforms), isShadow: true };
+      const uMeshes = Number(layer === 0); // in the wider maps, every tree is its picture
+      const pass = passOf(chunks, lensOf(map), eye, { ...uniforms, uMeshes });
+      Object.assign(pass, { isShadow: true, texel: (2 * radius) / shadowPixels });
       this.#drawGround(this.programs.groundShadow, pass);
       this.props?.draw(pass);
     });
@@ -217,12 +219,14 @@ export class Outdoors {
     };
   }
 
-  #drawGround(program, { uniforms: shared, inSight }) {
+  #drawGround(program, { uniforms: shared, inSight, texel = 0 }) {
     const { gl } = this;
     program.use(shared);
     gl.enable(gl.CULL_FACE);
     for (const { chunk, quarters, uniforms } of inSight) {
-      const { mesh, count } = this.#grids[this.world.zooms[1] - chunk.z] ?? this.#grids.at(-1);
+      const halvings = Math.min(this.world.zooms[1] - chunk.z, this.detail.coarsest);
+      const unseen = clamp(Math.floor(Math.log2((2 * texel) / chunk.spacing)), 0, 2);
+      const { mesh, count } = this.#grids[Math.max(halvings, unseen)];
       gl.bindVertexArray(mesh);
       program.use(uniforms);
       for (let first = 0, stop; (first = quarters.indexOf(1, first)) >= 0; first = stop) {
@@ -237,9 +241,8 @@ export class Outdoors {
   #drawWater({ uniforms: shared, inSight }, behind) {
     const { gl, programs } = this;
     if (this.world.hasOpenSea) {
-      const uChunk = [-1, -1, 2, 2].map((sides) => sides * HORIZON_METRES);
-      programs.openSea.use(shared, behind, { uChunk });
-      this.#drawStrip(4);
+      programs.openSea.use(shared, behind);
+      this.#drawStrip(2 * RING_SIDES + 2);
     }
     const coastal = inSight.filter(({ chunk }) => chunk.lowest < 0);
     if (coastal.length) programs.sea.use(shared, behind);

@@ -133,11 +133,11 @@ export class Props {
   }
 
   /** For each mesh, the rows of its instances, placed from the eye. */
-  #meshesInSight({ inSight, lens, eye }) {
+  #meshesInSight({ inSight, lens, eye, uniforms: { uMeshes } }) {
     const batches = new Map();
     for (const { chunk, quarters } of inSight) {
       const [{ all, built }, { props }] = [this.#sort(chunk), chunk];
-      const isNear = !chunk.thinning && distanceTo(chunk, eye[0], eye[2]) < FARTHEST_WILD;
+      const isNear = uMeshes && distanceTo(chunk, eye[0], eye[2]) < FARTHEST_WILD;
       const [west, north] = [chunk.west - eye[0], chunk.north - eye[2]];
       for (const i of isNear ? all : built) {
         const [x, y, z] = [west + props[i], props[i + 1] - eye[1], north + props[i + 2]];

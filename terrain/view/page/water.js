@@ -4,10 +4,13 @@
 import { DAYLIGHT, SHARED } from "./daylight.js";
 import { CHUNK } from "./ground.js";
 
+export const RING_SIDES = 48;
+
 const VERTEX = `${SHARED}${CHUNK}
 layout(location = 0) in vec3 aPlace;
 layout(location = 1) in vec3 aDepthAndFlow;
 uniform float uSpacing;
+uniform vec2 uSight;
 out vec3 vPlace, vDepthAndFlow;
 void main() {
 #ifdef FRESH
@@ -18,7 +21,13 @@ void main() {
   if (aDepthAndFlow.yz != vec2(0)) vPlace.y += (heights.y - heights.x) * morphAt(vPlace, uMorph);
   vDepthAndFlow = aDepthAndFlow;
 #else
+#ifdef OPEN_SEA
+  // A ring from the last chunks to the horizon.
+  float turn = radians(360. / ${RING_SIDES}.) * float(gl_VertexID / 2 % ${RING_SIDES});
+  vec2 at = vec2(cos(turn), sin(turn)) * uSight.x * (gl_VertexID % 2 == 0 ? .95 : 40.);
+#else
   vec2 at = uChunk.xy + vec2(gl_VertexID >> 1, gl_VertexID & 1) * uChunk.zw;
+#endif
   vPlace = vec3(at.x, -uHome.y, at.y);
   vDepthAndFlow = vec3(0);
 #endif
@@ -72,7 +81,6 @@ void main() {
   float far = length(vPlace), pixel = sqrt(length(dFdx(vPlace)) * length(dFdy(vPlace)));
   vec2 share = inChunk(vPlace.xz), flow = vDepthAndFlow.yz;
 #if defined(OPEN_SEA)
-  if (length(vPlace.xz) < .95 * uSight.x) discard;
   float depth = 1e3;
 #elif defined(FRESH)
   float depth = vDepthAndFlow.x;
