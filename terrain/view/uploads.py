@@ -105,6 +105,8 @@ def _unzipped(file: InputFile) -> tuple[InputFile, Files]:
                 str(path.relative_to(folder)): _held(path.name, archive.read(entries[path]))
                 for path in wanted
             }
+    except TerrainError:
+        raise
     except (BadZipFile, zlib.error, RuntimeError, EOFError, ValueError):
         raise TerrainError(f"{file.name} is not a zip that can be read.") from None
     return files.pop("recipe.toml"), files

@@ -16,8 +16,9 @@ NO_WALK = "/?seed=5#view=map"
 # Flies the page's own quadtree over ground that is made up here, and reports each second.
 FLIGHT = """async () => {
     const { Chunks } = await import("./chunks.js");
-    const header = JSON.stringify({ arrays: { heights: ["float32", 0, 49] } }).padEnd(64);
-    const body = new Blob([new Uint32Array([64]), header, new Float32Array(49)]);
+    const level = ["float32", 0, 49];
+    const header = JSON.stringify({ arrays: { heights: level, depths: level } }).padEnd(96);
+    const body = new Blob([new Uint32Array([96]), header, new Float32Array(49)]);
     const [fetched, looks] = [window.fetch, []];
     const madeUp = { ok: true, arrayBuffer: () => body.arrayBuffer() };
     window.fetch = async (to, how) => (to.startsWith("api/chunk") ? madeUp : fetched(to, how));

@@ -7,6 +7,7 @@ import { Inspector } from "./inspector.js";
 import { markParts, newMark } from "./marks.js";
 import { distance, newEdit, pointsOf, simplified, withPoints } from "./shapes.js";
 
+const DOUBLE_CLICK = 500; // milliseconds
 // In pixels.
 const SLIP = 5; // a press that moves less is a click
 const NEW_RADIUS = 45;
@@ -27,7 +28,7 @@ export class Editor {
   #clicked = []; // the points of a line so far
   #sketch = null; // the edit being drawn
   #isDragging = false;
-  #pressed = null; // the handle, as {grip, point}
+  #pressed = null; // the handle, as {index, grip, point, time}
 
   /** `onChange(text)` is told the new value of the option. */
   constructor(kinds, address, onChange) {
@@ -44,9 +45,8 @@ export class Editor {
       this.#showTools(byId("tools").hidden);
     };
     this.#marks.onpointerdown = (event) => this.#press(event);
-    this.#marks.ondblclick = () => this.#removePoint();
     this.#marks.addEventListener("focusin", ({ target }) => this.#choose(target.dataset.index));
-    byId("stage").addEventListener("keydown", (event) => this.#key(event));
+    addEventListener("keydown", (event) => this.#key(event));
   }
 
   /** `heightAt(place)` takes a place in extents, as the viewport does. */
@@ -187,13 +187,17 @@ export class Editor {
     const { grip, point } = event.target.dataset;
     // A finger's events stop if what it pressed is taken away, as a mark's parts are when drawn.
     this.#marks.setPointerCapture(event.pointerId);
-    this.#pressed = { grip, point: Number(point) };
+    const last = this.#pressed;
+    this.#pressed = { index, grip, point: Number(point), time: event.timeStamp };
     this.#choose(index);
     const entry = this.#edits[index];
     const before = entry.edit;
     if (before.fixed) return;
     const move = (places) => (entry.edit = this.#dragged(before, places[0], places.at(-1)));
-    this.#follow(event, move, () => this.#change(entry.edit));
+    // The browser sends no double click, since the first press draws the handle anew.
+    const isSecond = ["index", "grip", "point"].every((key) => last?.[key] === this.#pressed[key]);
+    const click = () => isSecond && event.timeStamp - last.time < DOUBLE_CLICK && this.#removePoint();
+    this.#follow(event, move, () => this.#change(entry.edit), click);
   }
 
   #dragged(edit, from, to) {
