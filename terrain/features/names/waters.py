@@ -38,7 +38,7 @@ def river_name(region: Region, reaches: Reaches, node: int) -> str | None:
     place = tuple(_absolute(region, reaches._replace(place=reaches.place[node]), cells).tolist())
     square = _square_of(place, cells)
     head = once_for(_stems, region, square).head_of.get(place)
-    return once_for(_river_names, region, square).get(head) if head else None
+    return _name_from_home(region, square, head) if head else None
 
 
 def lake_name(region: Region, height: float) -> str:
@@ -79,26 +79,34 @@ def _stems(region: Region, square: Square) -> Stems:
     return Stems(head_of, shares, dict(beyond), reaches.cell)
 
 
+def _name_from_home(region: Region, square: Square, head: Node) -> str | None:
+    """A river keeps the name that it has in a square nearer home. Only this one river is
+    followed there: the rivers of whole squares would lead on from one to the next without end."""
+    stems, own = once_for(_stems, region, square), once_for(_river_names, region, square).get(head)
+    if own is None or head in once_for(_drawn_rivers, region, square):
+        return own
+    for other, node in sorted(stems.beyond.get(head, {}).items()):
+        if sum(map(abs, other)) < sum(map(abs, square)):
+            theirs = once_for(_stems, region, other).head_of.get(node, ())
+            if name := _name_from_home(region, other, theirs):
+                return name
+    return own
+
+
 def _river_names(region: Region, square: Square) -> dict[Node, str]:
-    """By head. A river keeps the name that it has in a square nearer home."""
+    """By head, for the main rivers, as if the square stood alone."""
     stems, namer = once_for(_stems, region, square), Namer(region.recipe)
-    names, made = _drawn_rivers(region, stems), 0
+    names, made = dict(once_for(_drawn_rivers, region, square)), 0
     for number, head in enumerate(sorted(stems.shares, key=lambda at: (-stems.shares[at], at))):
-        if head in names or (number >= FEWEST_RIVERS and stems.shares[head] < MAIN_RIVER):
-            continue
-        for other, node in sorted(stems.beyond.get(head, {}).items()):
-            if sum(map(abs, other)) < sum(map(abs, square)):
-                theirs = once_for(_stems, region, other).head_of.get(node, ())
-                if name := once_for(_river_names, region, other).get(theirs):
-                    names[head] = name
-        if head not in names:
+        if head not in names and (number < FEWEST_RIVERS or stems.shares[head] >= MAIN_RIVER):
             rank, made = made if square == HOME else None, made + 1
             names[head] = namer.name("river", head, rank=rank, taken=names.values())
     return names
 
 
-def _drawn_rivers(region: Region, stems: Stems) -> dict[Node, str]:
+def _drawn_rivers(region: Region, square: Square) -> dict[Node, str]:
     """A named river edit gives its name to the river that runs along most of its path."""
+    stems = once_for(_stems, region, square)
     names, heads = dict[Node, str](), list(stems.head_of.values())
     nodes = np.array(list(stems.head_of)).reshape(-1, 2)[:, ::-1] * stems.cell
     for edit in region.recipe.edit or ():
