@@ -18,6 +18,7 @@ from tempfile import TemporaryDirectory
 import figure_pictures
 import scene_pictures
 import view_screenshot
+import walk_pictures
 from PIL import Image, ImageDraw, ImageFont
 
 import terrain
@@ -200,6 +201,7 @@ GROUPS = {
     "figures": figure_pictures.rebuild,
     "scenes": scene_pictures.main,
     "view": view_screenshot.main,
+    "walk": walk_pictures.main,
 }
 
 if __name__ == "__main__":

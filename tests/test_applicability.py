@@ -8,7 +8,7 @@ import pytest
 
 import terrain
 from terrain import applicability
-from terrain.applicability import CONDITIONS, NOTED_IF_FLAG, Condition
+from terrain.conditions import CONDITIONS, HOME_ONLY, NOTED_IF_FLAG, RESULTS, Condition
 from terrain.options.declare import declared
 from terrain.recipe import Recipe
 from terrain.view.server import Preview
@@ -32,8 +32,8 @@ def declare(monkeypatch, **more):
 
 def test_the_tables_name_only_real_options():
     keys = {key for each in CONDITIONS for key in (*each.keys, *each.causes)}
-    keys |= {key for each in applicability.RESULTS.values() for key in each}
-    assert keys | set(applicability.HOME_ONLY) <= declared(Recipe).keys()
+    keys |= {key for each in RESULTS.values() for key in each}
+    assert keys | set(HOME_ONLY) <= declared(Recipe).keys()
 
 
 def test_one_new_refusal_is_followed_by_every_way_in(monkeypatch, refused, client):

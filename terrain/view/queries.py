@@ -6,7 +6,8 @@ from functools import cache, lru_cache
 from itertools import starmap
 from typing import Any, NamedTuple, TypeVar
 
-from terrain.applicability import REFUSED, idle_options
+from terrain.applicability import idle_options
+from terrain.conditions import REFUSED
 from terrain.errors import TerrainError, quoted, suggest
 from terrain.export.catalogue import find_export
 from terrain.land.shaping.shapes import SHAPES

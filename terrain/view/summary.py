@@ -3,14 +3,8 @@
 from dataclasses import replace
 from typing import Any
 
-from terrain.applicability import (
-    NOTED,
-    NOTED_IF_FLAG,
-    REFUSED,
-    governed_by,
-    home_only,
-    idle_options,
-)
+from terrain.applicability import governed_by, home_only, idle_options
+from terrain.conditions import NOTED, NOTED_IF_FLAG, REFUSED
 from terrain.formats.atomic import safe_name
 from terrain.formats.palettes import load_palette
 from terrain.land.base import control_of, outline_of
