@@ -9,8 +9,6 @@ from numbers import Integral, Real
 from pathlib import Path
 from typing import Any, Generic, TypeVar
 
-import numpy as np
-
 from terrain.errors import TerrainError, quoted, suggest
 
 T = TypeVar("T")
@@ -142,7 +140,7 @@ class Many(Kind[tuple[T, ...]]):
         items = value
         if isinstance(value, str):
             items = value.split(",") if value.strip() else []
-        if isinstance(items, np.ndarray):
+        if hasattr(items, "ravel"):  # an array; declaring options must not load NumPy
             items = items.ravel().tolist()
         if not isinstance(items, list | tuple) or not self.fewest <= len(items) <= self.most:
             raise self.refuse(value)
@@ -189,7 +187,7 @@ class Size(Kind[tuple[int, int]]):
 
     def parse(self, value: object) -> tuple[int, int]:
         sides = re.split("[xX\u00d7]", value) if isinstance(value, str) else value
-        if not isinstance(sides, list | tuple | np.ndarray):
+        if not (isinstance(sides, list | tuple) or hasattr(sides, "ravel")):
             sides = [sides]
         try:
             checked = Many(Whole(self.low, self.high), 1, 2).parse(sides)

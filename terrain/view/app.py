@@ -73,9 +73,10 @@ class Answers:
 
     def chunk(self, query: Query) -> Response:
         number = Whole(-walk.FARTHEST_CHUNK, walk.FARTHEST_CHUNK)
-        place = query.take("z", Whole(0, 20), 0), *(query.take(key, number, 0) for key in "xy")
+        zoom = query.take("z", Whole(0, 20), 0)
+        x, y = (query.take(key, number, 0) for key in "xy")
         recipe = choose(self.presets, query).request.recipe
-        return Response(memoized(_chunk, recipe, *place), media_type=BYTES)
+        return Response(memoized(_chunk, recipe, zoom, x, y), media_type=BYTES)
 
     def materials(self, query: Query) -> Response:
         recipe = choose(self.presets, query).request.recipe

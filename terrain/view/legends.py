@@ -25,6 +25,7 @@ SEDIMENTS = "#4a5563", "#7d7a5e", "#bf9b4b", "#f0c75e", "#fff4c9"
 MOISTURES = "#a8642a", "#e3c682", "#eef0dc", "#6dbfae", "#0f5f73"
 TEMPERATURES = "#3b2a86", "#3f7fc9", "#d6ecf2", "#b7d98a", "#f7d154", "#ec7f35", "#a51c30"
 OPEN_SKIES = "#15181d", "#50555c", "#8c9096", "#c6c8cb", "#ffffff"
+PAVINGS = "#dfe5d2", "#c9b78c", "#9a7446", "#3d2a17"
 MATERIALS = "#5c9e48", "#ecd38a", "#7a6558", "#ffffff"  # they suit the default splat rules
 FACING = {"flat": (0, 0), "north": (0, 1), "east": (1, 0), "south": (0, -1), "west": (-1, 0)}
 
@@ -135,6 +136,7 @@ RAMPS: dict[str, Callable[[Region], Ramp]] = {
     "flow": _flow_ramp,
     "sediment": _sediment_ramp,
     "moisture": lambda _: Ramp("Moisture", (0, 0.25, 0.5, 0.75, 1), MOISTURES),
+    "road": lambda _: Ramp("Road, % of a sample", (0, 33, 67, 100), PAVINGS, 0.01),
     "temperature": lambda _: Ramp("Temperature, °C", (-30, -15, 0, 10, 20, 30, 40), TEMPERATURES),
 }
 SPECIAL: dict[str, Callable[[Region, str], Shown]] = {

@@ -160,7 +160,6 @@ def models(recipe: Recipe) -> bytes:
             "count": part.triangles.size,
             "picture": pictures.setdefault(png, len(pictures)) if png else None,
             "cutoff": material.cutoff,
-            "twoSided": material.two_sided,
         }
 
     described = [

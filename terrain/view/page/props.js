@@ -165,13 +165,13 @@ export class Props {
 
   #drawParts(program, parts, instances) {
     const { gl } = this;
-    for (const { first, count, picture, cutoff, twoSided } of parts) {
+    gl.enable(gl.CULL_FACE);
+    for (const { first, count, picture, cutoff } of parts) {
       program.use({ uPicture: this.pictures.at(picture ?? -1), uCutoff: cutoff });
-      if (!twoSided) gl.enable(gl.CULL_FACE);
       gl.drawElementsInstanced(gl.TRIANGLES, count, gl.UNSIGNED_INT, 4 * first, instances);
-      gl.disable(gl.CULL_FACE);
       this.tally((instances * count) / 3);
     }
+    gl.disable(gl.CULL_FACE);
   }
 
   #drawGrass({ inSight, uniforms: shared, lens, eye }) {
