@@ -24,7 +24,8 @@ from terrain.scenery.materials import MATERIALS
 
 PICTURE = Path(__file__).parent.parent / "docs" / "images" / "walk.webp"
 WIDTH, HEIGHT, COLUMNS = 800, 450, 2
-ONLY_THE_VIEW = "#stage {position: fixed; inset: 0; height: 100vh; z-index: 9} .corner {opacity: 0}"
+ONLY_THE_VIEW = """#stage {position: fixed; inset: 0; height: 100vh; z-index: 9}
+.corner {opacity: 0} * {outline: none !important}"""
 
 Stance = tuple[float, float, float, float]  # east, south, bearing and pitch
 
@@ -92,19 +93,20 @@ def summit(region: Region) -> Stance:
 
 
 LEVEL = {"preset": "level", "sun": "250,32"}
-ISLAND = {"seed": 42, "shape": "island", "extent": 3200, "relief": 130, "sun": "250,32"}
+DOWNS = {"seed": 4, "landscape": "hills", "extent": 6400, "sun": "250,32"}
 RANGE = {"seed": 3, "landscape": "mountains", "sun": "250,25"}
-SCENES: dict[Callable[[Region], Stance], dict[str, object]] = {
-    town: LEVEL,
-    river: LEVEL,
-    beach: ISLAND,
-    wood: ISLAND,
-    summit: RANGE,
-}
+FJORDS = {"seed": 2, "landscape": "glacial", "latitude": 49, "sun": "250,25"}
+SCENES = [
+    (town, LEVEL),
+    (river, DOWNS),
+    (beach, LEVEL),
+    (wood, DOWNS),
+    (summit, FJORDS),
+    (river, RANGE),
+]
 
 
-def address_of(find: Callable[[Region], Stance]) -> str:
-    options = SCENES[find]
+def address_of(find: Callable[[Region], Stance], options: dict[str, object]) -> str:
     values = options | {"size": 513}
     preset = load_preset(str(values.pop("preset"))) if "preset" in values else None
     region = region_of(make_request(preset, Source(values)).recipe)
@@ -115,9 +117,9 @@ def address_of(find: Callable[[Region], Stance]) -> str:
 def main() -> None:
     pictures = []
     with opened_page(WIDTH, HEIGHT) as page:
-        for find in SCENES:
+        for find, options in SCENES:
             page.goto("about:blank")
-            page.goto(address_of(find))
+            page.goto(address_of(find, options))
             page.add_style_tag(content=ONLY_THE_VIEW)
             settle(page)
             pictures.append(Image.open(io.BytesIO(page.screenshot())))
