@@ -4,6 +4,7 @@ That page says how to install the peers. This needs Linux, to hold work to one c
 otherwise idle machine.
 """
 
+import compileall
 import io
 import itertools
 import os
@@ -236,6 +237,7 @@ def machine() -> str:
 
 if __name__ == "__main__":
     print(machine(), end="\n\n")
+    compileall.compile_dir(terrain.__path__[0], quiet=1)  # as an install does, and a clone may not
     with tempfile.TemporaryDirectory() as scratch:
         targets(scratch)
     side_by_side()

@@ -26,7 +26,7 @@ def seconds_to_ground(page: Page) -> float:
     page.goto(f"{LAND}#view=map&detail=full")
     settle(page)
     start = time.perf_counter()
-    page.get_by_text("Walk", exact=True).click()
+    page.get_by_role("radio", name="Walk").check()
     page.wait_for_selector("#walk[data-triangles]")
     return time.perf_counter() - start
 
