@@ -11,7 +11,7 @@ from terrain.land.imported.grids import read_model
 from terrain.land.imported.reading import Reading
 from terrain.recipe.elevation_file import ElevationFile
 
-SIDE, RUNS = 4097, 5
+SIDE, RUNS = 4097, 15
 PLACE = {"crs": "EPSG:32611", "transform": rasterio.Affine(30, 0, 5e5, 0, -30, 4e6)}
 FORMS = {
     "Float32": {"dtype": "float32"},
@@ -43,5 +43,6 @@ with tempfile.TemporaryDirectory() as folder:
     for name, form in FORMS.items():
         with rasterio.open(path, "w", width=SIDE, height=SIDE, count=1, **PLACE, **form) as tiff:
             tiff.write(heights.astype(form["dtype"]), 1)
-        a, b = (min(seconds(read, path) for _ in range(RUNS)) for read in (ours, theirs))
+        turns = [(seconds(ours, path), seconds(theirs, path)) for _ in range(RUNS)]
+        a, b = map(min, zip(*turns, strict=True))
         print(f"| {name} | {a:.2f} s | {b:.2f} s | {a / b:.1f} |")

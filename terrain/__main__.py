@@ -1,4 +1,4 @@
-from terrain.cli.app import main
+from terrain.cli.app import program
 
 if __name__ == "__main__":
-    raise SystemExit(main())
+    raise SystemExit(program())

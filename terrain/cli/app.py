@@ -3,6 +3,7 @@
 Whatever is slow to import is imported inside `main`, where Ctrl-C shows no traceback.
 """
 
+import gc
 import re
 import signal
 import sys
@@ -31,6 +32,13 @@ def build_app(command: str = "") -> "typer.Typer":
     for name in (command,) if command in MODULES else MODULES:
         import_module(f"terrain.cli.{name}").register(app)
     return app
+
+
+def program() -> int:
+    """`main`, for a process that ends with it."""
+    status = main()
+    gc.freeze()  # Python's last search for cycles would take a tenth of a plain map's time
+    return status
 
 
 def main(arguments: Sequence[str] | None = None) -> int:

@@ -1,7 +1,7 @@
 """What edits do to the land's cover: painted biomes and trees, sand, and the snow line."""
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypeVar, cast
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,13 +13,13 @@ from terrain.draw.relief import Pixels, painted
 from terrain.land.curves import smoothstep
 from terrain.recipe.biomes import Biome
 from terrain.recipe.edits.edit import Edit
-from terrain.recipe.edits.painting import Paint
 from terrain.recipe.splat import BEACH
 from terrain.region import Region
 
 if TYPE_CHECKING:
     from terrain.land.edits.cover import Where
 
+E = TypeVar("E", bound=Edit)
 SAND = np.float32(1e-4)  # of a beach's heights, as the palette sees them
 STRAND_HEIGHT = np.float32(3)  # metres, up to which sand runs on beyond a beach's outline
 NEW_SEA = 0.15  # of the highest peak: the deepest colour of a sea in a world that had none
@@ -78,7 +78,7 @@ def painted_trees(region: Region, usual: Floats, at: tuple[NDArray[np.intp], ...
         return usual
     kept, added = np.ones(region.shape, np.float32), np.zeros(region.shape, np.float32)
     for paint, where, share in _covers(region, paints):
-        assert isinstance(paint, Paint) and paint.trees is not None
+        assert paint.trees is not None
         kept[where] *= 1 - share
         added[where] += (np.float32(paint.trees) - added[where]) * share
     return usual * kept[at] + added[at]
@@ -90,7 +90,7 @@ def _painted_biomes(
     names = [biome.name for biome in biomes]
     paints = tuple(each for each in region.world.ground.painting_edits if each.biome is not None)
     for paint, where, share in _covers(region, paints):
-        assert isinstance(paint, Paint) and paint.biome is not None
+        assert paint.biome is not None
         yield names.index(paint.biome), where, share
 
 
@@ -100,12 +100,13 @@ def _summit(edit: Edit) -> float:
 
 
 def _covers(
-    region: Region, edits: tuple[Edit, ...], margin: int = 0
-) -> Iterator[tuple[Edit, "Where", Floats]]:
+    region: Region, edits: tuple[E, ...], margin: int = 0
+) -> Iterator[tuple[E, "Where", Floats]]:
     if edits:
         from terrain.land.edits.cover import Covers  # brings in Numba
         from terrain.land.edits.frame import Frame
 
         world = region.world
         frame = Frame.of(world.ground, world.outline, world.surface.home)
-        yield from memoized(Covers, frame, edits).over(region.grid.grown(margin))
+        covers = memoized(Covers, frame, edits).over(region.grid.grown(margin))
+        yield from ((cast(E, edit), where, share) for edit, where, share in covers)

@@ -3,7 +3,6 @@
 from dataclasses import dataclass, fields
 
 from terrain.errors import TerrainError
-from terrain.recipe.edits.fitting import check_scale
 from terrain.recipe.ground import Ground
 from terrain.recipe.look import Look
 from terrain.recipe.outputs import Outputs
@@ -19,7 +18,10 @@ class Recipe(Outputs, Look, Ground):
                 f"--scale {self.scale} at --size {max(self.size)} makes a picture "
                 f"{max(self.size) * self.scale} pixels wide; the limit is {LARGEST_PICTURE}."
             )
-        check_scale(self.extent, self.towns, self.fitting_edits)
+        if self.towns or self.edit:
+            from terrain.recipe.edits.fitting import check_scale
+
+            check_scale(self.extent, self.towns, self.fitting_edits)
 
     @property
     def ground(self) -> Ground:

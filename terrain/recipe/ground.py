@@ -1,15 +1,18 @@
 """The options that decide a world's heights."""
 
 from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING, cast
 
 from terrain.options.declare import option
 from terrain.options.kinds import Choice, InputFile, Many, Number, Seed, Switch, Whole
-from terrain.recipe.edits.catalogue import Edits, shaping_part
 from terrain.recipe.edits.edit import Edit
-from terrain.recipe.edits.fitting import Fitting
-from terrain.recipe.edits.painting import Paint
+from terrain.recipe.edits.option import Edits
 from terrain.recipe.elevation_file import ElevationFile
 from terrain.recipe.versions import LATEST_VERSION, Version
+
+if TYPE_CHECKING:
+    from terrain.recipe.edits.fitting import Fitting
+    from terrain.recipe.edits.painting import Paint
 
 NOISE_METHODS = ("perlin", "simplex")
 METHODS = ("midpoint", "classic", "diamond-square", *NOISE_METHODS)
@@ -139,16 +142,16 @@ class Ground:
 
     def with_shaping_edits(self) -> "Ground":
         """Without the edits that come after water, so that moving a road does not erode again."""
-        edits = tuple(filter(None, map(shaping_part, self.edit or ())))
+        edits = tuple(filter(None, (each.shaping_part for each in self.edit or ())))
         return replace(self, edit=edits or None, towns=None)
 
     @property
-    def fitting_edits(self) -> tuple[Fitting, ...]:
-        return tuple(each for each in self.edit or () if isinstance(each, Fitting))
+    def fitting_edits(self) -> tuple["Fitting", ...]:
+        return tuple(cast("Fitting", each) for each in self.edit or () if each.is_fitted)
 
     @property
-    def painting_edits(self) -> tuple[Paint, ...]:
-        return tuple(each for each in self.edit or () if isinstance(each, Paint))
+    def painting_edits(self) -> tuple["Paint", ...]:
+        return tuple(cast("Paint", each) for each in self.edit or () if each.kind == "paint")
 
     @property
     def is_eroded(self) -> bool:

@@ -10,8 +10,9 @@ from terrain.options.declare import Source, declared, input_files, spelling
 from terrain.options.kinds import Choice, File, Number
 from terrain.options.presets import Preset
 from terrain.recipe.biomes import DEFAULT_BIOMES
-from terrain.recipe.edits.catalogue import KINDS, Edits
+from terrain.recipe.edits.catalogue import KINDS
 from terrain.recipe.edits.edit import Area, Edit, Line, Place, Places, Spot
+from terrain.recipe.edits.option import Edits
 
 FORMS = {Spot: "spot", Line: "line", Area: "area"}
 # "file" is a drawing of many edits.

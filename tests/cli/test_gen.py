@@ -56,7 +56,8 @@ def test_the_main_job_and_help_never_import_numba(tmp_path):
     code = (
         "import sys; from terrain.cli.app import main\n"
         "main(['gen', '--seed', '42', '--size', '513'])\n"
-        "assert not {'pydantic', 'PIL', 'rich'} & set(sys.modules)\n"
+        "assert not {'pydantic', 'PIL', 'rich', 'terrain.recipe.edits.fitting'}"
+        " & set(sys.modules)\n"
         "main(['--help']); main(['gen', '--help'])\n"
         "sys.exit('numba' in sys.modules)"
     )

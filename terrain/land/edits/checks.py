@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
-from typing import Any
+from typing import TYPE_CHECKING, Any, cast
 
 from terrain.cache import memoized
 from terrain.errors import TerrainError, quoted, suggest
@@ -11,8 +11,9 @@ from terrain.land.edits.masks import read_mask
 from terrain.recipe import Recipe
 from terrain.recipe.biomes import DEFAULT_BIOMES
 from terrain.recipe.edits.edit import Edit, Point
-from terrain.recipe.edits.fitting import Fitting
-from terrain.recipe.edits.painting import Paint
+
+if TYPE_CHECKING:
+    from terrain.recipe.edits.painting import Paint
 
 WIDEST = 4  # extents that one edit may span
 MOST_NOTED = 5
@@ -55,14 +56,17 @@ def map_metres(recipe: Recipe) -> Point:
 
 
 def _checked(recipe: Recipe, edit: Edit) -> Edit:
-    if not (isinstance(edit, Fitting) or (isinstance(edit, Paint) and edit.covers_home)):
+    paint = cast("Paint", edit) if edit.kind == "paint" else None
+    if not (edit.is_fitted or (paint and paint.covers_home)):
         west, north, east, south = edit.box
         if (span := max(east - west, south - north)) > WIDEST * recipe.extent:
             raise TerrainError(
                 f"it is {span:g} m across; the limit is {WIDEST} times --extent {recipe.extent:g}."
             )
-    if not isinstance(edit, Paint):
-        return edit
+    return _checked_paint(recipe, paint) if paint else edit
+
+
+def _checked_paint(recipe: Recipe, edit: "Paint") -> Edit:
     if edit.landscape is not None and recipe.landscape is None:
         raise TerrainError("painting a kind of landscape needs --landscape.")
     if edit.mask is not None and not memoized(read_mask, edit.mask).any():

@@ -7,7 +7,6 @@ import numpy as np
 
 from terrain.land.edits.frame import Frame, first_window, in_order
 from terrain.land.quadtree.window import Window
-from terrain.recipe.edits.catalogue import shaping_part
 from terrain.recipe.edits.edit import Box, Edit
 from terrain.recipe.edits.fitting import Fitting
 from terrain.recipe.edits.painting import Paint
@@ -25,7 +24,7 @@ class Influence:
     ) -> None:
         """If the map `drains`, it shows where water runs over the whole home square."""
         self._ground, self._frame, given = ground, frame, ground.edit or ()
-        shaping = in_order(edit for edit in given if shaping_part(edit))
+        shaping = in_order(edit for edit in given if edit.shaping_part)
         fitting = sorted(ground.fitting_edits, key=lambda edit: FITTING_ORDER.index(edit.kind))
         self._edits = [*shaping, *fitting, *ground.painting_edits]
         self._shaping, self._standing = len(shaping), len(shaping) + len(fitting)

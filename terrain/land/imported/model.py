@@ -98,7 +98,9 @@ def _telling(values: Floats) -> Floats:
 
 def _is_whole(values: Floats) -> bool:
     some = _telling(values)
-    return np.array_equal(some, np.rint(some), equal_nan=True) and bool((np.abs(some) > 1).any())
+    return all(
+        np.array_equal(part, np.rint(part), equal_nan=True) for part in (some[:1], some)
+    ) and bool((np.abs(some) > 1).any())
 
 
 def _is_unit(values: Floats) -> bool:

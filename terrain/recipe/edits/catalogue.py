@@ -1,16 +1,14 @@
-"""Every kind of edit, and the `edit` option that reads them from tables, flags and files."""
+"""Every kind of edit, and how each is read from a table, a flag or a file."""
 
 import os
 import re
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from functools import partial
-from pathlib import Path
 from typing import Any
 
 from terrain.errors import TerrainError, quoted, suggest
-from terrain.options.command import flag_text
-from terrain.options.declare import Growing, Source, declared, dumped, spelling
+from terrain.options.declare import Source, declared, spelling
 from terrain.options.kinds import Choice
 from terrain.recipe.edits.edit import Edit
 from terrain.recipe.edits.fitting import Flatten, Road, Town
@@ -25,7 +23,6 @@ from terrain.recipe.edits.shaping import (
     Ridge,
     River,
     Sea,
-    Shaping,
     Valley,
 )
 
@@ -36,68 +33,24 @@ KINDS: dict[str, type[Edit]] = {
         *(Flatten, Road, Town, Paint),
     )
 }
+Given = Edit | os.PathLike[str] | str | Mapping[str, Any]
 MOST_EDITS = 10_000
 _FILE = re.compile(r"^[^=]*\.(geojson|json|gpkg|shp|kml)$", re.IGNORECASE)
 _NEXT_KEY = re.compile(r"(?:^|[\s,]+)([A-Za-z_-]+)\s*=\s*")
 
 
-class Edits(Growing[Edit]):
-    metavar = '"KIND KEY=VALUE ..."'
-    allowed = 'tables that each have a kind, or text such as "mountain at=700,600 radius=400 ..."'
-
-    def grown(self, before: tuple[Edit, ...], source: Source, key: str) -> tuple[Edit, ...]:
-        value = source.values[key]
-        items = value if isinstance(value, list | tuple) else [value]
-        edits = list(before)
-        _check_count(len(edits) + len(items), source.locate(key))
-        for number, item in enumerate(items, 1):
-            edits += _read(item, source, f"{key} {number}")
-            _check_count(len(edits), source.locate(key))
-        return tuple(edits)
-
-    def dump(self, value: tuple[Edit, ...]) -> list[dict[str, Any]]:
-        return [_table(edit) for edit in value]
-
-    def as_flag(self, item: Edit) -> str:
-        table = _table(item)
-        words = [table.pop("kind")]
-        for key, value in table.items():
-            places = value if key in ("path", "polygon") else [value]
-            words.append(f"{key}={'/'.join(map(flag_text, places))}")
-        return " ".join(words)
-
-    def read_from(self, item: Edit) -> list[Path]:
-        return [item.drawn_in] if item.drawn_in else []
-
-    def anchor(self, value: object, folder: Path) -> object:
-        """Overridden to say that edits can name files; `grown` does the anchoring."""
-        return value
-
-
-def _check_count(count: int, place: str) -> None:
+def check_count(count: int, place: str) -> None:
     if count > MOST_EDITS:
         raise TerrainError(f"{place}: that makes {count:,} edits; the limit is {MOST_EDITS:,}.")
 
 
-def _table(edit: Edit) -> dict[str, Any]:
-    options = declared(type(edit))
-    given = {
-        key: value
-        for key, value in dumped(edit).items()
-        if value != [] and (value != 0 or options[key].default is None)
-    }
-    return {"kind": edit.kind} | given
-
-
-def _read(item: object, source: Source, label: str) -> Iterator[Edit]:
+def read_edits(item: Given, source: Source, label: str) -> Iterator[Edit]:
     if isinstance(item, Edit):
         yield item
         return
     if isinstance(item, os.PathLike) or (isinstance(item, str) and _FILE.search(item)):
         item = {"file": item}
     table = _from_words(item, source.locate(label)) if isinstance(item, str) else item
-    if not isinstance(table, Mapping):
-        raise TerrainError(f"{source.locate(label)}: {Edits().refuse(item)}")
     if "file" not in table:
         yield checked_edit(
             Source(table, lambda key: source.locate(f"{label} {key}"), source.folder)
@@ -106,7 +59,7 @@ def _read(item: object, source: Source, label: str) -> Iterator[Edit]:
     path = GEOJSON.anchor(table["file"], source.folder) if source.folder else table["file"]
     file = GEOJSON.parse_at(source.locate(label), path)
     drawing = read_drawing(file)
-    _check_count(len(drawing.tables), file.name)
+    check_count(len(drawing.tables), file.name)
     shared = {spelling(str(key)): value for key, value in table.items() if key != "file"}
     for number, own in drawing.tables:
         values = shared | {spelling(key): value for key, value in own.items()}
@@ -152,10 +105,3 @@ def checked_edit(source: Source) -> Edit:
         return KINDS[kind](origin=origin, **values)
     except TerrainError as error:
         raise TerrainError(f"{origin}: {error}") from None
-
-
-def shaping_part(edit: Edit) -> Edit | None:
-    """As much of an edit as moves the land before water runs, so that no more keys that stage."""
-    if isinstance(edit, Paint):
-        return replace(edit, name=None, biome=None, trees=None) if edit.landscape else None
-    return replace(edit, name=None) if isinstance(edit, Shaping) else None

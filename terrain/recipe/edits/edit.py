@@ -76,6 +76,7 @@ def _listed(value: object) -> object:
 class Edit:
     kind: ClassVar[str]
     required: ClassVar[tuple[str, ...]] = ()
+    is_fitted: ClassVar[bool] = False  # to the finished land, after water has run
 
     # Begins a message, as in "level.toml, line 12, edit 3 (road)". No cache is keyed by it.
     origin: str = field(default="", compare=False)
@@ -92,6 +93,11 @@ class Edit:
     def box(self) -> Box:
         """What was drawn. The edit's effect fades out somewhat beyond it."""
         raise NotImplementedError
+
+    @property
+    def shaping_part(self) -> "Edit | None":
+        """As much of it as moves the land before water runs, so that no more keys that stage."""
+        return None
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -15,7 +15,7 @@ TOWN_RADII = {"hamlet": 60.0, "village": 115.0, "town": 200.0, "city": 300.0, "c
 
 @dataclass(frozen=True, kw_only=True)
 class Fitting(Edit):
-    pass
+    is_fitted = True
 
 
 @dataclass(frozen=True, kw_only=True)

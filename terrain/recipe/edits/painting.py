@@ -1,6 +1,6 @@
 """The edit that says what covers the land, and what kind of country it is."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from terrain.errors import TerrainError
 from terrain.options.declare import option
@@ -43,3 +43,7 @@ class Paint(Area):
     @property
     def box(self) -> Box:
         return (0, 0, FARTHEST_METRES, FARTHEST_METRES) if self.covers_home else super().box
+
+    @property
+    def shaping_part(self) -> "Paint | None":
+        return replace(self, name=None, biome=None, trees=None) if self.landscape else None

@@ -1,6 +1,6 @@
 """Edits that shape the land before water runs on it. A 0 or None leaves the choice to us."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from terrain.options.declare import option
 from terrain.recipe.edits.edit import HEIGHT, RISE, Area, Edit, Line, Spot
@@ -8,7 +8,9 @@ from terrain.recipe.edits.edit import HEIGHT, RISE, Area, Edit, Line, Spot
 
 @dataclass(frozen=True, kw_only=True)
 class Shaping(Edit):
-    pass
+    @property
+    def shaping_part(self) -> Edit:
+        return replace(self, name=None)
 
 
 @dataclass(frozen=True, kw_only=True)
