@@ -1,5 +1,6 @@
 shader_type spatial;
 
+#include "res://shaders/albedo.gdshaderinc"
 #include "res://shaders/land.gdshaderinc"
 
 uniform sampler2DArray albedo_maps : filter_linear_mipmap_anisotropic, repeat_enable;
@@ -94,7 +95,7 @@ void fragment() {
 	vec3 albedo = colour.rgb / total * (0.86 + 0.16 * patches(spot.xz * 0.6) + 0.12 * broad);
 	vec3 crowns = canopy * (0.55 + 0.9 * broad);
 	albedo = mix(albedo, crowns, min(a.g * 1.5, 1.0) * smoothstep(90.0, 300.0, away));
-	ALBEDO = albedo * tint_at(spot.xz);
+	ALBEDO = as_albedo(albedo * tint_at(spot.xz), OUTPUT_IS_SRGB);
 	ROUGHNESS = bump.a / total;
 	SPECULAR = 0.1;
 	NORMAL = (VIEW_MATRIX * vec4(normalize(normal + bump.xyz / total), 0.0)).xyz;

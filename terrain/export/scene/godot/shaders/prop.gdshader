@@ -1,5 +1,6 @@
 shader_type spatial;
 
+#include "res://shaders/albedo.gdshaderinc"
 #include "res://shaders/leaves.gdshaderinc"
 
 uniform vec3 eye;
@@ -25,7 +26,7 @@ void fragment() {
 	if (coverage(colour.a, dFdx(UV), dFdy(UV)) < cutoff) {
 		discard;
 	}
-	ALBEDO = pow(colour.rgb, vec3(2.2)) * shade;
+	ALBEDO = as_albedo(pow(colour.rgb, vec3(2.2)) * shade, OUTPUT_IS_SRGB);
 	BACKLIGHT = vec3(0.26, 0.32, 0.12) * sway;
 	ROUGHNESS = 1.0;
 	SPECULAR = 0.0;

@@ -1,5 +1,6 @@
 shader_type spatial;
 
+#include "res://shaders/albedo.gdshaderinc"
 #include "res://shaders/land.gdshaderinc"
 #include "res://shaders/leaves.gdshaderinc"
 
@@ -37,7 +38,7 @@ void fragment() {
 	if (coverage(colour.a, dFdx(UV), dFdy(UV)) < cutoff + 0.1) {
 		discard;
 	}
-	ALBEDO = pow(colour.rgb, vec3(2.2)) * shade;
+	ALBEDO = as_albedo(pow(colour.rgb, vec3(2.2)) * shade, OUTPUT_IS_SRGB);
 	ROUGHNESS = 1.0;
 	SPECULAR = 0.0;
 }

@@ -1,6 +1,7 @@
 shader_type spatial;
 render_mode cull_disabled, depth_draw_always;
 
+#include "res://shaders/albedo.gdshaderinc"
 #include "res://shaders/land.gdshaderinc"
 
 uniform sampler2D wide_heights : filter_linear, repeat_disable;
@@ -48,7 +49,7 @@ void fragment() {
 	float glancing = pow(1.0 - abs(normalize(eye - spot).y), 4.0);
 	float murk = 1.0 - exp(-depth * (is_sea ? 0.7 : 1.3) * (1.0 + 2.0 * glancing));
 	vec3 colour = mix(shallow, deep, 1.0 - exp(-depth * 0.22));
-	ALBEDO = mix(colour * 0.6, vec3(0.7), foam);
+	ALBEDO = as_albedo(mix(colour * 0.6, vec3(0.7), foam), OUTPUT_IS_SRGB);
 	ALPHA = max(mix(murk, 1.0, 0.15 + 0.4 * glancing), foam) * smoothstep(0.0, 0.04, depth);
 	ROUGHNESS = 0.12 + 0.6 * foam;
 	SPECULAR = 0.3;
