@@ -13,7 +13,7 @@ T = TypeVar("T")
 Arguments = TypeVarTuple("Arguments")
 CAPACITY = 512 << 20  # bytes; a world eroded on the largest lattice fits, with its layers
 ENTRY_BYTES = 2048  # charged for an entry's key and small objects
-_OPAQUE = (str, int, float, type, ModuleType, type(None))
+_SCALARS = {str, int, float, bool, type(None)}
 
 
 class Cache:
@@ -94,18 +94,17 @@ class Cache:
 def _buffers(*roots: object) -> dict[int, int]:
     """The size, by id, of each array and bytes object that the roots keep alive."""
     sizes, seen, pending = {}, set(), list(roots)
-    while pending:
-        each = pending.pop()
-        if isinstance(each, _OPAQUE) or id(each) in seen:
+    for each in pending:
+        if type(each) in _SCALARS or id(each) in seen:
             continue
         seen.add(id(each))
         if isinstance(each, np.ndarray) and isinstance(each.base, np.ndarray):
             pending.append(each.base)
-        elif isinstance(each, np.ndarray | bytes):
+        elif isinstance(each, (np.ndarray, bytes)):
             sizes[id(each)] = len(each) if isinstance(each, bytes) else each.nbytes
         elif isinstance(each, FunctionType):  # a lattice's arrays are in closures; globals are not
             pending += each.__closure__ or ()
-        elif not isinstance(each, Cache):
+        elif not isinstance(each, (Cache, type, ModuleType)):
             pending += gc.get_referents(each)
     return sizes
 

@@ -138,12 +138,14 @@ class Ground:
 
     def without(self, *names: str) -> "Ground":
         """With these options at their defaults: a stage then neither reads nor is keyed by them."""
-        return replace(self, **{name: getattr(Ground, name) for name in names})
+        defaults = {name: getattr(Ground, name) for name in names}
+        is_set = any(getattr(self, name) != default for name, default in defaults.items())
+        return replace(self, **defaults) if is_set else self
 
     def with_shaping_edits(self) -> "Ground":
         """Without the edits that come after water, so that moving a road does not erode again."""
         edits = tuple(filter(None, (each.shaping_part for each in self.edit or ())))
-        return replace(self, edit=edits or None, towns=None)
+        return (replace(self, edit=edits or None) if self.edit else self).without("towns")
 
     @property
     def fitting_edits(self) -> tuple["Fitting", ...]:

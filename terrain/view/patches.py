@@ -67,7 +67,8 @@ def _patch(region: Region, layer: str) -> Patch:
     pixels, legend = shown(region, layer)
     rows, columns = region.shape
     opaque = np.full((rows, columns, 4), 255, np.uint8)
-    opaque[..., :3] = pixels
+    for channel in range(3):  # faster than all at once, which NumPy copies three bytes at a time
+        opaque[..., channel] = pixels[..., channel]
     facts = {"rows": rows, "columns": columns, "spacing": region.spacing, "legend": legend}
     return Patch(facts, region.heights().astype("<f4").tobytes() + opaque.tobytes())
 

@@ -29,7 +29,7 @@ def checked(recipe: Recipe) -> Recipe:
             edits.append(_checked(recipe, _in_metres(recipe, edit)))
         except TerrainError as error:
             raise TerrainError(f"{edit.origin}: {error}") from None
-    return replace(recipe, edit=tuple(edits) or None)
+    return replace(recipe, edit=tuple(edits)) if edits else recipe
 
 
 def notes_on_misses(recipe: Recipe) -> list[str]:
