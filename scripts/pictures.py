@@ -88,7 +88,7 @@ def maps() -> None:
     keep("default", drawn(seed=42))
 
     names = [name for name in built_in_presets() if load_preset(name).kind == TERRAIN_KIND]
-    keep("presets", sheet({name: drawn(name, seed=2) for name in names}, 7, 220), 1600)
+    keep("presets", sheet({name: drawn(name, seed=2) for name in names}, 8, 200), 1642)
     keep("shapes", sheet({name: drawn(seed=2, shape=name) for name in SHAPES[1:]}, 6, 200))
     keep("methods", sheet({name: drawn(seed=4, method=name) for name in METHODS}, 5, 240))
     pair = {"plain": drawn(seed=5, size=1025), "--erode": drawn(seed=5, size=1025, erode=True)}
@@ -136,7 +136,7 @@ def towns() -> None:
 
 def edits() -> None:
     run("gen level --size 1025 --layers render --camera 160,30 -o level")
-    keep("level", Image.open("level/render.png").crop((0, 100, 1600, 900)))
+    keep("level", Image.open("level/render.png").crop((0, 30, 1600, 930)))
     options = tomllib.loads((ROOT / "presets" / "level.toml").read_text("utf-8"))
     steps = {"the island": 0, "land, mountain": 2, "sea, beach": 4, "flatten, town, road": 7}
     made = {
@@ -160,6 +160,15 @@ def edits() -> None:
     }
     world = {"seed": 4, "landscape": "hills", "extent": 4096, "sea": 0, "palette": "biome"}
     keep("edits", sheet({k: drawn(**world, edit=v) for k, v in kinds.items()}, 5, 280), 1424)
+
+
+def tutorial() -> None:
+    page = (ROOT / "docs" / "tutorial.md").read_text("utf-8")
+    for command in re.findall(r"^terrain (gen .* -o (?:first|mine))$", page, re.MULTILINE):
+        run(command)
+    steps = {"seed 3": drawn("first/recipe.toml", seed=3, size=1025)}
+    steps["with a mountain and villages"] = drawn("mine/recipe.toml", size=1025)
+    keep("tutorial", sheet(steps, 2, 500))
 
 
 def tiled(folder: str) -> Image.Image:
@@ -194,6 +203,7 @@ def tabletop() -> None:
 GROUPS = {
     "landscapes": landscapes,
     "edits": edits,
+    "tutorial": tutorial,
     "maps": maps,
     "exports": exports,
     "tabletop": tabletop,

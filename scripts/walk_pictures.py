@@ -6,6 +6,7 @@ It needs the extra "test", and Chromium on PATH. Each place is found in the land
 import io
 import math
 from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
 from urllib.parse import urlencode
 
@@ -24,6 +25,7 @@ from terrain.scenery.materials import MATERIALS
 
 PICTURE = Path(__file__).parent.parent / "docs" / "images" / "walk.webp"
 WIDTH, HEIGHT, COLUMNS = 800, 450, 2
+BRINK_METRES, BRINK_SLOPE, RIM_SAMPLES = 400, 0.5, 20
 ONLY_THE_VIEW = """#stage {position: fixed; inset: 0; height: 100vh; z-index: 9}
 .corner {opacity: 0} * {outline: none !important}"""
 
@@ -43,15 +45,6 @@ def share_of(region: Region, material: str, reach: int) -> np.ndarray:
     """Its mean weight within `reach` samples."""
     weights = np.pad(ground_cover(region).weights[..., MATERIALS.index(material)] / 255, reach)
     return np.lib.stride_tricks.sliding_window_view(weights, [2 * reach + 1] * 2).mean(axis=(2, 3))
-
-
-def beach(region: Region) -> Stance:
-    heights = region.heights()
-    is_strand = (heights > 0.25) & (heights < 0.7)
-    place = best(region, is_strand * share_of(region, "sand", 4) * share_of(region, "forest", 12))
-    sea = np.argwhere(heights < 0)[:, ::-1] * region.spacing
-    near = sea[np.hypot(*(sea - place).T) < 60].mean(axis=0)
-    return facing(place + (near - place) * 0.1, near, -2, 75)
 
 
 def wood(region: Region) -> Stance:
@@ -87,19 +80,41 @@ def town(region: Region) -> Stance:
 
 
 def summit(region: Region) -> Stance:
+    """On the highest peak, facing the lowest ground."""
     heights = region.heights()
-    top, low = best(region, heights), best(region, -heights)
-    return facing(top + (low - top) / np.hypot(*(low - top)) * 12, low, -12)
+    return at_brink(region, best(region, heights), best(region, -heights))
+
+
+def rim(region: Region) -> Stance:
+    """Above the deepest canyon."""
+    heights, reach = region.heights(), RIM_SAMPLES
+    around = np.lib.stride_tricks.sliding_window_view(heights, [2 * reach + 1] * 2)
+    top = best(region, heights[reach:-reach, reach:-reach] - around.min(axis=(2, 3)))
+    column, row = np.rint(top / region.spacing).astype(int)
+    return at_brink(region, top + reach * region.spacing, top + best(region, -around[row, column]))
+
+
+def at_brink(region: Region, place: np.ndarray, low: np.ndarray) -> Stance:
+    """The high point near `place` from which the ground falls away most steeply towards `low`."""
+    zoom = round(math.log2(region.recipe.extent / BRINK_METRES))
+    side = region.recipe.extent / 2**zoom
+    close = region_of(replace(region.recipe, tile=(zoom, *map(int, place // side))))
+    heights, (east, south) = close.heights(), (low - place) / np.hypot(*(low - place))
+    down, across = np.gradient(heights, close.spacing)
+    fall = -(across * east + down * south)
+    brink = place // side * side + best(close, np.where(fall > BRINK_SLOPE, heights, -np.inf))
+    return facing(brink, low, -12)
 
 
 LEVEL = {"preset": "level", "sun": "250,32"}
+GORGE = {"preset": "gorge", "seed": 4, "sun": "250,25"}
 DOWNS = {"seed": 4, "landscape": "hills", "extent": 6400, "sun": "250,32"}
 RANGE = {"seed": 3, "landscape": "mountains", "sun": "250,25"}
 FJORDS = {"seed": 2, "landscape": "glacial", "latitude": 49, "sun": "250,25"}
 SCENES = [
     (town, LEVEL),
     (river, DOWNS),
-    (beach, LEVEL),
+    (rim, GORGE),
     (wood, DOWNS),
     (summit, FJORDS),
     (river, RANGE),
