@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 from PIL import Image, ImageDraw
 
 import terrain
-from terrain.recipe.ground import METHODS, SHAPES
+from terrain.recipe.ground import LANDSCAPES, METHODS, SHAPES
 from terrain.recipe.outputs import EXPORTS, LAYERS
 
 FILES = ["ring.csv", "rough.npy", "sketch.png", "rough.png"]
@@ -31,6 +31,7 @@ LAND = {
     "ridges": [0.3, 1],
     "terraces": [3],
     "erode": [True],
+    "landscape": LANDSCAPES,
     "strength": [0.3],
     "valley_size": [0],
     "steepness": [5],

@@ -148,10 +148,8 @@ def test_a_river_follows_its_path_through_a_ridge_and_never_climbs(world, tmp_pa
 
 @pytest.mark.parametrize("world", LOCAL)
 @pytest.mark.parametrize("edit", EVERY_KIND, ids=lambda edit: edit["kind"])
-def test_no_edit_ends_in_a_step(world, edit, request):
+def test_no_edit_ends_in_a_step(world, edit):
     """A slope's rise from one sample to the next shrinks with the spacing, unlike a step's."""
-    if (world, edit["kind"]) == ("landscape", "river"):
-        request.applymarker(pytest.mark.xfail(reason="a deep cutting can leave a cliff"))
     after, before = (made(world, *each, size=1025, roughness=0.2).height for each in ([edit], []))
     change = after - before
     rises = [
