@@ -111,6 +111,15 @@ def test_the_start_is_dry_gentle_and_clear():
     assert np.hypot(*(site.props.place[:, ::2] - (east, south)).T).min() > 2
 
 
+def test_clearing_the_start_takes_no_span_from_a_bridge():
+    hill = "mountain at=900,850 radius=450 height=200"  # a bridge then lies at the town's gate
+    island = {"seed": 3, "landscape": "hills", "shape": "island", "extent": 2048, "towns": 2}
+    region = terrain.generate(**island, edit=hill)._region
+    kinds = np.array([model.kind for model in prop_models(region.recipe)])
+    kept, built = (kinds[each.model] for each in (Site(region).props, find_props(region)))
+    assert (kept == "bridge").sum() == (built == "bridge").sum() > 0
+
+
 def test_each_kind_has_several_models_that_reach_into_the_ground(region):
     models = prop_models(region.recipe)
     for kind in PROPS:
