@@ -70,9 +70,8 @@ func _add_collision(data, land: Dictionary, cells: int) -> void:
 		var middle = Vector3(chunk[0] + (width - 1) / 2.0, 0, chunk[1] + (depth - 1) / 2.0)
 		var collider = CollisionShape3D.new()
 		collider.shape = shape
-		collider.scale = Vector3.ONE * land.unit
 		var body = StaticBody3D.new()
-		body.transform = Transform3D(Basis(), middle * land.unit)
+		body.transform = Transform3D(Basis().scaled(Vector3.ONE * land.unit), middle * land.unit)
 		body.add_child(collider)
 		add_child(body)
 
