@@ -59,8 +59,11 @@ class Presets:
             hint = suggest(name, filter(None, self.names))
             raise TerrainError(f"preset: {quoted(name)} is not one of this preview's. {hint}")
         loaded = self._loaded.get(name)
-        if loaded is None or (name == self.own and loaded.revision != self.revision):
+        if loaded is None:
             loaded = self._loaded[name] = _load(name)
+        elif name == self.own and loaded.revision != (revision := self.revision):
+            # Stamped from before the reading, so that a save during it counts as a further edit.
+            loaded = self._loaded[name] = replace(_load(name), revision=revision)
         return loaded
 
 
