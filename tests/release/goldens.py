@@ -88,6 +88,23 @@ HEIGHTS = [
     "landscape='hills', shape='island', extent=2048, size=(200, 140)",
     "landscape='mountains', from_='rough.npy', size=300",
 ]
+SHAPING = [
+    "mountain at=900,900 radius=400 height=330",
+    "ridge path=2000,600/3300,900 width=500 height=280",
+    "valley path=2200,1700/3500,1800 width=400",
+    "crater at=800,2200 radius=220",
+    "sea at=3300,3400 radius=600",
+    "lake at=900,3300 radius=200",
+    "river path=1200,1300/1800,2200/2800,3100 width=14",
+]
+EDITED = [
+    "'level', seed=2, size=257",
+    *(
+        f"extent=4096, relief=200, size=257, {land}, edit={SHAPING}"
+        for land in ("sea=0.1", ERODED, "landscape='hills'")
+    ),
+    "landscape='hills', shape='island', extent=2048, size=257, towns=3",
+]
 EVERYTHING = [
     f"{FILES}, shape='island', contours=True, lattice=129, rivers=True",
     f"{FILES}, {ERODED}, size=129, palette='biome'",
@@ -149,6 +166,6 @@ if __name__ == "__main__":
     known = recorded()
     lines = (
         f"{json.dumps(each)}: {json.dumps(known.get(each) or measured(each))}"
-        for each in (*HEIGHTS, *EVERYTHING, *APPROXIMATE)
+        for each in (*HEIGHTS, *EDITED, *EVERYTHING, *APPROXIMATE)
     )
     RECORD.write_text("{\n" + ",\n".join(lines) + "\n}\n", "utf-8")

@@ -7,12 +7,12 @@ import sys
 from importlib.util import find_spec
 
 import pytest
-from release.goldens import APPROXIMATE, EVERYTHING, HEIGHTS, HERE, measured, recorded
+from release.goldens import APPROXIMATE, EDITED, EVERYTHING, HEIGHTS, HERE, measured, recorded
 
 GOLDEN = recorded()
 
 
-@pytest.mark.parametrize("arguments", [*HEIGHTS, *EVERYTHING])
+@pytest.mark.parametrize("arguments", [*HEIGHTS, *EDITED, *EVERYTHING])
 def test_a_recipe_gives_the_released_bits(arguments):
     assert measured(arguments) == GOLDEN[arguments]
 
