@@ -4,16 +4,17 @@
 import { PERIOD, SKY } from "./daylight.js";
 import * as foliage from "./foliage.js";
 import { Program, attributes, buffer, texture, vertexArray } from "./gl.js";
+import { gridMesh } from "./grid.js";
 import { GROUND, GROUND_SHADOW } from "./ground.js";
-import { axesOf, orthographic, perspective, snapped } from "./lens.js";
+import { axesOf, perspective } from "./lens.js";
 import { clamp } from "./numbers.js";
 import { Props } from "./props.js";
+import { Shadows } from "./shadows.js";
+import { passOf } from "./sight.js";
+import { frameTargets } from "./targets.js";
 import { RING_SIDES, WATER } from "./water.js";
 
-const SHADOW_RADII = [45, 320, 4500]; // metres
-const SHADOW_DRIFT = 0.2; // of its radius; when the eye has gone this far, a map is drawn again
 const SPREAD = 0.68; // the tangent of half the view, midway between across and up
-const TALLEST_PROP = 60;
 // `coarsest` is how many times a far chunk's mesh may be halved.
 const DETAIL = {
   full: { shadowPixels: 2048, samples: 4, anisotropy: 4, coarsest: 0 },
@@ -29,7 +30,6 @@ export class Outdoors {
     this.#counts.calls++;
   };
   #materials = null;
-  #shadowMaps = [];
   #targets = null;
   #fence = null;
   #grids = null;
@@ -45,7 +45,6 @@ export class Outdoors {
 
   constructor(gl, detail) {
     Object.assign(this, { gl, detail });
-    const { shadowPixels } = detail;
     const sources = {
       ...{ sky: [SKY], ground: [GROUND], groundShadow: [GROUND_SHADOW], grass: [foliage.GRASS] },
       ...{ mesh: [foliage.MESH], meshShadow: [foliage.MESH_SHADOW], portrait: [foliage.PORTRAIT] },
@@ -58,9 +57,7 @@ export class Outdoors {
     const random = () => (state = (Math.imul(state, 1664525) + 1013904223) >>> 0) >>> 24;
     const noise = Uint8Array.from({ length: 4 * 256 * 256 }, random);
     this.noise = texture(gl, gl.RGBA8, [256, 256], noise, { tiled: true, mipmaps: false });
-    this.shadows = texture(gl, gl.DEPTH_COMPONENT24, [shadowPixels, shadowPixels, 3], null);
-    gl.texParameteri(gl.TEXTURE_2D_ARRAY, gl.TEXTURE_COMPARE_MODE, gl.COMPARE_REF_TO_TEXTURE);
-    this.shadowFrame = gl.createFramebuffer();
+    this.shadows = new Shadows(gl, detail.shadowPixels);
     this.bare = vertexArray(gl);
   }
 
@@ -73,8 +70,7 @@ export class Outdoors {
   setWorld(world, [bearing, altitude]) {
     this.world = world;
     this.sunward = axesOf(bearing, altitude).ahead;
-    this.sunAxes = axesOf(bearing + 180, -altitude);
-    this.#shadowMaps = [];
+    this.shadows.setSun(bearing, altitude);
     this.#grids ??= [1, 2, 4].map((stride) => gridMesh(this.gl, world.cells, stride));
     if (this.#materials) return;
     // Plain colours stand in until the textures come.
@@ -101,7 +97,7 @@ export class Outdoors {
     const props = await Props.load(this.gl, this.programs, this.#tally, sent);
     this.props?.dispose();
     this.props = props;
-    this.#shadowMaps = [];
+    this.shadows.forget();
   }
 
   upload(chunk) {
@@ -147,7 +143,11 @@ export class Outdoors {
     gl.enable(gl.DEPTH_TEST);
     gl.depthFunc(gl.LEQUAL);
     this.#counts = { triangles: 0, calls: 0 };
-    Object.assign(uniforms, this.#castShadows(chunks, walker, eye, uniforms));
+    const drawCasters = (pass) => {
+      this.#drawGround(this.programs.groundShadow, pass);
+      this.props?.draw(pass);
+    };
+    Object.assign(uniforms, this.shadows.cast(chunks, walker, eye, uniforms, drawCasters));
     const shadowTriangles = this.#counts.triangles;
     this.#counts = { triangles: 0, calls: 0 };
 
@@ -182,41 +182,6 @@ export class Outdoors {
     this.#fence = gl.fenceSync(gl.SYNC_GPU_COMMANDS_COMPLETE, 0);
     gl.flush();
     return { ...this.#counts, shadowTriangles };
-  }
-
-  #castShadows(chunks, walker, eye, uniforms) {
-    const { gl, sunAxes } = this;
-    const { shadowPixels } = this.detail;
-    const lensOf = ({ middle, radius }) => {
-      const fromEye = middle.map((at, axis) => at - eye[axis]);
-      return orthographic(sunAxes, fromEye, radius, 3 * radius + 3000);
-    };
-    const feet = eye.with(1, walker.floor);
-    SHADOW_RADII.forEach((radius, layer) => {
-      const old = this.#shadowMaps[layer];
-      const drift = old ? Math.hypot(...feet.map((at, axis) => at - old.middle[axis])) : Infinity;
-      const middle = snapped(sunAxes, feet, (2 * radius) / shadowPixels);
-      // Only a chunk that has just arrived and is near enough to matter calls for a new map.
-      const casters = chunks.drawn.filter(({ chunk }) => chunk.width > radius / 16);
-      const isNew = ({ chunk }) => chunk.width < 8 * radius && !old.chunks.has(chunk);
-      if (drift < SHADOW_DRIFT * radius && !casters.some(isNew)) return;
-      const map = { middle, radius, chunks: new WeakSet(casters.map(({ chunk }) => chunk)) };
-      this.#shadowMaps[layer] = map;
-      gl.bindFramebuffer(gl.FRAMEBUFFER, this.shadowFrame);
-      gl.framebufferTextureLayer(gl.FRAMEBUFFER, gl.DEPTH_ATTACHMENT, this.shadows.handle, 0, layer);
-      gl.viewport(0, 0, shadowPixels, shadowPixels);
-      gl.clear(gl.DEPTH_BUFFER_BIT);
-      const uMeshes = Number(layer === 0); // in the wider maps, every tree is its picture
-      const pass = passOf(chunks, lensOf(map), eye, { ...uniforms, uMeshes });
-      Object.assign(pass, { isShadow: true, texel: (2 * radius) / shadowPixels });
-      this.#drawGround(this.programs.groundShadow, pass);
-      this.props?.draw(pass);
-    });
-    return {
-      uShadows: this.shadows,
-      uShadowLenses: this.#shadowMaps.flatMap((map) => lensOf(map).matrix),
-      uShadowTexels: SHADOW_RADII.map((radius) => (2 * radius) / shadowPixels),
-    };
   }
 
   #drawGround(program, { uniforms: shared, inSight, texel = 0 }) {
@@ -266,35 +231,12 @@ export class Outdoors {
     this.#tally(corners - 2);
   }
 
-  /** A frame with several samples to a pixel, and a plain copy of it for the water to read. */
   #targetsFor(width, height) {
-    const { gl } = this;
-    if (this.#targets?.size === `${[width, height]}`) return this.#targets;
-    this.#targets?.dispose();
-    const [sampled, behind] = [gl.createFramebuffer(), gl.createFramebuffer()];
-    const parts = [
-      [gl.RGBA8, gl.COLOR_ATTACHMENT0],
-      [gl.DEPTH_COMPONENT24, gl.DEPTH_ATTACHMENT],
-    ].map(([format, attachment]) => {
-      const store = gl.createRenderbuffer();
-      gl.bindRenderbuffer(gl.RENDERBUFFER, store);
-      gl.renderbufferStorageMultisample(gl.RENDERBUFFER, this.detail.samples, format, width, height);
-      gl.bindFramebuffer(gl.FRAMEBUFFER, sampled);
-      gl.framebufferRenderbuffer(gl.FRAMEBUFFER, attachment, gl.RENDERBUFFER, store);
-      const copy = texture(gl, format, [width, height], null, { smooth: format === gl.RGBA8 });
-      gl.bindFramebuffer(gl.FRAMEBUFFER, behind);
-      gl.framebufferTexture2D(gl.FRAMEBUFFER, attachment, gl.TEXTURE_2D, copy.handle, 0);
-      return { store, copy };
-    });
-    const dispose = () => {
-      for (const frame of [sampled, behind]) gl.deleteFramebuffer(frame);
-      for (const { store, copy } of parts) {
-        gl.deleteRenderbuffer(store);
-        gl.deleteTexture(copy.handle);
-      }
-    };
-    const textures = { uBehind: parts[0].copy, uBehindDepth: parts[1].copy };
-    return (this.#targets = { size: `${[width, height]}`, sampled, behind, textures, dispose });
+    if (this.#targets?.width !== width || this.#targets.height !== height) {
+      this.#targets?.dispose();
+      this.#targets = frameTargets(this.gl, width, height, this.detail.samples);
+    }
+    return this.#targets;
   }
 }
 
@@ -306,50 +248,4 @@ function meanColour(pixels, layer, count) {
     for (let i = 0; i < count; i += stride) sum += (pixels[4 * (layer * count + i) + channel] / 255) ** 2.2;
     return sum / Math.ceil(count / stride);
   });
-}
-
-/** What a lens sees of the chunks, quarter by quarter, and the uniforms for it and for each. */
-function passOf(chunks, lens, eye, shared) {
-  const inSight = chunks.drawn.flatMap(({ chunk, quarters: drawn }) => {
-    const { width, depth, lowest, highest } = chunk;
-    const [west, north] = [chunk.west - eye[0], chunk.north - eye[2]];
-    const top = Math.max(highest, 0) + TALLEST_PROP;
-    const quarters = drawn.map((isDrawn, q) => {
-      const [x, z] = [west + width * (0.25 + (q & 1) / 2), north + depth * (0.25 + (q >> 1) / 2)];
-      const halves = [width / 4 + TALLEST_PROP / 4, (top - lowest) / 2, depth / 4 + TALLEST_PROP / 4];
-      return Number(isDrawn && lens.sees(x, (top + lowest) / 2 - eye[1], z, ...halves));
-    });
-    const place = { uChunk: [west, north, width, depth], uSpacing: chunk.spacing };
-    const uniforms = { ...chunk.textures, ...place, uMorph: chunk.morph, uQuarters: quarters };
-    return quarters.includes(1) ? [{ chunk, quarters, uniforms }] : [];
-  });
-  const axes = { uLens: lens.matrix, uRight: lens.right, uUp: lens.up, uAhead: lens.ahead };
-  return { lens, eye, inSight, uniforms: { ...shared, ...axes } };
-}
-
-/** The triangles of a chunk, a quarter at a time and each with its skirt. `count` is of a quarter. */
-function gridMesh(gl, cells, stride) {
-  const [side, half, indices] = [cells + 1, cells / 2, []];
-  const lowered = side * side;
-  for (const quarter of [0, 1, 2, 3]) {
-    const first = (quarter >> 1) * half * side + (quarter & 1) * half;
-    const [right, down] = [stride, stride * side];
-    for (let row = first; row < first + half * side; row += down) {
-      for (let at = row; at < row + half; at += right)
-        indices.push(at, at + down, at + right, at + right, at + down, at + down + right);
-    }
-    // Anticlockwise from above, so that each skirt faces out.
-    for (const [start, step] of [
-      [first, down],
-      [first + half * side, right],
-      [first + half * side + half, -down],
-      [first + half, -right],
-    ]) {
-      for (let at = start; at !== start + (half / stride) * step; at += step)
-        indices.push(at, at + lowered, at + step, at + step, at + lowered, at + step + lowered);
-    }
-  }
-  const mesh = vertexArray(gl);
-  buffer(gl, new Uint16Array(indices), gl.ELEMENT_ARRAY_BUFFER);
-  return { mesh, count: indices.length / 4 };
 }
