@@ -144,8 +144,10 @@ class Ground:
 
     def with_shaping_edits(self) -> "Ground":
         """Without the edits that come after water, so that moving a road does not erode again."""
-        edits = tuple(filter(None, (each.shaping_part for each in self.edit or ())))
-        return (replace(self, edit=edits or None) if self.edit else self).without("towns")
+        if not self.edit:
+            return self.without("towns")
+        edits = tuple(filter(None, (each.shaping_part for each in self.edit)))
+        return replace(self, edit=edits or None, towns=None)
 
     @property
     def fitting_edits(self) -> tuple["Fitting", ...]:

@@ -26,7 +26,7 @@ MOST_CELLS, CELLS_PER_SAMPLE = 640, 4  # along a side of the square that has all
 SURVEY_CELLS, SURROUNDING_CELLS = 256, 128
 GENTLE = 12  # degrees
 ELBOW_ROOM = 2.5  # metres round the start in which nothing stands
-FROM_BRIDGE = 12  # metres
+FROM_BRIDGE = 12  # metres; at a nearer start, that room could take a span away
 COARSE = 8  # metres between samples, past which the ground looks bare of detail from eye height
 
 
@@ -142,14 +142,14 @@ class Site:
         places = points[:, :2] - self.region.origin
         ground = height_at(self.region.heights(), *(places.T[::-1] / self.region.spacing))
         is_firm = (np.abs(ground - points[:, 2]) < 0.3) & (ground > 0)
-        for bridge in find_features("bridge", self.region):  # elbow room would take a span away
-            for point in bridge.parts[0][:, :2]:
-                is_firm &= np.hypot(*(points[:, :2] - point).T) > FROM_BRIDGE
         places = places[is_firm & ((places > 0) & (places < self.sides)).all(axis=1)]
-        if not len(places):
-            return None
         misses = np.abs(np.hypot(*(places - middle).T) - 0.6 * town.properties["radius"])
-        return places[misses.argmin()], middle
+        decks = [bridge.parts[0][:, :2] for bridge in find_features("bridge", self.region)]
+        on_bridges = np.vstack([np.empty((0, 2)), *decks]) - self.region.origin
+        for place in places[misses.argsort(kind="stable")]:
+            if (np.hypot(*(on_bridges - place).T) > FROM_BRIDGE).all():
+                return place, middle
+        return None
 
     def _in_the_open(self) -> tuple[Array, Array]:
         habitat = Habitat.of(coarse := at_most(self.region, SURVEY_CELLS))
