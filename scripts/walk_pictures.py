@@ -95,7 +95,7 @@ def rim(region: Region) -> Stance:
 
 
 def at_brink(region: Region, place: np.ndarray, low: np.ndarray) -> Stance:
-    """The high point near `place` from which the ground falls away most steeply towards `low`."""
+    """The highest point near `place` at which the ground falls steeply towards `low`."""
     zoom = round(math.log2(region.recipe.extent / BRINK_METRES))
     side = region.recipe.extent / 2**zoom
     close = region_of(replace(region.recipe, tile=(zoom, *map(int, place // side))))

@@ -59,7 +59,7 @@ func _patch(key: String) -> Node:
 	if faces.size() > 0:
 		var shape = ConcavePolygonShape3D.new()
 		shape.set_faces(faces)
-		shape.set("backface_collision", true)  # by name, since Godot 3 has it always on
+		shape.set("backface_collision", true)  # by name, since Godot 3 lacks the property
 		var collider = CollisionShape3D.new()
 		collider.shape = shape
 		body.add_child(collider)
