@@ -25,6 +25,7 @@ FACES = {
     "sans-bold": ("DejaVuSans-Bold", _SANS, "normal", "bold"),
 }
 FULLEST_FACE = "sans"
+Boxes = NDArray[np.float64]  # left, top, right and bottom
 ASCENT, DESCENT = 0.86, 0.24  # ems that letters reach above and below the baseline
 
 
@@ -94,7 +95,7 @@ def letter_places(inscription: Inscription) -> tuple[Points, Points]:
     return along(baseline, middles) - ways * widths / 2, ways
 
 
-def letter_boxes(inscription: Inscription) -> NDArray[np.float64]:
+def letter_boxes(inscription: Inscription) -> Boxes:
     """Left, top, right and bottom of the room that each letter takes, with the gap after it."""
     (starts, ways), (text, type, _) = letter_places(inscription), inscription
     widths = advances(text, type)
@@ -103,6 +104,13 @@ def letter_boxes(inscription: Inscription) -> NDArray[np.float64]:
     corners = starts[:, None] + ways[:, None] * (widths[:, None] * (0, 1, 0, 1) + rises)
     x, y = corners.real, corners.imag
     return np.column_stack((x.min(1), y.min(1), x.max(1), y.max(1)))
+
+
+def touching(boxes: Boxes, others: Boxes, gap: float = 0) -> NDArray[np.bool_]:
+    """For each box, whether it comes within the gap of any of the others."""
+    own = boxes[:, None]
+    meets = (own[..., :2] < others[:, 2:] + gap) & (others[:, :2] < own[..., 2:] + gap)
+    return np.asarray(np.any(meets.all(axis=2), axis=1))
 
 
 def subset(face: str, letters: str) -> bytes:

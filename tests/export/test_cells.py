@@ -6,6 +6,7 @@ import pytest
 from PIL import Image
 
 import terrain
+from terrain.export.cells.picture import CELL, town_names
 
 OPPOSITE = str.maketrans("nesw", "swne")
 LAND = {"shape": "island", "erode": True, "lattice": 257, "streams": 0.9, "size": 129, "towns": 5}
@@ -92,6 +93,15 @@ def test_the_csv_and_the_picture_hold_the_same_cells(board):
     areas = {"#" + bytes(colour).hex(): count for count, colour in picture.getcolors(10**6)}
     commonest = max(types, key=lambda kind: sum(c["type"] == kind["name"] for c in cells.values()))
     assert max(areas, key=areas.get) == commonest["colour"]
+
+
+def test_the_names_of_neighbouring_towns_take_other_lines_or_are_left_out():
+    towns = [
+        (f"Long {way} Miringthorpe", CELL * at) for at, way in enumerate(("Old", "New", "Far"))
+    ]
+    first, second = town_names(towns)
+    assert (first.text, second.text) == (towns[0][0], towns[1][0])
+    assert first.baseline[0].imag - second.baseline[0].imag > 2 * first.type.size
 
 
 def test_a_cell_sums_up_its_whole_area(saved, grid_file):

@@ -11,7 +11,7 @@ from terrain.draw.pdf_layers import page_rows
 from terrain.draw.polylines import circle, curves_between
 from terrain.draw.scene import Bounds, Scene, View
 from terrain.draw.theme import Rgb
-from terrain.draw.typefaces import straight, width_of
+from terrain.draw.typefaces import letter_boxes, straight, touching, width_of
 from terrain.errors import TerrainError
 from terrain.export.cells.board import Board, Links
 from terrain.export.cells.game import Game
@@ -23,6 +23,7 @@ WIDEST = 6000  # pixels
 MOST_NUMBERED = 160  # cells along a side; a larger board numbers every tenth row and column
 INK, PAPER, RIVER, ROAD = (32, 32, 36), (250, 248, 242), (40, 104, 190), (118, 62, 30)
 NAME = Type("sans-bold", 12.5, INK, halo=PAPER)
+NAME_PLACES = 22j, -19j  # baselines from a cell's centre: under its town, or over its number
 DPI = 96
 
 
@@ -46,8 +47,7 @@ def cells_png(game: Game, table: tuple[CellType, ...]) -> bytes:
     parts += _numbers(board, centres, [table[kind].colour for kind in game.types.ravel().tolist()])
     towns = {cell: town.properties["name"] for cell, town in reversed(game.towns)}
     parts.append(Lines([circle(centres[cell], 7) for cell in towns], PAPER, 2.2, (178, 40, 36)))
-    for cell, name in towns.items():
-        parts += _words(name, NAME, centres[cell] + 22j, 0.5)
+    parts += town_names([(name, centres[cell]) for cell, name in reversed(towns.items())])
 
     at = complex(0.75 * CELL, bottom)
     for kind in np.unique(game.types).tolist():
@@ -65,6 +65,17 @@ def cells_png(game: Game, table: tuple[CellType, ...]) -> bytes:
     size = round(page.width * scale), round(page.height * scale)
     with page_rows(pdf([scene], View(*size, scale, 0, 0, "light", False, DPI), ""), *size) as rows:
         return print_png(*size, DPI, rows)
+
+
+def town_names(towns: list[tuple[str, complex]]) -> Iterator[Inscription]:
+    """Each at the first of its places that touches no earlier name, or else left out."""
+    taken = np.empty((0, 4))
+    for name, centre in towns:
+        for words in (each for at in NAME_PLACES for each in _words(name, NAME, centre + at, 0.5)):
+            if not touching(boxes := letter_boxes(words), taken, NAME.size / 4).any():
+                taken = np.vstack((taken, boxes))
+                yield words
+                break
 
 
 def _words(text: str, type: Type, at: complex, align: float) -> list[Inscription]:

@@ -7,11 +7,11 @@ import numpy as np
 from terrain.draw.layers import Layer, Lines, Part, Stamp, Stamps, Symbol
 from terrain.draw.polylines import ribbon, thinned
 from terrain.draw.scene import Bounds
-from terrain.draw.typefaces import letter_boxes
+from terrain.draw.typefaces import letter_boxes, touching
 from terrain.export.chart import furniture
 from terrain.export.chart.country import Country, Detail
 from terrain.export.chart.inks import WHITE, Inks
-from terrain.export.chart.labels import Labels, touching
+from terrain.export.chart.labels import Labels
 from terrain.export.chart.naming import Naming, Signs, line_work
 from terrain.export.chart.overlay import cell_grid
 from terrain.export.chart.planting import Planted, Planter

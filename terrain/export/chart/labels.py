@@ -4,15 +4,13 @@ from collections.abc import Iterable, Iterator
 from itertools import product
 
 import numpy as np
-from numpy.typing import NDArray
 
 from terrain.draw.layers import Inscription, Layer, Points, Type
 from terrain.draw.polylines import along, evenly, length, normals, relaxed
 from terrain.draw.scene import Bounds
-from terrain.draw.typefaces import able, letter_boxes, straight, width_of
+from terrain.draw.typefaces import Boxes, able, letter_boxes, straight, touching, width_of
 from terrain.export.chart.rasters import Raster
 
-Boxes = NDArray[np.float64]  # left, top, right and bottom
 Option = tuple[Inscription, float]  # a place for a name, and what counts against it
 GAP = 0.45  # units between two names, at least
 CAPITAL = 0.66  # a capital letter's height, in ems
@@ -58,13 +56,6 @@ class Labels:
         inside = (low >= self.bounds[:2]).all() and (high <= self.bounds[2:]).all()
         near = self._boxes[touching(self._boxes, np.hstack((low, high))[None], GAP)]
         return bool(inside and not touching(boxes, near, GAP).any())
-
-
-def touching(boxes: Boxes, others: Boxes, gap: float = 0) -> NDArray[np.bool_]:
-    """For each box, whether it comes within the gap of any of the others."""
-    own = boxes[:, None]
-    meets = (own[..., :2] < others[:, 2:] + gap) & (others[:, :2] < own[..., 2:] + gap)
-    return np.asarray(np.any(meets.all(axis=2), axis=1))
 
 
 def beside(text: str, type: Type, sign: Bounds) -> Iterator[Option]:
