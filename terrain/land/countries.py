@@ -51,38 +51,38 @@ class Country(NamedTuple):
 
 
 MOUNTAINS = Country(
-    relief=2700, summit=1650, lowland=0.16, plains=0.5, ridges=0.68, faulting=0,
+    relief=2200, summit=1650, lowland=0.26, plains=0.55, ridges=0.68, faulting=0,
     shore=0.35, beds=0.6,
-    perch=0.12, catchment=5, breadth=1.3, wall=0.65, trough=0.08, drowning=0.25, lakes=0.1,
-    hillslope=85, dissection=0.5, rounding=0.15, talus=0.68, strata=0.1, crags=0.7,
-    rainfall=1, runoff=1, floodplain=0.5,
-)  # fmt: skip
-HILLS = Country(
-    relief=470, summit=500, lowland=0.3, plains=0.6, ridges=0.35, faulting=0,
-    shore=0.45, beds=0.8,
-    perch=0.15, catchment=3, breadth=0.7, wall=0.3, trough=0.1, drowning=0.3, lakes=0.06,
-    hillslope=68, dissection=1.05, rounding=0.85, talus=0.5, strata=0, crags=0.1,
+    perch=0.08, catchment=7, breadth=0.6, wall=0.55, trough=0.08, drowning=0.25, lakes=0.1,
+    hillslope=55, dissection=0.33, rounding=0.22, talus=0.68, strata=0, crags=0.7,
     rainfall=1, runoff=1, floodplain=1.1,
 )  # fmt: skip
+HILLS = Country(
+    relief=370, summit=520, lowland=0.45, plains=0.6, ridges=0.35, faulting=0,
+    shore=0.45, beds=0.8,
+    perch=0.1, catchment=3.5, breadth=0.4, wall=0.3, trough=0.1, drowning=0.3, lakes=0.06,
+    hillslope=42, dissection=0.5, rounding=1, talus=0.4, strata=0, crags=0.1,
+    rainfall=1, runoff=1, floodplain=1.5,
+)  # fmt: skip
 GLACIAL = Country(
-    relief=2700, summit=2200, lowland=0.4, plains=0.2, ridges=0.35, faulting=0,
+    relief=2400, summit=2000, lowland=0.48, plains=0.2, ridges=0.35, faulting=0,
     shore=0.12, beds=0.4,
-    perch=0.08, catchment=13, breadth=0.4, wall=1.1, trough=1, drowning=0.7, lakes=1,
-    hillslope=70, dissection=0.33, rounding=0.02, talus=0.95, strata=0.2, crags=1,
-    rainfall=1.1, runoff=1.2, floodplain=0.8,
+    perch=0.08, catchment=40, breadth=0.4, wall=1.05, trough=1, drowning=0.7, lakes=1,
+    hillslope=55, dissection=0.2, rounding=0.02, talus=0.95, strata=0, crags=1,
+    rainfall=1.1, runoff=1.2, floodplain=1.5,
 )  # fmt: skip
 PLATEAU = Country(
-    relief=1100, summit=1150, lowland=0.85, plains=0.5, ridges=0, faulting=0,
+    relief=1100, summit=1070, lowland=0.85, plains=0.5, ridges=0, faulting=0,
     shore=0.05, beds=0.05,
-    perch=0.03, catchment=70, breadth=0.1, wall=0.5, trough=0, drowning=0.2, lakes=0,
-    hillslope=60, dissection=0.12, rounding=0.1, talus=0.85, strata=1, crags=0.7,
+    perch=0.03, catchment=50, breadth=0.1, wall=0.37, trough=0, drowning=0.2, lakes=0,
+    hillslope=40, dissection=0.4, rounding=0.15, talus=0.85, strata=1, crags=0.7,
     rainfall=0.4, runoff=0.08, floodplain=0.15,
 )  # fmt: skip
 ARID = Country(
-    relief=1400, summit=1400, lowland=0.03, plains=0.1, ridges=1, faulting=1,
+    relief=1250, summit=1400, lowland=0.03, plains=0.1, ridges=1, faulting=1,
     shore=0.3, beds=0.3,
     perch=0.05, catchment=9, breadth=0.8, wall=0.8, trough=0, drowning=0.05, lakes=0,
-    hillslope=45, dissection=0.55, rounding=0.2, talus=0.62, strata=0.2, crags=0.7,
+    hillslope=32, dissection=0.4, rounding=0.3, talus=0.62, strata=0, crags=0.7,
     rainfall=0.22, runoff=0.006, floodplain=0.55,
 )  # fmt: skip
 
@@ -140,7 +140,7 @@ def countries_of(ground: Ground) -> list[Country]:
             breadth=each.breadth * size,
             wall=each.wall * steep,
             hillslope=each.hillslope * short * size,
-            dissection=each.dissection * power * (1 + short) / 2,
+            dissection=each.dissection * power * (0.35 + 0.65 * short),
             talus=each.talus * steep,
             crags=each.crags * ground.roughness * 2,
             floodplain=each.floodplain * ground.sediment * 2 * wide,

@@ -22,14 +22,17 @@ MORE_RANGES = 3, 12  # a map this many times the usual extent has one more of ea
 RAGGED_COAST = 0.92  # of the usual decay
 SWELL = 0.5  # how far land is drawn into the home square
 BENDING, FAULT_STRAIGHTNESS = F(0.24), F(0.15)  # of a range's line, in wavelengths
-FRONT_STEEPNESS, BACK_STEEPNESS = F(7), F(2.4)  # of a tilted block, in heights for each wavelength
-BLOCK_MIDDLE, BLOCK_WIDTH = F(0.22), F(0.56)  # wavelengths behind its front
+FRONT_STEEPNESS, BACK_STEEPNESS = F(7), F(1.9)  # of a tilted block, in heights for each wavelength
+BLOCK_MIDDLE, BLOCK_WIDTH = F(0.22), F(0.68)  # wavelengths behind its front
+CANYON_NOTCH, FAN_APEX = F(0.07), F(0.03)  # the same
+FAN_LENGTH, FAN_WIDTH = F(0.62), F(2.5)  # of half the way to the next range, and to the next canyon
 HOGBACK, HOGBACK_WIDTH = F(0.3), F(0.22)  # of the relief, and of the way from one to the next
 APRON_HEIGHT = F(0.2)  # of the relief
 BURIED_APRON = F(0.75)  # the share of that which is rock
 JOINT_WEAKNESS, SOFTEST = F(0.4), F(0.25)
 HARD_BEDS_STAND = F(0.3)  # how much higher, for each unit of hardness
 SEA_SLOPE, DEEPEST_SEA = F(0.35), 0.3  # of the relief
+UPLAND = F(0.11)  # of the relief
 SUMMIT_SHARE = F(0.9)  # of the height of a shape that has a summit of its own
 
 
@@ -40,12 +43,13 @@ class Rock(NamedTuple):
 
 
 class Structure(NamedTuple):
-    """Smooth fields with a deviation near 1, and the wave of the ranges."""
+    """Smooth fields with a deviation near 1, and the waves across and along the ranges."""
 
     massifs: Floats  # where the land has been lifted
     bends: Floats  # broad, and turn the grain
     kinks: Floats  # fine
     phase: Floats
+    strike: Floats
 
 
 def wave(phase: Floats) -> Floats:
@@ -56,15 +60,32 @@ def wave(phase: Floats) -> Floats:
 
 def _ranges(structure: Structure, country: Traits) -> tuple[Floats, Floats]:
     """The height of the folds or tilted blocks, from 0 to 1, and of the gravel round a block."""
-    massifs, _, kinks, phase = structure
+    massifs, _, kinks, phase, strike = structure
     behind = phase + kinks * F(0.008)  # wavelengths from a block's front
     behind -= np.floor(behind)
-    back = (BLOCK_WIDTH + (kinks + massifs) * F(0.04) - behind) * BACK_STEEPNESS
-    block = np.minimum(behind * FRONT_STEEPNESS, 1) * back.clip(0, 1)
+    canyon = wave(strike * 2 + kinks * F(0.22))  # 1 where one notches the front
+    front = (behind - smoothstep(canyon * 2 - 1) * CANYON_NOTCH) * FRONT_STEEPNESS
+    back = ((BLOCK_WIDTH + (kinks * 2 + massifs) * F(0.04) - behind) * BACK_STEEPNESS).clip(0, 1)
+    block = front.clip(0, 1) * back * (back * F(0.7) + F(0.3))
     fold = smoothstep(wave(phase + kinks * F(0.03)) * F(0.9) + F(0.08))
     uplift, foot = smoothstep(massifs * F(0.26) + F(0.62)), wave(behind - BLOCK_MIDDLE)
     ranges = (fold + (block - fold) * country.faulting) * uplift
-    return ranges, foot * np.sqrt(foot) * uplift * APRON_HEIGHT
+
+    out, aside = (1 - wave(behind - FAN_APEX)) / FAN_LENGTH, (1 - canyon) / FAN_WIDTH
+    fan = np.maximum(1 - np.sqrt(out * out + aside * aside), 0)
+    return ranges, np.maximum(foot * foot, fan * np.sqrt(fan)) * uplift * APRON_HEIGHT
+
+
+def _hardness(structure: Structure, country: Traits) -> tuple[Floats, Floats]:
+    """Two sets of beds, which show only in some districts, and a few crushed joints. The
+    hardest beds also stand up as hogbacks, whose heights come second, in reliefs."""
+    massifs, bends, kinks, phase, strike = structure
+    thick, thin = wave(phase * 3 + kinks * F(0.07)), wave(phase * 7 + massifs * F(0.3))
+    district = smoothstep(bends * F(0.6) + F(0.4)) * country.beds
+    joints = smoothstep(wave(strike) * 7 - 6) * smoothstep(kinks + F(0.6))
+    hardness = 1 + (thick + thin * F(0.7) - F(0.85)) * district - joints * JOINT_WEAKNESS
+    hogbacks = np.maximum(thick - (1 - HOGBACK_WIDTH), 0) * district * district
+    return np.maximum(hardness + kinks * F(0.08), SOFTEST), hogbacks * (HOGBACK / HOGBACK_WIDTH)
 
 
 class Bedrock:
@@ -95,7 +116,7 @@ class Bedrock:
     def at(self, window: Window) -> Rock:
         country = Traits(self.geology, window)
         structure = self._structure(window, country)
-        hardness, hogbacks = self._hardness(window, structure, country)
+        hardness, hogbacks = _hardness(structure, country)
         if self.steered is not None:
             return Rock(self.steered.heights(window), hardness, np.zeros_like(hardness))
 
@@ -120,6 +141,13 @@ class Bedrock:
         apron += country.lowland * inland * country.faulting
         return Rock(heights * country.relief, hardness, apron * country.relief)
 
+    def uncut(self, heights: Floats, base: Floats, country: Traits) -> Floats:
+        """The rock's heights, raised in a hollow so that its rivers still run in valleys."""
+        upland = np.minimum(base * F(0.5), country.relief * UPLAND) * (1 - country.perch)
+        is_raised = (1 - country.faulting) * (self.steered is None)
+        least = base * F(0.9) + (base * F(0.1) + upland) * is_raised
+        return np.where(heights > 0, np.maximum(heights, least), heights)
+
     def _structure(self, window: Window, country: Traits) -> Structure:
         field, finer = self.geology.field, self._finer
         massifs = soft_clip(field("massifs", window, 1 + finer, 0.9), 2.5)
@@ -128,21 +156,10 @@ class Bedrock:
             field("kinks", window, 3 + finer, 0.9),
         )
         bending = BENDING - country.faulting * FAULT_STRAIGHTNESS
-        return Structure(massifs, bends, kinks, self._phase(window, *self._grain) + bends * bending)
-
-    def _hardness(
-        self, window: Window, structure: Structure, country: Traits
-    ) -> tuple[Floats, Floats]:
-        """Two sets of beds, which show only in some districts, and a few crushed joints. The
-        hardest beds also stand up as hogbacks, whose heights come second, in reliefs."""
-        (massifs, bends, kinks, phase), (down, east) = structure, self._grain
-        thick, thin = wave(phase * 3 + kinks * F(0.07)), wave(phase * 7 + massifs * F(0.3))
-        district = smoothstep(bends * F(0.6) + F(0.4)) * country.beds
-        joints = self._phase(window, 2 * east, -2 * down) + massifs * F(0.3) + bends * F(0.5)
-        joints = smoothstep(wave(joints) * 7 - 6) * smoothstep(kinks + F(0.6))
-        hardness = 1 + (thick + thin * F(0.7) - F(0.85)) * district - joints * JOINT_WEAKNESS
-        hogbacks = np.maximum(thick - (1 - HOGBACK_WIDTH), 0) * district * district
-        return np.maximum(hardness + kinks * F(0.08), SOFTEST), hogbacks * (HOGBACK / HOGBACK_WIDTH)
+        down, east = self._grain
+        phase = self._phase(window, down, east) + bends * bending
+        strike = self._phase(window, 2 * east, -2 * down) + massifs * F(0.3) + bends * F(0.5)
+        return Structure(massifs, bends, kinks, phase, strike)
 
     def _base(self, window: Window) -> Floats:
         ground, period = self.geology.ground, self.geology.period

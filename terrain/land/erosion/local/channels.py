@@ -29,6 +29,7 @@ FEWEST_SEGMENTS, MOST_SEGMENTS = 2, 32  # for each link
 PLAIN_SLOPE = F(0.003)  # towards the channel
 CHANNEL_CELL = F(5)  # metres; a coarser level shows only that share of a channel's depth
 RAGGED_FLOOR, RAGGED_BANK, HIGHEST_DYKE = F(0.45), F(0.3), F(0.25)  # cells
+RESOLVING = F(1.4)  # a channel is cut below its water once a cell is under this times depth squared
 BESIDE_RIVER = F(0.06)  # the least slope down to a floodplain
 SHORE_HEIGHT = F(0.01)  # metres
 SCOUR = F(2.5)  # a lake's bed is lowered by this many times its depth
@@ -72,7 +73,8 @@ def rivers_in(blocks: Blocks, window: Window, cell: F) -> Rivers:
     links = network.links
     upper = ((links.level - links.end_level) * F(0.5) / cells)[:, None]
     bank = np.minimum(course.depth * BANK_HEIGHT, course.level)
-    cut = (course.depth + bank) * min(ONE, CHANNEL_CELL / cell)
+    resolved = np.minimum(course.depth * course.depth * (RESOLVING / cell), 1)
+    cut = (course.depth * resolved * resolved + bank) * min(ONE, CHANNEL_CELL / cell)
     beds = np.minimum(course.level + bank + upper, (course.level + bank)[:, :1]) - (
         cut + course.lake
     )
@@ -90,6 +92,7 @@ def fit(
     wherever the ground meets them."""
     shown, scour = min(ONE, CHANNEL_CELL / cell), SCOUR if depth_below == 1 else ZERO
     ragged_bank = RAGGED_BANK * ease(cell / CHANNEL_CELL * F(2) - F(0.5))
+    resolving = RESOLVING / cell
     settled = ZERO if depth_below <= SHAPING_LEVELS else ONE
     for row in range(len(target)):
         weights, levels, depths = planes[WEIGHT, row], planes[LEVEL, row], planes[DEPTH, row]
@@ -118,7 +121,8 @@ def fit(
             above, foot = max(fitted - plain, ZERO), falls[i] * FOOT * ease(width - ONE) + F(1e-6)
             fitted -= min(above, foot) * ease(F(1.3) - above / (foot * F(4)))
             # Ground just beside a river may not lie below it, but a stream builds no dyke.
-            deepest = (depth + freeboard) * shown
+            resolved = min(depth * depth * resolving, ONE)
+            deepest = (depth * resolved * resolved + freeboard) * shown
             short = min(max(plain - fitted - deepest, ZERO), cell * HIGHEST_DYKE)
             fitted += short * ease(F(1.3) - floor * F(0.4)) if height > 0 else ZERO
             height += (fitted - height) * ease(ONE - floor / REACH)

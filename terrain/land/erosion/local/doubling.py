@@ -9,17 +9,16 @@ from terrain.land.erosion.local.stencils import DOWN, EAST, NO_RECEIVER, F, rece
 
 FARTHEST_WARP = 3  # cells of the finer level
 CUBIC, LINEAR = F(1 / 16), F(0)
-# The cubic reads two of the parent's points, and the warp moves that far again and one more. A
-# link's far end lies two cells on, and the warp may take that too.
-REACH = 4 + FARTHEST_WARP + 1 + 2
+# The cubic reads two of the parent's points, and the warp moves that far again and one more. The
+# warp itself reads as far. Links read five cells further, and so less than the creases and slopes.
+REACH = 4 + FARTHEST_WARP + 1
 DRAINING_STEPS = FARTHEST_WARP + 1  # no point is further than this from one of the parent's
 
 
 @inlined
 def _midpoint(first: F, second: F, third: F, fourth: F, far: F) -> F:
-    """A cubic dips at the foot of a slope, but may not dip under the sea there."""
-    middle, lower = (second + third) * (F(0.5) + far) - (first + fourth) * far, min(second, third)
-    return max(middle, lower * F(0.7)) if lower > 0 else middle
+    """A cubic would dip at the foot of a slope, under the river or the sea there."""
+    return max((second + third) * (F(0.5) + far) - (first + fourth) * far, min(second, third))
 
 
 @kernel

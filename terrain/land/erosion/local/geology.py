@@ -20,7 +20,7 @@ ROOT_BLOCK, COARSE_BLOCK = 32, 16  # points a side
 FINER_BLOCKS = 16, 32, 64  # of the levels below the first; the last holds for all the rest
 BLUR_GAIN = 2.55  # restores the deviation of white noise, times the root of the blurs
 BORDER_SHARPNESS = 1.6  # between the regions of a mixed landscape
-VIGOUR_RANGE = 0.35, 1.75  # from smooth upland to badland, beside a country's usual dissection
+VIGOUR_RANGE = 0.4, 1.6  # from smooth upland to badland, beside a country's usual dissection
 
 
 class Geology:
@@ -74,7 +74,7 @@ class Geology:
     def _regions(self, window: Window) -> Floats:
         """The vigour of erosion, and then each country's share."""
         least, most = VIGOUR_RANGE
-        vigour = smoothstep(self.field("vigour", window, 2, 0.35) * F(0.24) + F(0.5))
+        vigour = smoothstep(self.field("vigour", window, 1, 0.45) * F(0.36) + F(0.5))
         planes = [vigour * F(most - least) + F(least)]
         if len(self.countries) > 1:
             claims = [self.field(f"region {n}", window, 1, 1.5) for n in range(len(self.countries))]

@@ -6,44 +6,45 @@ import numpy as np
 
 from terrain.arrays import Floats
 from terrain.land.curves import smoothstep
-from terrain.land.erosion.local import channels, doubling, hillslopes
+from terrain.land.erosion.local import channels, creases, doubling, hillslopes
 from terrain.land.erosion.local.bedrock import Bedrock
 from terrain.land.erosion.local.blocks import Blocks
 from terrain.land.erosion.local.coasts import cut_coast, surf_level
-from terrain.land.erosion.local.doubling import CUBIC, FARTHEST_WARP, LINEAR, doubled, warped
-from terrain.land.erosion.local.drainage import Curves
+from terrain.land.erosion.local.doubling import CUBIC, LINEAR, doubled, warped
 from terrain.land.erosion.local.geology import Geology, Traits
 from terrain.land.erosion.local.hillslopes import Hillsides, Schedule, steepness, worn
 from terrain.land.erosion.local.stamps import FLOOR
-from terrain.land.erosion.local.stencils import UNREACHED, F, blur, drained
+from terrain.land.erosion.local.stencils import UNREACHED, F, drained, slope
+from terrain.land.erosion.local.strata import stepped, unstepped
 from terrain.land.erosion.local.valleys import cut_first_valleys
+from terrain.land.erosion.local.warp import warp_of
 from terrain.land.quadtree.window import Window
 
-FIRST_SCHEDULE = Schedule(2, 17, 0.035)
-COARSE_SCHEDULE = Schedule(1, 12, 0.04)
-FINE_SCHEDULE = Schedule(1, 6, 0.05)  # a level much finer than a hillslope has little to cut
+FIRST_SCHEDULE = Schedule(settling=2, eroding=18, pace=1.6, pull=0.01, head=11, seeding=0.45)
+COARSE_SCHEDULE = Schedule(settling=1, eroding=10, pace=1.25, pull=0.025, head=6, seeding=1.1)
+# A level much finer than a hillslope has little to cut.
+FINE_SCHEDULE = COARSE_SCHEDULE._replace(eroding=6, pull=0.05)
 FINE_HILLSLOPES = 0.3  # for each cell
 FIRST_MARGIN = hillslopes.SLOPE_REACH + FIRST_SCHEDULE.reach
 BEDS_SHOW = F(3)  # how far hard and soft beds change the first level's hillsides
-WARP = 1.1  # cells; without it, gullies run straight along the grid
-LEAST_WARP, HALF_WARP = 0.12, 0.15  # the share at the finest levels, and the hillslopes for half
+CLIFF_CELLS = 100  # to the relief; a finer level's cells already resolve the cliffs
 PINNED_CELLS = 4  # round each of the user's corners, which is neither moved nor worn
 FILL_SLOPE = 4e-4
+REPOSE = F(0.3)  # the slope from which half of the sediment has slid
 Reader = Callable[[Window], Floats]
 
 
 def first_level(bedrock: Bedrock, roots: Blocks, risen: F, inner: Window) -> Floats:
     """Heights, drained areas and sediment, as at every level, and then the trunks' own areas."""
     geology, window = bedrock.geology, inner.grown(FIRST_MARGIN)
-    heights, area, sediment, hardness = cut_first_valleys(bedrock, roots, risen, window)
+    heights, area, sediment, hardness, ice = cut_first_valleys(bedrock, roots, risen, window)
     patches = geology.noise("patches", window, 2) + (hardness - 1) * BEDS_SHOW
-    sea, free = np.zeros_like(heights), np.ones_like(heights)
-    free -= geology.near_corners(window, PINNED_CELLS)
+    sea, free = np.zeros_like(heights), (1 - ice) * (1 - geology.near_corners(window, PINNED_CELLS))
     shore = sea + channels.SHORE_HEIGHT
     ground = Hillsides(
         heights, heights, area, sediment, steepness(heights), patches, sea, shore, free
     )
-    planes = np.concatenate((worn(geology, window, ground, FIRST_SCHEDULE), area[None]))
+    planes = np.concatenate((_worn(geology, window, ground, FIRST_SCHEDULE), area[None]))
     return window.cut(planes, inner)
 
 
@@ -54,7 +55,8 @@ def schedule_of(geology: Geology, level: int) -> Schedule:
 
 def parent_of(geology: Geology, inner: Window) -> Window:
     """The window one level up that a window is made from."""
-    before_sweeps = doubling.REACH + hillslopes.SLOPE_REACH + doubling.DRAINING_STEPS
+    target = doubling.REACH + creases.REACH
+    before_sweeps = target + hillslopes.SLOPE_REACH + doubling.DRAINING_STEPS
     return inner.grown(before_sweeps + schedule_of(geology, inner.level).reach).covering(
         inner.level - 1
     )
@@ -68,18 +70,20 @@ def next_level(geology: Geology, above: Reader, network: Blocks, inner: Window) 
         network.fetch(channels.network_window(window, network.level))
     heights, area, sediment = np.ascontiguousarray(above(parent)[:3])
     rivers = channels.rivers_in(network, window, cell)
-    down, east = _warp(geology, parent, network, rivers.planes[FLOOR])
+    down, east = warp_of(geology, parent, heights, network, rivers.planes[FLOOR])
     unpinned = 1 - geology.near_corners(window, PINNED_CELLS)
     down *= unpinned
     east *= unpinned
-    target = warped(doubled(heights, CUBIC), down, east)
+    country = Traits(geology, window)
+    target = _refined(geology, parent, country, heights, down, east, rivers.planes[FLOOR])
     area, sediment = warped(doubled(area * 2, LINEAR), down, east), doubled(sediment, LINEAR)
 
     steep, patches = steepness(target), geology.noise("patches", window, 2)
+    sediment *= smoothstep(F(1.5) - slope(target) / (cell * REPOSE))
     is_sea = target <= 0  # before the rivers cut their channels into it
     water, base, free = np.empty((3, *target.shape), F)
     below = window.level - network.level
-    talus = Traits(geology, window).stacked("talus")
+    talus = country.stacked("talus")
     channels.fit(
         rivers.planes, steep, patches, talus, cell, below, target, sediment, water, base, free
     )
@@ -94,18 +98,40 @@ def next_level(geology: Geology, above: Reader, network: Blocks, inner: Window) 
     rivers.lay(levels, area)
     heights = drained(levels, target, cell * FILL_SLOPE, doubling.DRAINING_STEPS)
     ground = Hillsides(heights, target, area, sediment, steep, patches, water, base, free)
-    return window.cut(worn(geology, window, ground, schedule_of(geology, window.level)), inner)
+    return window.cut(_worn(geology, window, ground, schedule_of(geology, window.level)), inner)
 
 
-def _warp(geology: Geology, parent: Window, network: Blocks, floor: Floats) -> list[Floats]:
-    """Cells south and east. It is calm beside the rivers, which stay where they are."""
-    hillslopes = geology.cell(parent.level + 1) / float(geology.typical.hillslope)
-    share = LEAST_WARP + (1 - LEAST_WARP) * hillslopes / (hillslopes + HALF_WARP)
-    amount = smoothstep(floor * F(0.4)) * F(WARP * share)
-    warp = [doubled(geology.noise(way, parent, 2), CUBIC) * amount for way in ("down", "east")]
-    if parent.level == network.level:  # this once, valleys move to where their rivers are drawn
-        planes = network.read(parent)
-        nearness = blur((planes[0] > 0).astype(F), 1) + F(0.03)
-        for way, offsets in zip(warp, Curves.of(planes).start, strict=True):
-            way -= doubled(blur(offsets, 1) / nearness * 2, LINEAR)
-    return [np.clip(way, -FARTHEST_WARP, FARTHEST_WARP, out=way) for way in warp]
+def _refined(
+    geology: Geology, parent: Window, country: Traits, heights: Floats, down: Floats, east: Floats,
+    floor: Floats,
+) -> Floats:  # fmt: skip
+    """The parent's heights on twice the points, with its creases and cliffs as sharp as before."""
+    has_cliffs = _has_cliffs(geology, parent.level + 1)
+    if has_cliffs:
+        above = Traits(geology, parent)
+        heights = unstepped(heights, above.relief, above.strata)
+    target = warped(doubled(heights, CUBIC), down, east)
+    target = creases.creased(target, floor, 1 - country.rounding)
+    return stepped(target, country.relief, country.strata) if has_cliffs else target
+
+
+def _worn(geology: Geology, window: Window, ground: Hillsides, schedule: Schedule) -> Floats:
+    """Gullies notch a cliff and keep it sheer if the ground is worn unstepped. Where kinds are
+    mixed the steps differ from place to place, and that would leave pits."""
+    relief, strata = geology.typical.relief, geology.typical.strata
+    if strata < 1 or not _has_cliffs(geology, window.level):
+        return worn(geology, window, ground, schedule)
+    heights, target, water, base = (
+        unstepped(each, relief, strata)
+        for each in (ground.heights, ground.target, ground.water, ground.base)
+    )
+    ground = ground._replace(
+        heights=heights, target=target, steep=steepness(target), water=water, base=base
+    )
+    planes = worn(geology, window, ground, schedule)
+    planes[0] = stepped(planes[0], relief, strata)
+    return planes
+
+
+def _has_cliffs(geology: Geology, level: int) -> bool:
+    return bool(geology.cell(level) * CLIFF_CELLS > geology.typical.relief)

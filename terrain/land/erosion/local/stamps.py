@@ -9,13 +9,12 @@ from numpy.typing import NDArray
 
 from terrain.arrays import Floats
 from terrain.compiled import inlined, kernel
-from terrain.land.erosion.local.stencils import ONE, UNREACHED, ZERO, F, ripple
+from terrain.land.erosion.local.stencils import ONE, UNREACHED, ZERO, F
 from terrain.land.quadtree.window import Window
 from terrain.land.water.reaches import PLACE_STEP, Places
 
 LANES = 16  # a row of a stamp is padded to whole vectors
 TWO = F(2)
-BENCH = F(0.13)  # level beds give a canyon an inner gorge, a broad bench and a cliff at its rim
 # The planes that `measure_rivers` fills. Distances are in cells, and negative inside.
 WEIGHT, LEVEL, DEPTH, BANK, FLOOR, LAKE, SURFACE = range(7)
 SPREAD = WEIGHT  # which a course has in its place
@@ -93,8 +92,7 @@ def cut_valleys(
                     vee = t * (ONE - t * F(0.25))
                     you = wall * wall * F(0.6) + shoulder * (F(0.6) - F(0.2) * shoulder)
                     low = bed + fall * along
-                    canyon = wall + ripple(wall) * BENCH
-                    shape = vee + (you - vee) * trough + (canyon - vee) * rim
+                    shape = vee + (you - vee) * trough + (wall - vee) * rim
                     height = low + (high[i] - low) * shape
                     out[i] = min(out[i], height if t < TWO else high[i])
                     iced[i] = max(iced[i], trough * (ONE - t))

@@ -17,20 +17,23 @@ from terrain.land.quadtree.window import Window
 UPSTREAM_STEPS = 16  # a stream this long is always one, however little it drains
 LARGEST_BASIN = 110  # cells that it then counts as draining
 SEA_STEPS = 2  # a channel is cut this far out, so that no later detail closes its mouth
-GRADING_STEPS = 3
+DOWNCUT_STEPS, GRADING_STEPS = 2, 3
 # Besides these: one to find the links, and one each for a source, a floor and a link's far end.
-MARGIN = UPSTREAM_STEPS + SEA_STEPS + GRADING_STEPS + LAKE_STEPS + 4
+MARGIN = UPSTREAM_STEPS + SEA_STEPS + DOWNCUT_STEPS + GRADING_STEPS + LAKE_STEPS + 4
 FEWEST_CELLS, FEWEST_HILLSLOPES = 7, 14  # drain to a stream's source; the second are squares
 HALF_WIDTH, LEAST_HALF_WIDTH = F(2.8), F(0.5)  # metres; the first is for a square kilometre
 GREAT_RIVER = F(20)  # kilometres across its basin, past which a river widens more slowly
 CHANNEL_DEPTH = F(0.7)  # metres, times the root of the half width
 TERRACE = F(2)  # metres by which a river has cut into its valley's old floor
 TERRACE_SHARE = F(1 / 150)  # of the relief, which that is never more than
-DOWNCUT = F(0.8)  # of a link's fall; without it, gullies beside a steep stream would outcut it
+# Of a link's fall in each step, and more for each unit of vigour. Without it, the gullies beside a
+# steep stream would outcut it.
+DOWNCUT, VIGOROUS_DOWNCUT = F(0.2), F(0.3)
 FALL_CELLS = F(4.5)  # the usual length of the four links over which a stream's slope is taken
-GENTLE, STEEPEST = F(0.03), F(3)  # slopes; the first has a quarter of the widest floodplain
+GENTLE, STEEPEST = F(0.03), F(3)  # slopes of a tributary: on its river's floor, and off it
+SILTING = F(0.08)  # the slope of a stream with a quarter of the widest floodplain
 FLOODPLAIN, NARROWEST_FLOOR, WIDEST_FLOOR = F(15), F(1.3), F(1.7)  # half widths; the last is cells
-NARROWS = F(0.06)  # the share of its floor that a valley keeps where it is most pinched
+NARROWS = F(0.2)  # the share of its floor that a valley keeps where it is most pinched
 JITTER = F(1.1)
 WINDING, WIDEST_SWING = F(1.6), F(0.9)  # of a great river, from link to link
 MEANDER_LENGTH, MOST_BENDS = F(26), 5  # half widths for each wave, and waves for each link
@@ -68,14 +71,15 @@ def find_streams(geology: Geology, ground: Callable[[Window], Floats], inner: Wi
 
     half_width = np.minimum(_half_width(size, cell) / cell, F(0.5))
     fall = (level[tree.source] - level[below[below[below]]]) / (cell * FALL_CELLS)
-    gentle = GENTLE / (GENTLE + fall)
+    gentle = SILTING / (SILTING + fall)
     floor = gentle * gentle * tree.pick(country.floodplain) * FLOODPLAIN + NARROWEST_FLOOR
     floor = np.minimum(half_width * floor, WIDEST_FLOOR)
     floor *= NARROWS + (1 - NARROWS) * smoothstep(noise("floors", 3) * F(0.45) + F(0.4))
     floor = np.maximum((floor[below] + floor[tree.source] + floor * 2) * F(0.25), half_width)
 
     is_sink = (receiver[tree.points] == tree.points) & (level > 0)
-    level = _incised(tree, level, floor, cell, geology.typical.relief)
+    vigour = tree.pick(country.vigour * (1 - country.strata * F(0.75)))  # caprock holds a bed up
+    level = _incised(tree, level, floor, vigour, cell, geology.typical.relief)
     # A wash that strays from its trunk narrows, but if it grew shallower it would leave a pit.
     depth = np.sqrt(_half_width(tree.pick(own), cell)) * CHANNEL_DEPTH
     depth *= 1 - tree.is_spring * SPRING_TAPER
@@ -89,8 +93,9 @@ def find_streams(geology: Geology, ground: Callable[[Window], Floats], inner: Wi
     length = np.sqrt(curves.chord[0] * curves.chord[0] + curves.chord[1] * curves.chord[1])
     waves = length / (half_width * MEANDER_LENGTH)
     bends = np.rint(waves * (luck("bends") + F(0.5))).clip(1, MOST_BENDS)
-    swing = np.minimum(floor * F(0.7) + half_width * 2, length / bends * FULLEST_BEND)
-    swing *= smoothstep(waves * 2 - F(0.5)) * (luck("swings") + gentle) * F(0.55) * (lake == 0)
+    swing = np.minimum(floor * F(0.7) + half_width * 3, length / bends * FULLEST_BEND)
+    swing *= smoothstep(waves * 2 - F(0.5)) * (lake == 0)
+    swing *= (luck("swings") + gentle * F(0.7) + F(0.1)) * F(0.55)
 
     is_lake = (lake > 0) & (lake[below] > 0)
     is_main = tree.is_main | is_lake
@@ -127,11 +132,14 @@ def _half_width(size: Floats, cell: F) -> Floats:
     return metres
 
 
-def _incised(tree: Tree, level: Floats, floor: Floats, cell: F, relief: F) -> Floats:
+def _incised(
+    tree: Tree, level: Floats, floor: Floats, vigour: Floats, cell: F, relief: F
+) -> Floats:
     """The floodplain's heights, from the ground's. Not even rounding makes one climb."""
     below, room = tree.receiver, floor
-    kept = np.where(tree.is_spring, 1 - DOWNCUT / 2, 1 - DOWNCUT)
-    level = level[below] + (level - level[below]) * kept
+    kept = 1 - DOWNCUT - vigour * VIGOROUS_DOWNCUT
+    for _ in range(DOWNCUT_STEPS):
+        level = level[below] + (level - level[below]) * kept
     for _ in range(GRADING_STEPS):  # a tributary is down on its river's floodplain as it gets there
         beyond = np.maximum(1 - room[below], 0)
         level = np.minimum(level, level[below] + (GENTLE + beyond * beyond * STEEPEST) * cell)

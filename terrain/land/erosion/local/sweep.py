@@ -12,11 +12,10 @@ from terrain.land.erosion.local.stencils import ONE, ZERO, F
 
 SWEEP_REACH = 2  # points
 HALF = F(0.5)
-CONCAVITY = F(0.3)  # at 0 a gully's slope falls with the root of its area, and at 1 with the area
 ROWS_AT_ONCE = 4
-CREST_PULL = F(2.5)  # ground above its target is pulled this much harder, so that crests stay put
-UNHATCH = F(0.07)  # damps a chequer, without which a diagonal gully is a scratch one point wide
-CORNER_SHARE = F(0.28)  # a quarter would be fair, but that damping favours the rows and columns
+CREST_PULL = F(4)  # ground above its target is pulled this much harder, so that crests stay put
+UNHATCH = F(0.02)  # damps a chequer; more would turn valleys along the rows and columns
+CORNER_SHARE = F(0.4)  # a quarter is fair on a plane, but draws gullies to the rows and columns
 NO_FLOW = F(1e-30)
 UNBOUNDED = F(1e30)
 SIDE_WEIGHT, CORNER_WEIGHT = F(0.2), F(0.05)  # the mean of the neighbours that favours no bearing
@@ -99,10 +98,9 @@ def _wear(
         one, other = max(own - min(nw, se), ZERO), max(own - min(ne, sw), ZERO)
         slope = np.sqrt(max(down * down + across * across, (one * one + other * other) * HALF))
         soil = head_area / (head_area + drained)
-        root = np.sqrt(soil)
         short = target[i] - own
         short += min(short, ZERO) * crest_pull
-        steady = hillside[i] * (root + CONCAVITY * (soil - root))
+        steady = hillside[i] * np.sqrt(soil)
         beside = (n - own) + (s - own) + (w - own) + (e - own)
         aslant = (nw - own) + (se - own) + (ne - own) + (sw - own)
         creeping = creep[i] * soil * (beside * SIDE_WEIGHT + aslant * CORNER_WEIGHT)

@@ -36,10 +36,12 @@ BEYOND_EDGE = 2  # points past a steered map, where its rivers end
 GRADE = F(0.0016)  # of the relief, for each cell of ordinary rock
 LEAST_COST = F(0.5)
 LOWLAND_COST = F(0.3)  # of crossing the lowest country, beside the highest
-ROUTE_WHIM, DETOURS = F(0.45), F(0.4)  # chance's part in that cost: smooth, and point by point
+ROUTE_WHIM, DETOURS = F(0.5), F(0.4)  # chance's part in that cost: smooth, and point by point
 STEERED_PERCH = F(0.45)  # the user's heights are cut this much less
 CORNER_REACH, CORNER_COST = 3, F(20)  # rivers keep this far from the user's corners
-FAN_HEIGHT = F(0.09)  # of the relief; small washes may run this far above the rock
+FAN_HEIGHT = F(0.02)  # of the relief; small washes may run this far above the rock
+CIRQUE_CELLS, CIRQUE_DEPTH = 5, F(0.65)  # that drain to one, and the share of the rock that it cuts
+OLD_UPLAND, OLD_CATCHMENT = F(0.6), F(6)  # how far feeble erosion leaves one, and its wider valleys
 APRON_KEPT = F(0.9)
 JITTER, WINDING = F(0.9), F(0.85)  # cells
 
@@ -50,7 +52,6 @@ class Trunks(NamedTuple):
     cells: Floats  # that drain through the point
     bed: Floats  # metres
     end_bed: Floats
-    has_fan: Floats
     rock: Floats  # metres
     base: Floats  # the height of the largest river that could run here
 
@@ -80,34 +81,28 @@ def route_trunks(bedrock: Bedrock, inner: Window) -> Floats:
     base = drained(outlets, lowest * land, cost * detour * country.relief * GRADE, ROUTING_STEPS)
 
     middle = inner.grown(MARGIN - ROUTING_STEPS)
-    base, heights, apron = (window.cut(each, middle) for each in (base, rock.heights, rock.apron))
-    land, country = heights > 0, Traits(geology, middle)
+    base, country = window.cut(base, middle), Traits(geology, middle)
+    heights = bedrock.uncut(window.cut(rock.heights, middle), base, country)
+    land = heights > 0
     ways, receiver = links(np.ascontiguousarray(base))
     ways[~land.ravel()], receiver[~land.ravel()] = -1, np.flatnonzero(~land)
-    found = upstream(receiver, land, base, BASIN_STEPS)
-    cells, longest = basin_size(found, BASIN_STEPS, LARGEST_BASIN), found.longest
-    # A stream cuts deeper the more it drains, and can never lie above its own source.
-    size = cells / country.catchment
-    power = np.sqrt(size) + (size * size - np.sqrt(size)) * country.strata
-    length = longest / F(BASIN_STEPS)
-    uncut = (1 - length + (length - length * length * length) * country.strata) / (1 + size * power)
-    spare = (np.maximum(heights - base, 0) + country.faulting * country.relief * FAN_HEIGHT) * uncut
+    found = upstream(receiver, land, np.full_like(base, -1) * country.trough, BASIN_STEPS)
+    cells, length = basin_size(found, BASIN_STEPS, LARGEST_BASIN), found.longest / F(BASIN_STEPS)
+    # A stream can never lie above its own source.
+    spare = np.maximum(heights - base, 0) + country.faulting * country.relief * FAN_HEIGHT
+    spare *= _uncut_share(country, cells, length)
     beds = (base - upstream(receiver, land, -spare, BASIN_STEPS).greatest * land).ravel()
     for _ in range(BED_SMOOTHINGS):
         beds = beds + (beds[receiver] - beds) * F(0.3)
 
     needed = np.zeros_like(cells)
     middle.cut(needed, inner.grown(TREE_MARGIN))[:] = 1
-    tree = Tree.of(needed * cells > land, ways, receiver, cells)
+    # Under ice, valleys begin at a cirque. The least ice upstream counts, so none breaks off.
+    too_few = 1 - found.greatest * F(CIRQUE_CELLS - 1.5)
+    tree = Tree.of(needed * cells > land * too_few, ways, receiver, cells)
     jitter = np.stack([tree.pick(geology.chance(way).uniform(middle)) for way in ("south", "east")])
     winding = (tree.pick(geology.chance("winding").uniform(middle)) - F(0.5)) * WINDING
-    in_range = tree.pick(heights) > tree.pick(apron) * F(1.3)
-    on_streams = (
-        tree.pick(cells),
-        tree.pick(beds),
-        tree.pick(beds)[tree.receiver],
-        in_range & ~in_range[tree.receiver] & (tree.pick(apron) > 0),
-    )
+    on_streams = tree.pick(cells), tree.pick(beds), tree.pick(beds)[tree.receiver]
     stack = np.zeros((len(Trunks._fields) + CURVE_PLANES, land.size), F)
     stack[: len(on_streams), tree.points] = on_streams
     stack[len(on_streams) : -CURVE_PLANES] = heights.ravel(), blur(np.maximum(base, 0), 1).ravel()
@@ -115,6 +110,17 @@ def route_trunks(bedrock: Bedrock, inner: Window) -> Floats:
         tree.curves((jitter - F(0.5)) * JITTER, winding)
     )
     return middle.cut(stack.reshape(-1, *land.shape), inner)
+
+
+def _uncut_share(country: Traits, cells: Floats, length: Floats) -> Floats:
+    """A stream cuts deeper the more it drains. Only a large one cuts a plateau or an old upland."""
+    is_fluvial = (1 - country.strata) * (1 - country.trough) * (1 - country.faulting)
+    old = smoothstep(F(1.5) - country.vigour * F(1.3)) * (is_fluvial * OLD_UPLAND)
+    size, capped = cells / (country.catchment * (1 + old * OLD_CATCHMENT)), country.strata + old
+    power = np.sqrt(size) + (size * size - np.sqrt(size)) * capped
+    uncut = (1 - length + (length - length * length * length) * capped) / (1 + size * power)
+    share: Floats = np.minimum(uncut, 1 - country.trough * CIRQUE_DEPTH * (cells >= CIRQUE_CELLS))
+    return share
 
 
 def _inland_drainage(bedrock: Bedrock, window: Window) -> tuple[NDArray[np.bool_], Floats]:
@@ -141,7 +147,7 @@ def _inland_drainage(bedrock: Bedrock, window: Window) -> tuple[NDArray[np.bool_
         return is_sink, np.ones((), F)
     # A winding line of weak rock gathers one great river for each sink, and hard rock backs it.
     past = along.astype(F) / SINKS_APART
-    bends = geology.field("great rivers", window, 2, 1.2) * sine(past * F(0.5)) * GREAT_BENDS
+    bends = geology.field("great rivers", window, 2, 0.6) * sine(past * F(0.5)) * GREAT_BENDS
     weak = smoothstep(np.abs(across.astype(F) + bends) * F(0.5) - F(0.4))
     return is_sink, (WEAKEST_LINE + (1 - WEAKEST_LINE) * weak) * (
         1 + (past < BACKING) * BACKING_COST * (along > 2)

@@ -1,4 +1,4 @@
-"""The first ground: the trunk rivers' valleys cut into the rock, and their fans and deltas."""
+"""The first ground: the trunk rivers' valleys cut into the rock, and their gravel and deltas."""
 
 from typing import NamedTuple
 
@@ -13,22 +13,21 @@ from terrain.land.erosion.local.drainage import CURVE_PLANES, Curves
 from terrain.land.erosion.local.geology import ROOT_LEVEL, VALLEY_LEVEL, Traits
 from terrain.land.erosion.local.stamps import cut_valleys, lay_beds, placed, raise_cones
 from terrain.land.erosion.local.stencils import UNREACHED, F, drained, enlarged
-from terrain.land.erosion.local.trunks import Trunks
+from terrain.land.erosion.local.strata import stepped, unstepped
+from terrain.land.erosion.local.trunks import APRON_KEPT, Trunks
 from terrain.land.quadtree.window import Window
 from terrain.land.water.reaches import Places
 
 # Lengths are in cells of the valleys' level, unless they are said to be the root's.
 FINER = 1 << VALLEY_LEVEL - ROOT_LEVEL
-WIDEST_SIDE, WIDEST_FLOOR, WIDEST_FAN, WIDEST_DELTA = 10, 4, 24, 12
+WIDEST_SIDE, WIDEST_FLOOR, WIDEST_DELTA = 10, 4, 12
 ROOT_MARGIN = (2 * WIDEST_SIDE + WIDEST_FLOOR) // FINER + 5  # root cells; 4 for a link and its bend
-MARGIN = DRAINING_STEPS = 20  # more than the 12 from any point to a stream
+MARGIN = DRAINING_STEPS = 24  # more than the 22 from any point to a stream, even under ice
 HALF_GROWN = 14  # root cells that drain to a valley of half the greatest width
 BENDING_CELLS = 10  # a valley that drains fewer is cut straight from node to node, which is quicker
-FLOOR_WIDTH, TROUGH_FLOOR = F(0.25), F(0.45)
+FLOOR_WIDTH, TROUGH_FLOOR = F(0.25), F(0.55)
 SHALLOWEST = F(0.02)  # of the relief; a valley that would be shallower is left to the sweeps
-SPURS, SOFT_ROCK = F(0.16), F(0.6)  # chance's part in a side's hardness, and that of the widest
-FAN_SLOPE = F(0.0042)  # of the relief, for each cell of a fan's radius
-BASIN_FILL = F(0.8)  # of an apron's height
+SPURS, SOFT_ROCK = F(0.12), F(0.6)  # chance's part in a side's hardness, and that of the widest
 LEAST_DELTA, DELTA_HEIGHT = 18, F(0.0025)  # root cells drained, and of the relief
 FILL_DROP = DELTA_HEIGHT / (4 * WIDEST_DELTA)  # of the relief, for each cell; chance may double it
 KNOBS = F(0.05)  # of the relief, for each unit of hardness: the rock that ice leaves on its floor
@@ -41,6 +40,7 @@ class Valleys(NamedTuple):
     area: Floats  # cells drained
     sediment: Floats  # metres
     hardness: Floats
+    ice: Floats  # 1 on the floor of a trough or a cirque, which water has hardly worn since
 
 
 class Lines(NamedTuple):
@@ -76,14 +76,14 @@ def sea_rise(bedrock: Bedrock, roots: Blocks) -> F:
     if not bedrock.sea_share:
         return F(0)
     window = bedrock.geology.home.window(VALLEY_LEVEL)
-    ground, _ = _carved(bedrock, bedrock.at(window), Lines.of(bedrock, roots, window), window)
+    ground, *_ = _carved(bedrock, bedrock.at(window), Lines.of(bedrock, roots, window), window)
     return max(quantile(ground, bedrock.sea_share), F(0))
 
 
 def cut_first_valleys(bedrock: Bedrock, roots: Blocks, risen: F, inner: Window) -> Valleys:
     geology, window = bedrock.geology, inner.grown(MARGIN)
     rock, lines = bedrock.at(window), Lines.of(bedrock, roots, window)
-    ground, sediment = _carved(bedrock, rock, lines, window)
+    ground, sediment, ice = _carved(bedrock, rock, lines, window)
     ground, beds = ground - risen, lines.beds - risen
     delta = geology.typical.relief * DELTA_HEIGHT
     deltas = _deltas(lines, beds, delta, ground.shape)
@@ -98,14 +98,19 @@ def cut_first_valleys(bedrock: Bedrock, roots: Blocks, risen: F, inner: Window) 
     is_silted = (deltas > 0) & (levels > -2 * delta)  # deeper water stays open, for what lies above
     levels = np.where(is_silted, np.maximum(levels, np.minimum(ground, deltas)), levels)
     drop = (geology.chance("fill").uniform(window) + 1) * (geology.typical.relief * FILL_DROP)
-    planes = drained(levels, ground, drop, DRAINING_STEPS), area, sediment + silt, rock.hardness
+    heights = drained(levels, ground, drop, DRAINING_STEPS)
+    planes = heights, area, sediment + silt, rock.hardness, ice
     return Valleys(*(np.ascontiguousarray(window.cut(each, inner)) for each in planes))
 
 
-def _carved(bedrock: Bedrock, rock: Rock, lines: Lines, window: Window) -> tuple[Floats, Floats]:
-    """The ground before the sea rises, and the sediment in it."""
+def _carved(
+    bedrock: Bedrock, rock: Rock, lines: Lines, window: Window
+) -> tuple[Floats, Floats, Floats]:
+    """The ground before the sea rises, the sediment in it, and the floors that ice has left."""
     geology, (trunks, country, places, beds, base) = bedrock.geology, lines
-    uncut = np.where(rock.heights > 0, np.maximum(rock.heights, base * F(0.9)), rock.heights)
+    around = Traits(geology, window)
+    uncut, is_bedded = bedrock.uncut(rock.heights, base, around), bedrock.steered is None
+    beds = unstepped(beds, country.relief[:, None], country.strata[:, None] * is_bedded)
     grown, depth = trunks.cells / (trunks.cells + HALF_GROWN), trunks.rock - trunks.end_bed
     side = np.maximum(depth, 0) / (country.wall * F(geology.cell(VALLEY_LEVEL)))
     side += country.breadth * FINER * (F(0.5) + grown)
@@ -126,13 +131,10 @@ def _carved(bedrock: Bedrock, rock: Rock, lines: Lines, window: Window) -> tuple
         smoothstep(ice) * np.maximum(spurs - rock.hardness, 0) * (geology.typical.relief * KNOBS)
     )
 
-    radius, fans = np.minimum(np.sqrt(trunks.cells) * 3 + 6, WIDEST_FAN), np.zeros_like(ground)
-    height = radius * country.relief * country.faulting * FAN_SLOPE
-    has_fan = (trunks.has_fan > 0) & (trunks.cells > 2)
-    raise_cones(places[has_fan, 0], height[has_fan], radius[has_fan], fans)
-    gravel = np.maximum(np.maximum(rock.apron * BASIN_FILL, base) + fans - ground, 0)
+    ground = stepped(ground, around.relief, around.strata * is_bedded)
+    gravel = np.maximum(np.maximum(rock.apron * APRON_KEPT, base) - ground, 0)
     gravel *= smoothstep(rock.apron / geology.typical.relief * 80)
-    return ground + gravel, gravel + smoothstep(ice) * TILL
+    return ground + gravel, gravel + smoothstep(ice) * TILL, smoothstep(ice * 2 - F(0.6))
 
 
 def _deltas(lines: Lines, beds: Floats, height: F, shape: tuple[int, ...]) -> Floats:

@@ -1,0 +1,44 @@
+"""How far each point of a new level is moved. Without that, gullies run straight along the grid."""
+
+import numpy as np
+
+from terrain.arrays import Floats
+from terrain.land.curves import smoothstep
+from terrain.land.erosion.local.blocks import Blocks
+from terrain.land.erosion.local.doubling import CUBIC, FARTHEST_WARP, LINEAR, doubled
+from terrain.land.erosion.local.drainage import Curves
+from terrain.land.erosion.local.geology import Geology
+from terrain.land.erosion.local.stencils import F, blur, slope
+from terrain.land.quadtree.window import Window
+
+WARP = 1.6  # cells
+LEAST_WARP, HALF_WARP = 0.12, 0.15  # the share at the finest levels, and the hillslopes for half
+CREASE_FREEDOM = F(0.5)  # a crest or a gully has no one contour, and may move any way
+
+
+def warp_of(
+    geology: Geology, parent: Window, heights: Floats, network: Blocks, floor: Floats
+) -> list[Floats]:
+    """Cells south and east. It is calm beside the rivers, which stay where they are."""
+    hillslopes = geology.cell(parent.level + 1) / float(geology.typical.hillslope)
+    share = LEAST_WARP + (1 - LEAST_WARP) * hillslopes / (hillslopes + HALF_WARP)
+    amount = smoothstep(floor * F(0.4)) * F(WARP * share)
+    down, east = (geology.noise(way, parent, 2) for way in ("down", "east"))
+    if parent.level > network.level:
+        down, east = _along_contours(heights, down, east)
+    warp = [doubled(way, CUBIC) * amount for way in (down, east)]
+    if parent.level == network.level:  # this once, valleys move to where their rivers are drawn
+        planes = network.read(parent)
+        nearness = blur((planes[0] > 0).astype(F), 1) + F(0.03)
+        for way, offsets in zip(warp, Curves.of(planes).start, strict=True):
+            way -= doubled(blur(offsets, 1) / nearness * 2, LINEAR)
+    return [np.clip(way, -FARTHEST_WARP, FARTHEST_WARP, out=way) for way in warp]
+
+
+def _along_contours(heights: Floats, down: Floats, east: Floats) -> tuple[Floats, Floats]:
+    """A move up or down a slope would leave a bump on it."""
+    smooth, fall = blur(heights, 1), slope(heights)
+    south, across = (np.roll(smooth, -1, axis) - np.roll(smooth, 1, axis) for axis in (0, 1))
+    spread = south * south + across * across + fall * fall * CREASE_FREEDOM + F(1e-9)
+    uphill = (down * south + east * across) / spread
+    return down - uphill * south, east - uphill * across
