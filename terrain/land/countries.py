@@ -116,6 +116,11 @@ def _tallness(ground: Ground) -> float:
     return math.sqrt(size * root) if size < 1 else 1
 
 
+def power_of(ground: Ground) -> float:
+    """--strength, beside its default."""
+    return ground.strength / 0.7
+
+
 def countries_of(ground: Ground) -> list[Country]:
     """The recipe's kinds, at its scale and bent by its options."""
     kinds = COUNTRIES[str(ground.landscape)]
@@ -123,7 +128,7 @@ def countries_of(ground: Ground) -> list[Country]:
     short = min(1, math.sqrt(ground.extent / USUAL_EXTENT))
     wide = min(1, math.sqrt(math.sqrt(USUAL_EXTENT / ground.extent)))  # less gives more lowland
     # Each of these is 1 at the option's default.
-    power, size = ground.strength / 0.7, (0.5 + ground.valley_size) ** 2
+    power, size = power_of(ground), (0.5 + ground.valley_size) ** 2
     steep = float(np.float32(math.tan(math.radians(ground.steepness))))
     changed = (
         each._replace(

@@ -6,7 +6,7 @@ import numpy as np
 
 from terrain.arrays import Floats
 from terrain.errors import TerrainError
-from terrain.land.countries import USUAL_EXTENT, usual_sea
+from terrain.land.countries import USUAL_EXTENT, Country, usual_sea
 from terrain.land.curves import quantile, smoothstep, soft_clip
 from terrain.land.erosion.local.geology import VALLEY_LEVEL, Geology, Traits
 from terrain.land.erosion.local.stencils import F
@@ -147,6 +147,11 @@ class Bedrock:
         is_raised = (1 - country.faulting) * (self.steered is None)
         least = base * F(0.9) + (base * F(0.1) + upland) * is_raised
         return np.where(heights > 0, np.maximum(heights, least), heights)
+
+    def boldness(self, country: Traits | Country) -> Floats:
+        """Of the cliffs and benches. The user's own heights are not stepped."""
+        boldness: Floats = country.strata * (self.steered is None)
+        return boldness
 
     def _structure(self, window: Window, country: Traits) -> Structure:
         field, finer = self.geology.field, self._finer

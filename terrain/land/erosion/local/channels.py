@@ -75,9 +75,8 @@ def rivers_in(blocks: Blocks, window: Window, cell: F) -> Rivers:
     bank = np.minimum(course.depth * BANK_HEIGHT, course.level)
     resolved = np.minimum(course.depth * course.depth * (RESOLVING / cell), 1)
     cut = (course.depth * resolved * resolved + bank) * min(ONE, CHANNEL_CELL / cell)
-    beds = np.minimum(course.level + bank + upper, (course.level + bank)[:, :1]) - (
-        cut + course.lake
-    )
+    cut += course.lake * (course.lake > bank)  # a shallower lake would leave a dry pit
+    beds = np.minimum(course.level + bank + upper, (course.level + bank)[:, :1]) - cut
     return Rivers(planes, places, beds, links.area * cells * cells)
 
 

@@ -83,17 +83,18 @@ def next_level(geology: Geology, above: Reader, network: Blocks, inner: Window) 
     is_sea = target <= 0  # before the rivers cut their channels into it
     water, base, free = np.empty((3, *target.shape), F)
     below = window.level - network.level
-    talus = country.stacked("talus")
+    talus, unfitted = country.stacked("talus"), target * (1 - unpinned)
     channels.fit(
         rivers.planes, steep, patches, talus, cell, below, target, sediment, water, base, free
     )
     free *= unpinned
+    target = target * unpinned + unfitted
     if window.level == surf_level(geology):
         cut_coast(geology, window, is_sea, steep, patches, target, sediment, free)
 
     # The parent's links and the rivers are laid down as falling lines. All other points come down
-    # to the target only as far as they can drain to such a line, or to the sea or a lake.
-    levels = np.where(target > water, UNREACHED, target)
+    # to the target only as far as they can drain to such a line, or to the sea.
+    levels = np.where(target > 0, UNREACHED, target)
     doubling.lay_links(heights, down, east, levels)
     rivers.lay(levels, area)
     heights = drained(levels, target, cell * FILL_SLOPE, doubling.DRAINING_STEPS)

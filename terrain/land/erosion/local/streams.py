@@ -5,6 +5,7 @@ from collections.abc import Callable
 import numpy as np
 
 from terrain.arrays import Floats
+from terrain.land.countries import power_of
 from terrain.land.curves import smoothstep, soft_clip
 from terrain.land.erosion.local.drainage import CURVE_PLANES, Tree, basin_size, links, upstream
 from terrain.land.erosion.local.geology import Geology, Traits
@@ -79,6 +80,7 @@ def find_streams(geology: Geology, ground: Callable[[Window], Floats], inner: Wi
 
     is_sink = (receiver[tree.points] == tree.points) & (level > 0)
     vigour = tree.pick(country.vigour * (1 - country.strata * F(0.75)))  # caprock holds a bed up
+    vigour *= F(min(power_of(geology.ground), 1) ** 2)
     level = _incised(tree, level, floor, vigour, cell, geology.typical.relief)
     # A wash that strays from its trunk narrows, but if it grew shallower it would leave a pit.
     depth = np.sqrt(_half_width(tree.pick(own), cell)) * CHANNEL_DEPTH

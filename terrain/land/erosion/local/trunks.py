@@ -18,6 +18,7 @@ from terrain.land.erosion.local.drainage import (
 )
 from terrain.land.erosion.local.geology import Traits
 from terrain.land.erosion.local.stencils import UNREACHED, F, blur, drained, sine
+from terrain.land.erosion.local.strata import stepped
 from terrain.land.quadtree.window import Window
 
 ROUTING_STEPS = 48
@@ -83,7 +84,7 @@ def route_trunks(bedrock: Bedrock, inner: Window) -> Floats:
     middle = inner.grown(MARGIN - ROUTING_STEPS)
     base, country = window.cut(base, middle), Traits(geology, middle)
     heights = bedrock.uncut(window.cut(rock.heights, middle), base, country)
-    land = heights > 0
+    land, heights = heights > 0, stepped(heights, country.relief, bedrock.boldness(country))
     ways, receiver = links(np.ascontiguousarray(base))
     ways[~land.ravel()], receiver[~land.ravel()] = -1, np.flatnonzero(~land)
     found = upstream(receiver, land, np.full_like(base, -1) * country.trough, BASIN_STEPS)

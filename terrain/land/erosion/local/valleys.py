@@ -109,8 +109,8 @@ def _carved(
     """The ground before the sea rises, the sediment in it, and the floors that ice has left."""
     geology, (trunks, country, places, beds, base) = bedrock.geology, lines
     around = Traits(geology, window)
-    uncut, is_bedded = bedrock.uncut(rock.heights, base, around), bedrock.steered is None
-    beds = unstepped(beds, country.relief[:, None], country.strata[:, None] * is_bedded)
+    uncut = bedrock.uncut(rock.heights, base, around)
+    beds = unstepped(beds, country.relief[:, None], bedrock.boldness(country)[:, None])
     grown, depth = trunks.cells / (trunks.cells + HALF_GROWN), trunks.rock - trunks.end_bed
     side = np.maximum(depth, 0) / (country.wall * F(geology.cell(VALLEY_LEVEL)))
     side += country.breadth * FINER * (F(0.5) + grown)
@@ -131,7 +131,7 @@ def _carved(
         smoothstep(ice) * np.maximum(spurs - rock.hardness, 0) * (geology.typical.relief * KNOBS)
     )
 
-    ground = stepped(ground, around.relief, around.strata * is_bedded)
+    ground = stepped(ground, around.relief, bedrock.boldness(around))
     gravel = np.maximum(np.maximum(rock.apron * APRON_KEPT, base) - ground, 0)
     gravel *= smoothstep(rock.apron / geology.typical.relief * 80)
     return ground + gravel, gravel + smoothstep(ice) * TILL, smoothstep(ice * 2 - F(0.6))
