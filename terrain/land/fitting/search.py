@@ -4,15 +4,17 @@ After Galin et al. 2010: steps go to many more than eight neighbours, so that a 
 slope at any angle, and climbs it in hairpins.
 """
 
-import heapq
 import math
 from functools import cache
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from terrain.arrays import Floats
 from terrain.compiled import kernel
+from terrain.land.fitting.heap import drop_first, offer
+from terrain.land.fitting.lines import Array
 
 Cells = NDArray[np.intp]
 CLIMB = 1.3  # added to the cost of a metre at the steepest grade allowed
@@ -24,6 +26,17 @@ GREED = 1.3  # times the distance left is the guess at its cost, since few metre
 RECOVERY = 70.0  # metres in which a way forgets half of its last bends
 WINDING = 4.0  # how much dearer a bend is straight after a U-turn; hairpins need legs between
 BEND, HAIRPIN = 16.0, 60.0  # metres of road that a right angle, and beyond that a U-turn, is worth
+
+
+class Steps(NamedTuple):
+    """The shortest come first. A heading is the step before, or last of all, none."""
+
+    runs: Cells  # [step, axis]
+    lengths: Array  # cells
+    counts: Cells  # of the points that each passes
+    crossed: Cells  # [step, point, axis]
+    turns: Array  # [heading, step]: 0 straight on, 1 for a right angle and 2 for a U-turn
+    tried: Cells  # [whether the ground is gentle, heading]: how many steps, and then which
 
 
 def cheapest_way(
@@ -41,100 +54,129 @@ def cheapest_way(
     `toll` is the cost of a level metre at each point. `starts` and `ends` are what it costs to set
     out from, or to stop at, each; an end costs at least its distance from the point `aim`.
     """
-    steps, crossed = _steps(longest_step)
     heights, toll = (np.ascontiguousarray(each, np.float32) for each in (heights, toll))
-    came_by, last, cost = _search(heights, toll, starts, ends, *aim, cell, grade, steps, crossed)
-    way = [divmod(last, heights.shape[1])] if last >= 0 else []
-    while way and (step := came_by[way[-1]]) >= 0:
-        way.append((way[-1][0] - steps[step, 0], way[-1][1] - steps[step, 1]))
-    return np.array(way[::-1], np.intp).reshape(-1, 2), cost
+    return _search(heights, toll, starts, ends, *aim, cell, grade, *_steps(longest_step))
 
 
 @cache
-def _steps(longest: int) -> tuple[Cells, Cells]:
-    """Each step's rows, columns and number of points, and the points that it passes on its way."""
+def _steps(longest: int) -> Steps:
     span = range(-longest, longest + 1)
     pairs = [(y, x) for y in span for x in span if math.gcd(y, x) == 1]
     pairs = [(y, x) for y, x in pairs if y * y + x * x <= longest * longest + 1]
     pairs.sort(key=lambda pair: pair[0] ** 2 + pair[1] ** 2)
-    steps = np.array([(y, x, max(abs(y), abs(x))) for y, x in pairs], np.intp)
-    shares = np.arange(1, longest + 1)[:, None] / steps[:, None, 2:]
-    return steps, np.rint(steps[:, None, :2] * np.minimum(shares, 1)).astype(np.intp)
+    runs = np.array(pairs, np.intp)
+    lengths, counts = np.sqrt((runs * runs).sum(axis=1)), np.abs(runs).max(axis=1)
+    shares = np.arange(1, longest + 1)[:, None] / counts[:, None, None]
+    crossed = np.rint(runs[:, None] * np.minimum(shares, 1)).astype(np.intp)
+
+    onward, turns = runs @ runs.T, np.zeros((len(runs) + 1, len(runs)))
+    turns[:-1] = np.maximum(1 - onward / (lengths * lengths[:, None]), 0)
+    tried = np.zeros((2, len(turns), 1 + len(runs)), np.intp)
+    tried[0] = len(runs), *range(len(runs))
+    for heading, turn in enumerate(turns):
+        easy = np.flatnonzero((lengths <= SHORT_STEP) & (turn <= 1))
+        tried[1, heading, : 1 + len(easy)] = len(easy), *easy
+    return Steps(runs, lengths, counts, crossed, turns, tried)
 
 
 @kernel
 def _search(
-    heights: Floats,
-    toll: Floats,
-    starts: Floats,
-    ends: Floats,
-    aim_row: float,
-    aim_column: float,
-    cell: float,
-    grade: float,
-    steps: Cells,
-    crossed: Cells,
-) -> tuple[NDArray[np.int8], int, float]:
-    """A*. A point keeps only its cheapest arrival, whose heading prices the next bend."""
-    rows, columns = heights.shape
-    spent, came_by = np.full((rows, columns), np.inf), np.full((rows, columns), -1, np.int8)
-    is_done, lengths = np.zeros((rows, columns), np.bool_), np.empty(len(steps))
-    for step in range(len(steps)):
-        lengths[step] = np.sqrt(steps[step, 0] * steps[step, 0] + steps[step, 1] * steps[step, 1])
-    wound = np.zeros((rows, columns), np.float32)  # how far the way has turned of late
-    queue = [(np.inf, -1)]
+    ground: Floats, tolls: Floats, starts: Floats, ends: Floats, aim_row: float, aim_column: float,
+    cell: float, grade: float,
+    runs: Cells, lengths: Array, counts: Cells, crossed: Cells, turns: Array, tried: Cells,
+) -> tuple[Cells, float]:  # fmt: skip
+    """A*. A point keeps only its cheapest arrival, whose heading prices the next bend.
+
+    Points are numbered row by row, with a closed margin so that no step needs a test of its bounds.
+    """
+    (rows, columns), margin = ground.shape, crossed.shape[1]
+    width = columns + 2 * margin
+    total = (rows + 2 * margin) * width
+    heights, toll = np.zeros(total, np.float32), np.empty(total, np.float32)
+    wound = np.empty(total, np.float32)  # how far the way has turned of late
+    spent, came_by = np.empty(total), np.empty(total, np.uint8)
+    to_beat = np.full(total, -np.inf)  # what an arrival must cost less than
+    keys, points, slots = np.empty(total), np.empty(total, np.int32), np.full(total, -1, np.int32)
+    size = 0
     for i in range(rows):
         for j in range(columns):
+            point = (i + margin) * width + j + margin
+            heights[point], toll[point] = ground[i, j], tolls[i, j]
+            if tolls[i, j] < np.inf:
+                to_beat[point] = starts[i, j] * GREED
             if starts[i, j] < np.inf:
-                spent[i, j] = starts[i, j] * GREED
+                spent[point], came_by[point], wound[point] = starts[i, j] * GREED, len(runs), 0
                 left = np.sqrt((i - aim_row) * (i - aim_row) + (j - aim_column) * (j - aim_column))
-                heapq.heappush(queue, (spent[i, j] + GREED * left * cell, i * columns + j))
+                size = offer(keys, points, slots, size, spent[point] + GREED * left * cell, point)
+
+    shifts, passed = np.empty(len(runs), np.intp), np.empty((len(runs), margin), np.intp)
+    bends = np.empty(turns.shape)
+    for step in range(len(runs)):
+        shifts[step] = runs[step, 0] * width + runs[step, 1]
+        for part in range(margin):
+            passed[step, part] = crossed[step, part, 0] * width + crossed[step, part, 1]
+        for heading in range(len(turns)):
+            bends[heading, step] = (BEND + cell) * np.sqrt(turns[heading, step])
+    hopeful, costs = np.empty(len(runs), np.uintp), np.empty(len(runs))
+    prices = np.empty(len(runs))
 
     best, last = np.inf, -1
-    while True:
-        bound, point = heapq.heappop(queue)
-        if bound >= best:
-            return came_by, last, best
-        i, j = point // columns, point % columns
-        if is_done[i, j]:
-            continue
-        is_done[i, j] = True
-        if spent[i, j] + ends[i, j] * GREED < best:
-            best, last = spent[i, j] + ends[i, j] * GREED, point
-        before = came_by[i, j]
-        south = heights[min(i + 1, rows - 1), j] - heights[max(i - 1, 0), j]
-        east = heights[i, min(j + 1, columns - 1)] - heights[i, max(j - 1, 0)]
+    while size and keys[0] < best:
+        point = points[0]
+        size = drop_first(keys, points, slots, size)
+        i, j = point // width - margin, point % width - margin
+        so_far, height, heading = spent[point], heights[point], came_by[point]
+        to_beat[point], winding = -np.inf, 1 + WINDING * wound[point]
+        if so_far + ends[i, j] * GREED < best:
+            best, last = so_far + ends[i, j] * GREED, point
+        south = ground[min(i + 1, rows - 1), j] - ground[max(i - 1, 0), j]
+        east = ground[i, min(j + 1, columns - 1)] - ground[i, max(j - 1, 0)]
         is_gentle = south * south + east * east < (2 * cell * grade) * (2 * cell * grade)
-        for step in range(len(steps)):
-            down, across, count = steps[step, 0], steps[step, 1], steps[step, 2]
-            if is_gentle and lengths[step] > SHORT_STEP:
-                break
-            onward = 1 if before < 0 else down * steps[before, 0] + across * steps[before, 1]
-            if is_gentle and onward < 0:
-                continue
-            y, x = i + down, j + across
-            if not (0 <= y < rows and 0 <= x < columns) or is_done[y, x] or toll[y, x] == np.inf:
-                continue
-            metres, rise = lengths[step] * cell, np.float64(heights[y, x]) - heights[i, j]
-            steepness = abs(rise) / (metres * grade)
+
+        # Steps are sifted twice without a branch, since no processor can guess which will pass.
+        kind, count = np.uintp(is_gentle), 0
+        for number in range(1, tried[kind, heading, 0] + 1):
+            step = np.uintp(tried[kind, heading, np.uintp(number)])
+            cost = so_far + (bends[heading, step] + HAIRPIN * turns[heading, step] * winding)
+            hopeful[np.uintp(count)], costs[step] = step, cost
+            count += cost + lengths[step] * cell < to_beat[np.uintp(point + shifts[step])]
+        sifted, count = count, 0
+        for number in range(sifted):
+            step = hopeful[number]
+            target, metres = np.uintp(point + shifts[step]), lengths[step] * cell
+            steepness = abs(np.float64(heights[target]) - height) / (metres * grade)
             price = CLIMB * min(steepness * steepness, 1.0) + TOO_STEEP * max(steepness - 1, 0.0)
-            cost, turn = spent[i, j], 0.0
-            if steepness > HOPELESS and lengths[step] > 1.5:
-                continue
-            if before >= 0:
-                turn = max(1 - onward / (lengths[step] * lengths[before]), 0.0)
-                sharpness = HAIRPIN * turn * (1 + WINDING * wound[i, j])
-                cost += (BEND + cell) * np.sqrt(turn) + sharpness
-            if cost + metres * (price + 1) >= spent[y, x]:
-                continue
-            share = 1 / count
-            for part in range(count):
-                v, u = i + crossed[step, part, 0], j + crossed[step, part, 1]
-                stray = abs(heights[i, j] + rise * (part + 1) * share - heights[v, u])
-                price += (toll[v, u] + EARTHWORK * stray) * share
-            cost += metres * price
-            if cost < spent[y, x]:
-                spent[y, x], came_by[y, x] = cost, step
-                wound[y, x] = (wound[i, j] + turn) * RECOVERY / (RECOVERY + metres)
-                left = np.sqrt((y - aim_row) * (y - aim_row) + (x - aim_column) * (x - aim_column))
-                heapq.heappush(queue, (cost + GREED * left * cell, y * columns + x))
+            hopeful[np.uintp(count)], prices[step] = step, price
+            is_possible = (steepness <= HOPELESS) | (lengths[step] <= 1.5)
+            count += is_possible & (costs[step] + metres * (price + 1) < to_beat[target])
+
+        for number in range(count):
+            step = hopeful[number]
+            target, metres = np.uintp(point + shifts[step]), lengths[step] * cell
+            price, rise, share = (
+                prices[step],
+                np.float64(heights[target]) - height,
+                1 / counts[step],
+            )
+            for part in range(counts[step]):
+                on_way = np.uintp(point + passed[step, part])
+                stray = abs(height + rise * (part + 1) * share - heights[on_way])
+                price += (toll[on_way] + EARTHWORK * stray) * share
+            cost = costs[step] + metres * price
+            if cost < to_beat[target]:
+                spent[target], to_beat[target], came_by[target] = cost, cost, step
+                turned = wound[point] + turns[heading, step]
+                wound[target] = turned * RECOVERY / (RECOVERY + metres)
+                down, across = i + runs[step, 0] - aim_row, j + runs[step, 1] - aim_column
+                bound = cost + GREED * np.sqrt(down * down + across * across) * cell
+                size = offer(keys, points, slots, size, bound, point + shifts[step])
+
+    count = 0
+    while last >= 0:
+        points[count], count = last, count + 1
+        last = -1 if came_by[last] == len(runs) else last - shifts[came_by[last]]
+    way = np.empty((count, 2), np.intp)
+    for number in range(count):
+        point = points[count - 1 - number]
+        way[number, 0], way[number, 1] = point // width - margin, point % width - margin
+    return way, best
