@@ -158,7 +158,7 @@ def contour_ink(heights: Floats, fall: Floats, interval: float) -> Floats:
 
 def painted(pixels: Pixels, colour: Colour | NDArray[np.generic], cover: Floats) -> None:
     """Lay a colour over the pixels, in place."""
-    where = np.nonzero(cover)
+    where = np.unravel_index(np.flatnonzero(cover != 0), cover.shape)  # `nonzero` is far slower
     paint = np.broadcast_to(np.asarray(colour), (*cover.shape, 3))[where]
     under = pixels[..., :3][where].astype(np.float32)
     pixels[..., :3][where] = under + (paint - under) * cover[where][:, None] + np.float32(0.5)

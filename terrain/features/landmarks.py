@@ -12,7 +12,7 @@ from terrain.features.names.namer import Namer
 from terrain.features.squares import HOME, Square, once_for, original, square_size, squares_in
 from terrain.features.squares import stretch as map_metres
 from terrain.land.fitting.lines import Array, chainage, distances, resampled, smoothed
-from terrain.land.fitting.site import dilated, softened
+from terrain.land.fitting.stencils import dilated, softened
 from terrain.layers.survey import metres_apart, part_of, survey
 from terrain.recipe.edits.edit import Edit, Line
 from terrain.region import Bounds, Region

@@ -8,10 +8,11 @@ from terrain.arrays import Floats
 from terrain.cache import memoized
 from terrain.land.curves import smoothstep
 from terrain.land.edits.frame import FINEST_LEVEL, Frame
-from terrain.land.edits.layering import Layering, Reach, grid_span, lattice_of, part_in
+from terrain.land.edits.layering import Layering, Reach, grid_span, part_in
 from terrain.land.edits.masks import LARGEST_MASK, read_mask
+from terrain.land.edits.resampling import resampled
 from terrain.land.edits.site import F, Site
-from terrain.land.quadtree.grid import Grid, interpolate, linear_weights
+from terrain.land.quadtree.grid import Grid, linear_weights
 from terrain.land.quadtree.window import Window
 from terrain.recipe.edits.edit import Edit
 from terrain.recipe.edits.painting import Paint
@@ -38,7 +39,7 @@ class Covers:
         for (edit, cover), window in self._made.within(grid_span(grid)):
             if found := part_in(grid, window):
                 part, where = found
-                yield edit, where, interpolate(lattice_of(cover, window), part, linear_weights)
+                yield edit, where, resampled(cover, window, part, linear_weights)
 
     def _cover(self, number: int) -> tuple[Edit, Floats]:
         edit, window = self._edits[number], self._windows[number]

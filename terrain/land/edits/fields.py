@@ -1,4 +1,4 @@
-"""Kernels for a site: noise, and distances from lines, outlines and masks. Lengths are metres."""
+"""Kernels for a site: noise, a blur, and distances in metres from lines, outlines and masks."""
 
 import numpy as np
 from numpy.typing import NDArray
@@ -23,10 +23,10 @@ def _corner(key: np.uint64, column: float, row: float, x: float, y: float) -> fl
 @kernel
 def gradient_noise(key: np.uint64, east: Metres, south: Metres, octaves: int) -> Floats:
     """Mostly from -1 to 1, at places that are measured in wavelengths."""
-    noise = np.empty(east.size, np.float32)
-    for point in range(east.size):
-        x, y, total, gain = east[point], south[point], 0.0, 2.2
-        for _ in range(octaves):
+    east, south, noise, gain = east.copy(), south.copy(), np.zeros(east.size), 2.2
+    for _ in range(octaves):
+        for point in range(east.size):  # the inner loop, so that it runs on vectors
+            x, y = east[point], south[point]
             x, y = x * TURN[0] - y * TURN[1] + 0.37, x * TURN[1] + y * TURN[0] + 0.61
             column, row = np.floor(x), np.floor(y)
             u, v = x - column, y - row
@@ -35,10 +35,28 @@ def gradient_noise(key: np.uint64, east: Metres, south: Metres, octaves: int) ->
             upper += (_corner(key, column + 1, row, u - 1, v) - upper) * across
             lower = _corner(key, column, row + 1, u, v - 1)
             lower += (_corner(key, column + 1, row + 1, u - 1, v - 1) - lower) * across
-            total += (upper + (lower - upper) * down) * gain
-            x, y, gain = x * 2, y * 2, gain * OCTAVE_GAIN
-        noise[point] = total
-    return noise
+            noise[point] += (upper + (lower - upper) * down) * gain
+            east[point], south[point] = x * 2, y * 2
+        gain *= OCTAVE_GAIN
+    return noise.astype(np.float32)
+
+
+@kernel
+def blurred_apart(values: Floats, step: int) -> Floats:
+    """A 1-2-1 blur both ways, of points `step` apart. The values at the edges go on beyond them."""
+    rows, columns = values.shape
+    blurred, row = np.empty_like(values), np.empty(columns + 2 * step, values.dtype)
+    quarter, middle, ahead = np.float32(0.25), row[step:], row[2 * step :]
+    for i in range(rows):
+        south, north = min(i + step, rows - 1), max(i - step, 0)
+        for j in range(columns):
+            own = values[i, j]
+            middle[j] = (values[south, j] + values[north, j] + (own + own)) * quarter
+        for j in range(step):
+            row[j], middle[columns + j] = middle[0], middle[columns - 1]
+        for j in range(columns):
+            blurred[i, j] = (ahead[j] + row[j] + (middle[j] + middle[j])) * quarter
+    return blurred
 
 
 @kernel
@@ -58,8 +76,9 @@ def from_line(
         left = np.searchsorted(east, x + min(right, 0.0) - reach)
         stop = np.searchsorted(east, x + max(right, 0.0) + reach)
         top = np.searchsorted(south, y + min(down, 0.0) - reach)
+        start, rise = values[k], values[k + 1] - values[k]
         for i in range(top, np.searchsorted(south, y + max(down, 0.0) + reach)):
-            for j in range(left, stop):
+            for j in range(np.uintp(left), np.uintp(stop)):  # unsigned, so that it runs on vectors
                 dx, dy = east[j] - x, south[i] - y
                 along = min(max((dx * right + dy * down) / length, 0.0), 1.0)
                 dx, dy = dx - along * right, dy - along * down
@@ -67,7 +86,7 @@ def from_line(
                 squares[i, j] = min(squares[i, j], square)
                 near = max(reach * reach - square, 0.0) / (square + 0.1 * length)
                 weights[i, j] += near * near * near
-                sums[i, j] += near * near * near * (values[k] + (values[k + 1] - values[k]) * along)
+                sums[i, j] += near * near * near * (start + rise * along)
     return np.sqrt(squares).astype(np.float32), (sums / (weights + 1e-300)).astype(np.float32)
 
 

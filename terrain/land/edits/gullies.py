@@ -36,10 +36,8 @@ def gullied(site: Site, relief: Floats, hardness: float, bumps: F = BUMPS) -> Fl
         own = np.ascontiguousarray(rock[::step, ::step])
         if number:
             heights = np.minimum(_bent(_doubled(heights, own.shape)), own) + own * F(0.02)
-        cells = site.size / site.cell / step
-        for _ in range(ROUNDS[min(number, len(ROUNDS) - 1)]):
-            steady = _steady(heights, own, grain[::step, ::step] * F(hardness), cells)
-            heights = heights + (steady - heights) * PACE
+        cells, rounds = site.size / site.cell / step, ROUNDS[min(number, len(ROUNDS) - 1)]
+        heights = _eroded(heights, own, grain[::step, ::step] * F(hardness), cells, rounds)
     heights = _bent(heights, LAST_WARP) if halvings else heights
     worn: Floats = heights + (softened(heights, 1) - heights) * CREEP
     # Bare slopes are rough.
@@ -56,19 +54,21 @@ def _bent(values: Floats, amount: F = WARP) -> Floats:
     return warped(values, rows + down, columns + east, False)
 
 
-def _steady(heights: Floats, rock: Floats, hardness: Floats, cells: float) -> Floats:
-    """What today's streams would leave of the rock, given time."""
+def _eroded(heights: Floats, rock: Floats, hardness: Floats, cells: float, rounds: int) -> Floats:
+    """Each round moves towards what today's streams would leave of the rock, given time."""
     exits = np.ones(rock.shape, bool)
     exits[1:-1, 1:-1] = False
     chance = Offsets(0, "edits' gullies").uniform(Window(0, 0, 0, *rock.shape))
-    order, receiver, beside, is_diagonal, area = route_flow(heights, exits, chance, wrap=False)
     hillside, flat = F(HILLSIDE * cells * cells + HILLSIDE_CELLS), rock.ravel()
-    resistance = hardness.ravel() / F(cells) * np.sqrt(hillside / (area + hillside))
     least = np.minimum(flat * 20, 1) * F(LEAST_FALL / cells)
     limits = np.full(flat.size, STEEPEST / cells, F), 0 * flat, least, 0.0
-    return incise(order, receiver, beside, is_diagonal, flat, resistance, *limits).reshape(
-        rock.shape
-    )
+    hardness = hardness.ravel() / F(cells)
+    for _ in range(rounds):
+        order, receiver, beside, is_diagonal, area = route_flow(heights, exits, chance, wrap=False)
+        resistance = hardness * np.sqrt(hillside / (area + hillside))
+        steady = incise(order, receiver, beside, is_diagonal, flat, resistance, *limits)
+        heights = heights + (steady.reshape(rock.shape) - heights) * PACE
+    return heights
 
 
 def _doubled(values: Floats, shape: tuple[int, ...]) -> Floats:

@@ -184,10 +184,10 @@ class EditedGeology(Geology):
 
 def keep_streams_open(waters: Waters, before: Floats, heights: Floats, grid: Grid) -> None:
     """Take away, in place, what an edit has piled on a stream."""
-    if (heights > before).any():
+    if (is_raised := heights > before).any():
         reaches = waters.reaches(grid)
         clearance, bed = rasterise(reaches, grid, reaches.half_width, OPEN_BANKS, reaches.bed)
-        near = np.nonzero((clearance < OPEN_BANKS) & (heights > before))
+        near = np.divmod(np.flatnonzero((clearance < OPEN_BANKS) & is_raised), heights.shape[1])
         aside = np.maximum(clearance[near], 0)
         bank = np.maximum(before[near], bed[near] + aside * F(reaches.cell) * BANK_SLOPE)
         over = np.maximum(heights[near] - bank, 0)

@@ -19,10 +19,11 @@ from terrain.land.edits.layering import (
     window_grid,
     window_span,
 )
+from terrain.land.edits.resampling import resampled
 from terrain.land.edits.site import Change, Site
-from terrain.land.quadtree.grid import Grid, interpolate, sample
+from terrain.land.quadtree.grid import Grid, sample
 from terrain.land.quadtree.offsets import Offsets
-from terrain.land.quadtree.refine import Lattice, Rule, cubic
+from terrain.land.quadtree.refine import Rule, cubic
 from terrain.land.quadtree.window import Window
 from terrain.land.surface import Surface
 from terrain.recipe.edits.edit import Edit
@@ -89,23 +90,23 @@ class Overlay:
             self._lay(patch, window, heights[found[1]], found[0])
 
     def _lay(self, patch: Patch, window: Window, heights: Floats, grid: Grid) -> None:
-        heights += interpolate(lattice_of(patch.rise, window), grid)
+        heights += resampled(patch.rise, window, grid)
         if patch.lost is None:
             return
-        after = lattice_of(patch.after, window)
         if patch.is_rough and not grid.fits(window.level):
             offsets = Offsets(self.frame.seed, "edits' detail", self.frame.period)
             rule = Rule(cubic, offsets, _no_spread, partial(_rugged, self._roughness, window.level))
-            new = sample(after, rule, grid)
+            new = sample(lattice_of(patch.after, window), rule, grid)
         else:
-            new = interpolate(after, grid)
-        heights += (new - heights) * interpolate(lattice_of(patch.lost, window), grid).clip(0, 1)
+            new = resampled(patch.after, window, grid)
+        heights += (new - heights) * resampled(patch.lost, window, grid).clip(0, 1)
 
     def _patch(self, number: int) -> Patch:
         (edit, form), window = self._steps[number], self._windows[number]
         # The finest levels cost the most, and their detail bears on no form.
         level = min(window.level, max(window.level - 2, COARSEST_LEVEL + 1))
-        before = interpolate(Lattice(level, self._under.heights), window_grid(window)).copy()
+        read = window_grid(window).window(level)
+        before = resampled(self._under.heights(read), read, window_grid(window)).copy()
         for patch, placed in self._patches.within(window_span(window), number):
             if placed.level == window.level:  # the usual case, made quick
                 if shared := window.overlap(placed):

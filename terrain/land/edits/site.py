@@ -7,7 +7,13 @@ import numpy as np
 
 from terrain.arrays import Floats
 from terrain.land.curves import smoothstep, soft_clip
-from terrain.land.edits.fields import Metres, from_line, gradient_noise, inside_polygon
+from terrain.land.edits.fields import (
+    Metres,
+    blurred_apart,
+    from_line,
+    gradient_noise,
+    inside_polygon,
+)
 from terrain.land.edits.frame import BORDER, Frame
 from terrain.land.quadtree.window import Window
 from terrain.recipe.edits.edit import Area, Edit, Line, Point, Spot
@@ -54,10 +60,15 @@ class Site:
     ) -> Floats:
         """Mostly from -1 to 1, over the site or at some places. Any level finds the same forms."""
         octaves = min(max(int(wavelength / self.cell / 1.5).bit_length(), 1), octaves)
-        east, south = np.meshgrid(self.east, self.south) if places is None else places.T
         digest = blake2b(f"{stream}/{self._name}".encode(), digest_size=8).digest()
-        key, x, y = np.uint64(int.from_bytes(digest)), east / wavelength, south / wavelength
-        return gradient_noise(key, x.ravel(), y.ravel(), octaves).reshape(east.shape)
+        key = np.uint64(int.from_bytes(digest))
+        if places is not None:
+            return gradient_noise(
+                key, places[:, 0] / wavelength, places[:, 1] / wavelength, octaves
+            )
+        x, y = np.empty((2, len(self.south), len(self.east)))
+        x[:], y[:] = self.east / wavelength, self.south[:, None] / wavelength
+        return gradient_noise(key, x.ravel(), y.ravel(), octaves).reshape(x.shape)
 
     def chance(self, stream: str, count: int) -> Metres:
         """Numbers from 0 up to 1."""
@@ -129,14 +140,10 @@ class Site:
 
 def softened(values: Floats, cells: float) -> Floats:
     """Blurred over about that many cells, by passes that each reach twice as far as the last."""
-    step = 1
+    values, step = np.ascontiguousarray(values), 1
     while step <= cells:
-        for _ in range(2):
-            ahead = np.minimum(np.arange(len(values)) + step, len(values) - 1)
-            behind = np.maximum(np.arange(len(values)) - step, 0)
-            values = ((values[ahead] + values[behind] + values * 2) * F(0.25)).T
-        step *= 2
-    return np.ascontiguousarray(values)
+        values, step = blurred_apart(values, step), step * 2
+    return values
 
 
 def curve_through(points: Metres, step: float, rounding: float) -> Metres:

@@ -9,10 +9,11 @@ from terrain.arrays import Floats
 from terrain.land.curves import smoothstep
 from terrain.land.edits.drainage import burn, chain_along
 from terrain.land.edits.frame import size_of
-from terrain.land.edits.layering import lattice_of, part_in, window_grid
+from terrain.land.edits.layering import part_in, window_grid
 from terrain.land.edits.overlay import Overlay
+from terrain.land.edits.resampling import resampled
 from terrain.land.edits.shores import LAKE_DEPTH, river_width
-from terrain.land.quadtree.grid import Grid, interpolate
+from terrain.land.quadtree.grid import Grid
 from terrain.land.water.raster import rasterise
 from terrain.land.water.reaches import EDGE, FLOWING, PLACE_STEP, RIVER_DEPTH, SEA, Reaches
 from terrain.land.water.rivers import WIDTH
@@ -76,7 +77,7 @@ class DrawnWaters:
         for patch, window in self.overlay.patches(grid, "lake"):
             if patch.lake and (found := part_in(grid, window)):
                 level, depths = patch.lake
-                yield level, interpolate(lattice_of(depths, window), found[0]), found[1]
+                yield level, resampled(depths, window, found[0]), found[1]
 
     def _drawn(self, grid: Grid) -> Reaches:
         """Each is a chain of nodes, from its mouth up."""

@@ -13,7 +13,8 @@ from terrain.land.fitting.going import COARSER
 from terrain.land.fitting.lines import Box, nearest, runs_of
 from terrain.land.fitting.network import GRADE, WIDTHS
 from terrain.land.fitting.roads import farthest_reach, on_coarse_points, through
-from terrain.land.fitting.site import Site, slopes, softened
+from terrain.land.fitting.site import Site
+from terrain.land.fitting.stencils import slopes, softened
 
 Ends = tuple[float, ...]  # east and south, twice
 CLEAR = 1 / 64  # of a square's side; nothing but a crossing changes the heights this near a border
@@ -46,7 +47,7 @@ def crossings(site: Site, square: Box, is_west: bool, towns: int) -> tuple[Ends,
     # Only the strip itself is read closely, since the next square may not be wanted at all.
     window = site.window(site.level, border.grown(depth))
     ground, water = site.land(window)
-    cost = softened(slopes(ground)) + ground.values * np.float32(
+    cost = softened(slopes(ground.values, ground.cell)) + ground.values * np.float32(
         CLIMB / max(site.surface.highest, 1)
     )
     cost = np.where(ground.values > water, cost, np.where(ground.values > 0, LAKE, np.inf))

@@ -6,11 +6,13 @@ from typing import NamedTuple
 import numpy as np
 
 from terrain.arrays import Floats
+from terrain.compiled import kernel
 from terrain.land.curves import smoothstep
 from terrain.land.fitting.earthworks import Works
-from terrain.land.fitting.lines import HALF, REACH, Array, Box, chainage, distances, joined
+from terrain.land.fitting.lines import HALF, REACH, Array, Box, chainage, joined
 from terrain.land.fitting.search import Cells, cheapest_way
-from terrain.land.fitting.site import Patch, Site, Survey, dilated, slopes, softened
+from terrain.land.fitting.site import Patch, Site, Survey
+from terrain.land.fitting.stencils import dilated, slopes, softened
 from terrain.land.fitting.strokes import strokes
 
 # Tolls are added to the cost of a metre of level road, which is 1.
@@ -43,7 +45,7 @@ class Going:
         self.is_sea, is_wet = heights <= 0, heights <= survey.water
         self.ground = ground.holding(np.where(is_wet, survey.water + CAUSEWAY, heights))
 
-        steepness = slopes(self.ground)
+        steepness = slopes(self.ground.values, ground.cell)
         toll = 1 + np.float32(SIDE_SLOPE) * steepness * steepness
         toll += dilated(is_wet) * np.float32(SHORE) + is_wet * np.float32(LAKE)
         toll += self.is_sea * np.float32(SEA - LAKE)
@@ -164,24 +166,32 @@ def _searched(
     """The cells of the way through a part of a grid, the start and end that it takes, its cost."""
     west, north = ground.east[part[1].start], ground.south[part[0].start]
     own = Patch(west, north, ground.cell, ground.values[part].copy())
-    costs, chosen = [], []
-    for places in (starts, ends):
-        rows, columns = own.cells(places)
-        centres = np.column_stack((own.east[columns], own.south[rows]))
-        miss = distances(places, centres)
-        order = np.argsort(-(places[:, 3] + miss), kind="stable")  # the cheapest is written last
-        order = order[miss[order] <= ground.cell]
-        cells = rows[order], columns[order]
-        cost, which = np.full(toll.shape, np.inf, np.float32), np.empty(toll.shape, np.intp)
-        cost[cells], which[cells] = (places[:, 3] + miss)[order], order
-        own.values[cells] = places[order, 2]
-        costs.append(cost)
-        chosen.append(which)
-    toll = np.where(np.isinf(toll) & (costs[1] < np.inf), np.float32(1), toll)
+    (start_costs, start_at), (end_costs, end_at) = (
+        _entered(np.ascontiguousarray(places), *own) for places in (starts, ends)
+    )
+    toll = np.where(np.isinf(toll) & (end_costs < np.inf), np.float32(1), toll)
     target = (aim[1] - north) / ground.cell, (aim[0] - west) / ground.cell
     way, total = cheapest_way(
-        own.values, toll, costs[0], costs[1], target, ground.cell, grade, longest_step
+        own.values, toll, start_costs, end_costs, target, ground.cell, grade, longest_step
     )
     if not len(way):
         return way, -1, -1, total
-    return way, int(chosen[0][*way[0]]), int(chosen[1][*way[-1]]), total
+    return way, int(start_at[*way[0]]), int(end_at[*way[-1]]), total
+
+
+@kernel
+def _entered(
+    places: Array, west: float, north: float, cell: float, heights: Floats
+) -> tuple[Floats, Cells]:
+    """For each point, the cost and the number of its cheapest place, whose height it is given."""
+    rows, columns = heights.shape
+    costs, chosen = np.full((rows, columns), np.inf, np.float32), np.empty((rows, columns), np.intp)
+    for number in range(len(places)):
+        x, y = places[number, 0] - west, places[number, 1] - north
+        i = int(min(max(np.rint(y / cell), 0), rows - 1))
+        j = int(min(max(np.rint(x / cell), 0), columns - 1))
+        miss = np.sqrt((x - j * cell) * (x - j * cell) + (y - i * cell) * (y - i * cell))
+        cost = np.float32(places[number, 3] + miss)
+        if miss <= cell and cost <= costs[i, j]:
+            costs[i, j], chosen[i, j], heights[i, j] = cost, number, places[number, 2]
+    return costs, chosen

@@ -13,7 +13,7 @@ Mask = NDArray[np.bool_]
 # The columns of a table of segments. Each acts for REACH metres beyond its HALF width.
 EAST, SOUTH, HEIGHT, END_EAST, END_SOUTH, END_HEIGHT, HALF, REACH = range(8)
 NO_SEGMENTS = np.empty((0, 8))
-CHUNK = 24  # neighbouring points that share one list of the segments near them
+CHUNK, STRETCH = 12, 144  # neighbouring points that share a list of the segments near them
 
 
 class Box(NamedTuple):
@@ -24,7 +24,7 @@ class Box(NamedTuple):
 
     @classmethod
     def round(cls, points: Array) -> "Box":
-        return cls(*points[:, :2].min(axis=0).tolist(), *points[:, :2].max(axis=0).tolist())
+        return cls(*_bounds(_table(points)))
 
     def grown(self, by: float) -> "Box":
         return Box(self.west - by, self.north - by, self.east + by, self.south + by)
@@ -64,16 +64,12 @@ def distances(points: Array, place: Array) -> Array:
 
 def chainage(line: Array) -> Array:
     """Metres along the line to each vertex."""
-    return np.concatenate(([0.0], np.cumsum(distances(line[1:], line[:-1]))))
+    return _chainage(_table(line))
 
 
 def at_chainage(line: Array, along: Array, wanted: Array) -> Array:
-    """The rows of `line`, interpolated. `np.interp` may fuse a multiply with an add."""
-    first = np.searchsorted(along[1:-1], wanted, "right")
-    before, start = along[first], line.take(first, axis=0)
-    share = np.minimum((wanted - before) / np.maximum(along[first + 1] - before, 1e-9), 1)
-    places: Array = start + (line.take(first + 1, axis=0) - start) * share[:, None]
-    return places
+    """The rows of `line` at rising distances. `np.interp` may fuse a multiply with an add."""
+    return _at_chainage(_table(line), _table(along), _table(wanted))
 
 
 def resampled(line: Array, step: float) -> Array:
@@ -94,10 +90,7 @@ def smoothed(values: Array, passes: int) -> Array:
 
 def headings(line: Array) -> Array:
     """A unit vector along the line at each vertex."""
-    ends = np.concatenate((line[:1, :2], line[:, :2], line[-1:, :2]))
-    run = ends[2:] - ends[:-2]
-    unit: Array = run / np.maximum(norm(*run.T), 1e-9)[:, None]
-    return unit
+    return _headings(_table(line))
 
 
 def to_the_right(heading: Array) -> Array:
@@ -137,18 +130,23 @@ def shifted(segments: Array, east: float, south: float) -> Array:
 
 def touching(segments: Array, box: Box) -> Array:
     """Those that act on some of the box."""
-    return segments[_touches(segments, *map(float, box))]
+    return segments.compress(_touches(segments, *map(float, box)), axis=0)
 
 
 def nearest(points: Array, segments: Array, within: float) -> Nearest:
     """It is quickest if points that follow one another lie close together."""
-    found = _nearest(np.ascontiguousarray(points[:, :2]), segments, float(within))[0]
+    found = _nearest(_table(points), segments, float(within))[0]
     return Nearest(found[:, 3], found[:, :3])
 
 
 def close_to(points: Array, segments: Array, within: float) -> Array:
     """The segments whose edge comes this near to any of the points."""
-    return segments[_nearest(np.ascontiguousarray(points[:, :2]), segments, float(within))[1]]
+    return segments.compress(_nearest(_table(points), segments, float(within))[1], axis=0)
+
+
+def _table(values: Array) -> Array:
+    """A kernel would be compiled again for each other type and layout."""
+    return np.ascontiguousarray(values, np.float64)
 
 
 @inlined
@@ -173,30 +171,86 @@ def _smooth(rows: Array, passes: int) -> None:
 
 
 @kernel
+def _bounds(points: Array) -> tuple[float, float, float, float]:
+    west, north, east, south = np.inf, np.inf, -np.inf, -np.inf
+    for point in range(len(points)):
+        west, east = min(west, points[point, 0]), max(east, points[point, 0])
+        north, south = min(north, points[point, 1]), max(south, points[point, 1])
+    return west, north, east, south
+
+
+@kernel
+def _chainage(line: Array) -> Array:
+    along = np.zeros(len(line))
+    for at in range(1, len(line)):
+        east, south = line[at, 0] - line[at - 1, 0], line[at, 1] - line[at - 1, 1]
+        along[at] = along[at - 1] + np.sqrt(east * east + south * south)
+    return along
+
+
+@kernel
+def _at_chainage(line: Array, along: Array, wanted: Array) -> Array:
+    places, at = np.empty((len(wanted), line.shape[1])), 0
+    for number in range(len(wanted)):
+        while at < len(line) - 2 and along[at + 1] <= wanted[number]:
+            at += 1
+        share = min((wanted[number] - along[at]) / max(along[at + 1] - along[at], 1e-9), 1.0)
+        for axis in range(line.shape[1]):
+            places[number, axis] = line[at, axis] + (line[at + 1, axis] - line[at, axis]) * share
+    return places
+
+
+@kernel
+def _headings(line: Array) -> Array:
+    unit = np.empty((len(line), 2))
+    for at in range(len(line)):
+        before, after = max(at - 1, 0), min(at + 1, len(line) - 1)
+        east, south = line[after, 0] - line[before, 0], line[after, 1] - line[before, 1]
+        length = max(np.sqrt(east * east + south * south), 1e-9)
+        unit[at, 0], unit[at, 1] = east / length, south / length
+    return unit
+
+
+@inlined
+def _acts_on(
+    segments: Array, number: int, west: float, north: float, east: float, south: float
+) -> bool:
+    x, end_x = segments[number, EAST], segments[number, END_EAST]
+    y, end_y = segments[number, SOUTH], segments[number, END_SOUTH]
+    radius = segments[number, HALF] + segments[number, REACH]
+    across = (min(x, end_x) - radius <= east) & (max(x, end_x) + radius >= west)
+    return bool(across & (min(y, end_y) - radius <= south) & (max(y, end_y) + radius >= north))
+
+
+@kernel
 def _touches(segments: Array, west: float, north: float, east: float, south: float) -> Mask:
     touches = np.empty(len(segments), np.bool_)
     for number in range(len(segments)):
-        x, end_x = segments[number, EAST], segments[number, END_EAST]
-        y, end_y = segments[number, SOUTH], segments[number, END_SOUTH]
-        radius = segments[number, HALF] + segments[number, REACH]
-        across = min(x, end_x) - radius <= east and max(x, end_x) + radius >= west
-        touches[number] = across and min(y, end_y) - radius <= south
-        touches[number] &= max(y, end_y) + radius >= north
+        touches[number] = _acts_on(segments, number, west, north, east, south)
     return touches
+
+
+@kernel
+def _sifted(points: Array, segments: Array, numbers: Array, within: float) -> Array:
+    """The numbers of those segments that may come this near to the points."""
+    (west, north, east, south), near, count = _bounds(points), np.empty_like(numbers), 0
+    west, north, east, south = west - within, north - within, east + within, south + within
+    for number in numbers:
+        near[count] = number
+        count += _acts_on(segments, number, west, north, east, south)
+    return near[:count]
 
 
 @kernel
 def _nearest(points: Array, segments: Array, within: float) -> tuple[Array, Mask]:
     found, used = np.full((len(points), 4), np.inf), np.zeros(len(segments), np.bool_)
+    every = near = np.arange(len(segments))
     for first in range(0, len(points), CHUNK):
         stop = min(first + CHUNK, len(points))
-        west, north, east, south = np.inf, np.inf, -np.inf, -np.inf
-        for point in range(first, stop):
-            west, east = min(west, points[point, 0]), max(east, points[point, 0])
-            north, south = min(north, points[point, 1]), max(south, points[point, 1])
-        near = _touches(segments, west - within, north - within, east + within, south + within)
-        for number in range(len(segments)):
-            for point in range(first, stop if near[number] else first):
+        if first % STRETCH == 0:
+            near = _sifted(points[first : first + STRETCH], segments, every, within)
+        for number in _sifted(points[first:stop], segments, near, within):
+            for point in range(first, stop):
                 share, square = foot(segments, number, points[point, 0], points[point, 1])
                 clearance = np.sqrt(square) - segments[number, HALF]
                 used[number] |= clearance < within

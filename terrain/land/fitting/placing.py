@@ -8,7 +8,8 @@ from terrain.arrays import Floats
 from terrain.land.curves import smoothstep
 from terrain.land.fitting import towns
 from terrain.land.fitting.lines import Box, Mask, norm
-from terrain.land.fitting.site import Patch, Site, dilated, placed, slopes, softened
+from terrain.land.fitting.site import Patch, Site, placed
+from terrain.land.fitting.stencils import dilated, slopes, softened
 from terrain.land.fitting.towns import EARTHWORK, SURE_CORE, Seat, outskirts
 from terrain.land.quadtree.window import Window
 from terrain.land.water.reaches import FLOWING, main_sources
@@ -122,7 +123,7 @@ def _worth(
 ) -> tuple[Floats, dict[str, Floats]]:
     """Each point's worth, which is 0 where no town can stand, and what each setting adds to it."""
     is_dry, is_sea = ground.values > water, ground.values <= 0
-    steepness = slopes(ground.holding(np.maximum(ground.values, water)))
+    steepness = slopes(np.maximum(ground.values, water), ground.cell)
     tilt = steepness / np.float32(GENTLE)
     gentle = is_dry / (1 + tilt * tilt)
     near = max(1, round(60 / ground.cell))

@@ -54,6 +54,8 @@ class Plan:
 
     def fit(self, heights: Floats, grid: Grid) -> None:
         """Change a grid's heights, in place."""
+        if self.count:
+            self.site.remember(heights, grid, _surveyed(self.site, self.site.square))
         for part, east, south in self.frames(grid):
             works = self.works(Box(east[0], south[0], east[-1], south[-1]))
             if any(works):
@@ -265,6 +267,10 @@ def _repeats(low: float, high: float, period: float) -> range:
     return range(math.ceil(low / period), math.floor(high / period) + 1)
 
 
+def _surveyed(site: Site, square: Box) -> Window:
+    return on_coarse_points(site.window(site.level, square.grown(-1e-3)))
+
+
 def _own_town(site: Site, seat: Seat, pads: Works) -> Town:
     level = site.level_for(max(site.cell(site.level), seat.radius / 100))
     survey = site.survey(site.window(level, seat.reach).grown(2))
@@ -288,7 +294,7 @@ def _settle(
     taken = [town.seat for town in placed]
     taken += [Seat(*pad.middle, pad.box.span / 4, None, 0, "hamlet") for pad in pads]
     seats = site.once(choose_seats, square, inner, count, tuple(taken))
-    window = on_coarse_points(site.window(site.level, square.grown(-1e-3)))
+    window = _surveyed(site, square)
     survey = site.once(Site.survey, window)
 
     towns = tuple(

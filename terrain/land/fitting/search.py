@@ -111,12 +111,12 @@ def _search(
 
     shifts, passed = np.empty(len(runs), np.intp), np.empty((len(runs), margin), np.intp)
     bends = np.empty(turns.shape)
-    for step in range(len(runs)):
-        shifts[step] = runs[step, 0] * width + runs[step, 1]
+    for run in range(len(runs)):
+        shifts[run] = runs[run, 0] * width + runs[run, 1]
         for part in range(margin):
-            passed[step, part] = crossed[step, part, 0] * width + crossed[step, part, 1]
+            passed[run, part] = crossed[run, part, 0] * width + crossed[run, part, 1]
         for heading in range(len(turns)):
-            bends[heading, step] = (BEND + cell) * np.sqrt(turns[heading, step])
+            bends[heading, run] = (BEND + cell) * np.sqrt(turns[heading, run])
     hopeful, costs = np.empty(len(runs), np.uintp), np.empty(len(runs))
     prices = np.empty(len(runs))
 

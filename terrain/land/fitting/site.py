@@ -10,7 +10,6 @@ import numpy as np
 from terrain.arrays import Floats
 from terrain.cache import CACHE
 from terrain.compiled import kernel
-from terrain.land.curves import blurred
 from terrain.land.fitting.lines import HALF, NO_SEGMENTS, REACH, Array, Box, joined, touching
 from terrain.land.quadtree.grid import Axis, Grid
 from terrain.land.quadtree.offsets import Offsets
@@ -109,12 +108,19 @@ class Site:
     def land(self, window: Window) -> tuple[Patch, Floats]:
         """The ground, and the height of the standing water."""
         grid, cell = grid_of(window), self.cell(window.level)
-        heights = self.surface.sample(grid)
-        water = np.zeros_like(heights)
-        if self.has_rivers:
-            self.waters.cut_channels(heights, grid)
-            water = self.waters.lake_surface(grid)
+        if (heights := CACHE.peek((Site.remember, self._name, window))) is None:
+            heights = self.surface.sample(grid)
+            if self.has_rivers:
+                self.waters.cut_channels(heights, grid)
+        water = self.waters.lake_surface(grid) if self.has_rivers else np.zeros_like(heights)
         return Patch(window.left * cell, window.top * cell, cell, heights), water
+
+    def remember(self, heights: Floats, grid: Grid, window: Window) -> None:
+        """Keep a map's bare heights for `land`, if its samples include the window's points."""
+        if all(axis.stride(window.level) == 1 for axis in grid):
+            sampled = grid.window(window.level)
+            if sampled.overlap(window) == window:
+                CACHE.get((Site.remember, self._name, window), sampled.cut(heights, window).copy)
 
     def rivers(self, window: Window) -> Reaches:
         return self.waters.reaches(grid_of(window))
@@ -178,31 +184,6 @@ def placed(reaches: Reaches, window: Window) -> tuple[Array, Array]:
 def grid_of(window: Window) -> Grid:
     level, top, left, rows, columns = window
     return Grid(Axis(top, rows, 1, 2**level), Axis(left, columns, 1, 2**level))
-
-
-def softened(values: Floats, passes: int = 1) -> Floats:
-    values = np.pad(values, passes, "edge")
-    for _ in range(passes):
-        values = blurred(values)
-    return values
-
-
-def dilated(values: np.ndarray, passes: int = 1) -> np.ndarray:
-    """The greatest value within so many points."""
-    values = values.copy()
-    for _ in range(passes):
-        for turned in (values, values.T):
-            before = turned.copy("K")
-            np.maximum(turned[1:], before[:-1], out=turned[1:])
-            np.maximum(turned[:-1], before[1:], out=turned[:-1])
-    return values
-
-
-def slopes(ground: Patch) -> Floats:
-    around = np.pad(ground.values, 1, "edge")
-    east, south = around[1:-1, 2:] - around[1:-1, :-2], around[2:, 1:-1] - around[:-2, 1:-1]
-    steepness: Floats = np.sqrt(east * east + south * south) * np.float32(0.5 / ground.cell)
-    return steepness
 
 
 @kernel

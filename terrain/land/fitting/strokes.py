@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from terrain.compiled import kernel
+from terrain.compiled import inlined, kernel
 from terrain.land.fitting.lines import (
     EAST,
     END_EAST,
@@ -35,17 +35,19 @@ def strokes(segments: Array, east: Array, south: Array) -> Strokes:
 
     A sample's answer depends on the order of the segments that reach it, and on nothing else.
     """
-    hold, sums = np.zeros((len(south), len(east))), np.empty((len(south), len(east), 3))
-    touched = np.empty(hold.size, np.intp)  # memory that is never written costs nothing
-    touched = touched[: _lay(segments, east, south, hold, sums, touched)]
-    clearance, total, weight = sums.reshape(-1, 3)[touched].T
-    return Strokes(np.divmod(touched, len(east)), clearance, total / weight, hold.ravel()[touched])
+    slots = np.zeros((len(south), len(east)), np.int32)
+    # Memory that is never written costs nothing.
+    samples, sums = np.empty((2, slots.size), np.intp), np.empty((slots.size, 4))
+    count = _lay(segments, east, south, slots, samples, sums)
+    clearance, total, weight, hold = sums[:count].T
+    return Strokes(tuple(samples[:, :count]), clearance, total / weight, hold)
 
 
 @kernel
 def _lay(
-    segments: Array, east: Array, south: Array, hold: Array, sums: Array, touched: Array
+    segments: Array, east: Array, south: Array, slots: Array, samples: Array, sums: Array
 ) -> int:
+    """Lists each sample when it is first reached, and keeps in `slots` its place, from 1."""
     count = 0
     for number in range(len(segments)):
         half, reach = segments[number, HALF], segments[number, REACH]
@@ -59,27 +61,40 @@ def _lay(
         for i in range(top, bottom):
             for j in range(left, right):
                 share, square = foot(segments, number, east[j], south[i])
+                if square > radius * radius:
+                    continue
                 clearance = np.sqrt(square) - half
                 fade = min(1 - clearance / reach, 1.0)
                 if fade <= 1e-6:
                     continue
-                if hold[i, j] == 0:
-                    sums[i, j, 0], sums[i, j, 1], sums[i, j, 2] = clearance, 0.0, 0.0
-                    touched[count], count = i * len(east) + j, count + 1
-                nearness = 1 / (square + CORE)
+                if slots[i, j] == 0:
+                    samples[0, count], samples[1, count], slots[i, j] = i, j, count + 1
+                    sums[count, 0], sums[count, 1], sums[count, 2], sums[count, 3] = (
+                        clearance,
+                        0,
+                        0,
+                        0,
+                    )
+                    count += 1
+                slot, nearness = slots[i, j] - 1, 1 / (square + CORE)
                 weight = nearness * nearness * nearness * fade * fade
-                hold[i, j] = max(hold[i, j], fade)
-                sums[i, j, 0] = min(sums[i, j, 0], clearance)
-                sums[i, j, 1] += weight * (start + (segments[number, END_HEIGHT] - start) * share)
-                sums[i, j, 2] += weight
+                sums[slot, 0] = min(sums[slot, 0], clearance)
+                sums[slot, 1] += weight * (start + (segments[number, END_HEIGHT] - start) * share)
+                sums[slot, 2] += weight
+                sums[slot, 3] = max(sums[slot, 3], fade)
     return count
 
 
-@kernel
+@inlined
 def _first(places: Array, least: float) -> int:
-    """The number of places below `least`."""
-    low, high = 0, len(places)
-    while low < high:
-        middle = (low + high) // 2
-        low, high = (middle + 1, high) if places[middle] < least else (low, middle)
-    return low
+    """The number of places below `least`. They are evenly spaced, so a guess is nearly right."""
+    if len(places) == 0 or least <= places[0]:
+        return 0
+    if least > places[-1]:
+        return len(places)
+    count = int((least - places[0]) / (places[-1] - places[0]) * (len(places) - 1)) + 1
+    while places[count - 1] >= least:
+        count -= 1
+    while places[count] < least:
+        count += 1
+    return count

@@ -8,11 +8,11 @@ from typing import NamedTuple
 import numpy as np
 
 from terrain.arrays import Floats
-from terrain.compiled import kernel
 from terrain.errors import TerrainError
 from terrain.land.curves import smoothstep
-from terrain.land.fitting.lines import Array, Box, Mask, norm, shifted, touching
-from terrain.land.fitting.site import Patch, Site, Survey, dilated, slopes, softened
+from terrain.land.fitting.lines import Array, Box, norm, shifted, touching
+from terrain.land.fitting.site import Patch, Site, Survey
+from terrain.land.fitting.stencils import dilated, distance_from, slopes, softened, under
 from terrain.land.fitting.strokes import strokes
 from terrain.recipe.edits.fitting import TOWN_RADII
 from terrain.recipe.edits.fitting import Town as TownEdit
@@ -101,7 +101,7 @@ def plan_town(site: Site, seat: Seat, survey: Survey, lay: Lay) -> Town:
     cone = np.maximum(away - np.float32(LEVEL_CORE + cell), 0) * np.float32(STEEPEST)
     wanted = np.clip(softened(np.maximum(heights, floor), 3), level - cone, level + cone)
     rise = np.float32(STEEPEST * cell)
-    target = softened((_under(wanted, rise) - _under(-wanted, rise)) / 2, 2)
+    target = softened((under(wanted, rise) - under(-wanted, rise)) / 2, 2)
     target = np.maximum(np.clip(target, level - cone, level + cone), np.float32(FREEBOARD))
 
     lumps = site.chance("outline", seat[:2])(36).reshape(6, 6).astype(np.float32)
@@ -115,11 +115,11 @@ def plan_town(site: Site, seat: Seat, survey: Survey, lay: Lay) -> Town:
     is_fit = (is_fit & ~dilated(~is_safe)) | (away <= LEVEL_CORE)
 
     # The skirt gives way to water, and where it would cut into a cliff or under a river.
-    beyond = (_distance_from(is_fit, cell) - np.float32(cell)) / np.float32(SKIRT)
+    beyond = (distance_from(is_fit, cell) - np.float32(cell)) / np.float32(SKIRT)
     easing = np.float32(1.5 * allowed) / (np.abs(target - heights) + np.float32(1e-3))
     weight = smoothstep(1 - beyond) * np.clip(easing, smoothstep(1 - 2 * beyond), 1)
-    heed = smoothstep(1 - _distance_from(is_dry | is_fit, 1) / 2)
-    heed *= smoothstep(_distance_from(~is_safe & is_dry, cell) / np.float32(SKIRT / 2))
+    heed = smoothstep(1 - distance_from(is_dry | is_fit, 1) / 2)
+    heed *= smoothstep(distance_from(~is_safe & is_dry, cell) / np.float32(SKIRT / 2))
     weight *= np.maximum(heed, smoothstep(1 - 4 * beyond))
     room = is_fit & ~dilated(~is_dry & (away > LEVEL_CORE))
     box = Box(east, south, east, south).grown(outskirts(seat.radius))
@@ -156,36 +156,11 @@ def _middle(seat: Seat, survey: Survey, lay: Lay, channels: Array) -> tuple[floa
             f"{seat.edit.origin}: it lies in the water, with no dry land within "
             f"{seat.leeway:.0f} m; move it, or add a land edit there."
         )
-    shore = _distance_from(is_wet, cell)
+    shore = distance_from(is_wet, cell)
     away = norm(ground.east - seat.east, ground.south[:, None] - seat.south) / seat.leeway
     wanted = DRY_MIDDLE if seat.edit is None else cell
     cost = np.maximum(wanted - shore, 0) + away * away
     if seat.edit is None:
-        cost += softened(slopes(ground), 3) / STEEPEST
+        cost += softened(slopes(ground.values, ground.cell), 3) / STEEPEST
     row, column = divmod(int(cost.argmin()), len(cost))
     return seat.east + (column - cells) * cell, seat.south + (row - cells) * cell
-
-
-def _distance_from(mask: Mask, cell: float) -> Floats:
-    return _under(np.where(mask, np.float32(0), np.float32(1e6)), np.float32(cell))
-
-
-@kernel
-def _under(values: Floats, rise: np.float32) -> Floats:
-    """The highest surface below the values that rises by no more than `rise` in a cell."""
-    lowest = values.copy()
-    rows, columns = lowest.shape
-    for way in (1, -1):
-        for row in range(rows):
-            for column in range(columns):
-                i, j = (row, column) if way == 1 else (rows - 1 - row, columns - 1 - column)
-                for down, across in _EARLIER:
-                    y, x = i + way * down, j + way * across
-                    if 0 <= y < rows and 0 <= x < columns:
-                        step = rise * np.sqrt(np.float32(down * down + across * across))
-                        lowest[i, j] = min(lowest[i, j], lowest[y, x] + step)
-    return lowest
-
-
-# The neighbours that a scan by rows has already passed. The knight's moves keep cones round.
-_EARLIER = ((0, -1), (-1, -1), (-1, 0), (-1, 1), (-1, -2), (-1, 2), (-2, -1), (-2, 1))

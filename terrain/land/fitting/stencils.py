@@ -1,0 +1,129 @@
+"""Each point of a planner's grid from its neighbours. The values at the edges go on beyond them."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from terrain.arrays import Floats
+from terrain.compiled import kernel
+from terrain.land.fitting.lines import Mask
+
+# The neighbours in the rows that a scan has already passed. The knight's moves keep cones round.
+_PASSED = ((1, -1), (1, 0), (1, 1), (1, -2), (1, 2), (2, -1), (2, 1))
+
+
+def softened(values: Floats, passes: int = 1) -> Floats:
+    """By 1-2-1 blurs both ways."""
+    return _softened(np.ascontiguousarray(values), passes)
+
+
+def dilated(values: np.ndarray, passes: int = 1) -> np.ndarray:
+    """The greatest value within so many points."""
+    values = values.copy()
+    for _ in range(passes):
+        for turned in (values, values.T):
+            before = turned.copy("K")
+            np.maximum(turned[1:], before[:-1], out=turned[1:])
+            np.maximum(turned[:-1], before[1:], out=turned[:-1])
+    return values
+
+
+def slopes(heights: Floats, cell: float) -> Floats:
+    return _slopes(np.ascontiguousarray(heights), np.float32(0.5 / cell))
+
+
+def distance_from(mask: Mask, cell: float) -> Floats:
+    return under(~mask * np.float32(1e6), np.float32(cell))
+
+
+@kernel
+def under(values: Floats, rise: np.float32) -> Floats:
+    """The highest surface below the values that rises by no more than `rise` in a cell."""
+    lowest = values.copy()
+    rows, columns = lowest.shape
+    for way in (1, -1):
+        for row in range(rows):
+            i = row if way == 1 else rows - 1 - row
+            for back, across in _PASSED:
+                if back <= row:
+                    step = rise * np.sqrt(np.float32(back * back + across * across))
+                    own = lowest[i, max(-across, 0) :]
+                    passed = lowest[i - way * back, max(across, 0) :]
+                    for j in range(columns - abs(across)):
+                        own[j] = min(own[j], passed[j] + step)
+            last = np.float32(np.inf)
+            for column in range(columns):
+                j = column if way == 1 else columns - 1 - column
+                last = lowest[i, j] = min(lowest[i, j], last + rise)
+    return lowest
+
+
+@kernel
+def islands(is_sea: Mask, cells: NDArray[np.intp]) -> NDArray[np.intp]:
+    """For each cell, the first of them that can be reached from it over land."""
+    rows, columns = is_sea.shape
+    is_closed, first = is_sea.copy(), np.full(len(cells), -1, np.intp)
+    for number in range(len(cells)):
+        if first[number] >= 0:
+            continue
+        first[number], pending = number, [(cells[number, 0], cells[number, 1])]
+        is_closed[cells[number, 0], cells[number, 1]] = False
+        while pending:  # a whole run of a row at a time
+            i, left = pending.pop()
+            if is_closed[i, left]:
+                continue
+            right = left + 1
+            while left > 0 and not is_closed[i, left - 1]:
+                left -= 1
+            while right < columns and not is_closed[i, right]:
+                right += 1
+            is_closed[i, left:right] = True
+            for other in range(number + 1, len(cells)):
+                if cells[other, 0] == i and left <= cells[other, 1] < right:
+                    first[other] = number
+            for y in (max(i - 1, 0), min(i + 1, rows - 1)):
+                was_closed = True
+                for x in range(max(left - 1, 0), min(right + 1, columns)):
+                    if was_closed and not is_closed[y, x]:
+                        pending.append((y, x))
+                    was_closed = is_closed[y, x]
+    return first
+
+
+@kernel
+def _softened(values: Floats, passes: int) -> Floats:
+    rows, columns = values.shape[0] + 2 * passes, values.shape[1] + 2 * passes
+    around = np.empty((rows, columns), values.dtype)
+    for i in range(rows):
+        given, row = values[min(max(i - passes, 0), len(values) - 1)], around[i, passes:]
+        for j in range(len(given)):
+            row[j] = given[j]
+        for j in range(passes):
+            around[i, j], row[len(given) + j] = given[0], given[-1]
+    # Each pass uses up a margin of one point, and moves the rest into the corner.
+    sums, soft = np.empty(columns, values.dtype), np.empty_like(values)
+    for left in range(passes - 1, -1, -1):
+        rows, columns = rows - 2, columns - 2
+        for i in range(rows):
+            for j in range(columns + 2):
+                sums[j] = (around[i, j] + around[i + 2, j]) + (around[i + 1, j] + around[i + 1, j])
+            row = around[i] if left else soft[i]
+            for j in range(columns):
+                row[j] = ((sums[j] + sums[j + 2]) + (sums[j + 1] + sums[j + 1])) * np.float32(
+                    1 / 16
+                )
+    return soft
+
+
+@kernel
+def _slopes(heights: Floats, scale: np.float32) -> Floats:
+    rows, columns = heights.shape
+    steepness, row = np.empty_like(heights), np.empty(columns + 2, heights.dtype)
+    for i in range(rows):
+        before, after = max(i - 1, 0), min(i + 1, rows - 1)
+        for j in range(columns):
+            row[j + 1] = heights[i, j]
+        row[0], row[-1] = row[1], row[-2]
+        for j in range(columns):
+            east, south = row[j + 2] - row[j], heights[after, j] - heights[before, j]
+            steepness[i, j] = np.sqrt(east * east + south * south) * scale
+    return steepness
