@@ -23,6 +23,8 @@ CURVE_PASSES = 12  # on points half a cell apart; it rounds corners over about a
 ROUNDS, SETTLED = 6, 0.4  # of pushing; and the metres of push that are not worth another
 HAIRPIN_GAP = 7.0  # metres between the beds of a hairpin's legs
 BERTH = 5.5  # metres that a bed keeps from a river or another road, unless it crosses
+LONGEST_SHARE = 1.3  # of the step that was asked for; no step of a line is longer
+RUN = 8  # vertices
 PULL_STEPS = 10  # on each side of a place that the line must pass
 
 
@@ -58,26 +60,17 @@ def aligned(
     for _ in range(ROUNDS):
         push = _spread(line, gap, step)
         if len(obstacles):
-            push += _sidestep(line + origin, obstacles, berth)
-        push[[0, -1]] = 0
+            places = line + origin
+            _sidestep(push, places, headings(line), *nearest(places, obstacles, berth), berth)
+        push[0] = push[-1] = 0
         if not len(via) and np.abs(push).max() < SETTLED:
             break
         line = resampled(smoothed(line + smoothed(push, 3), 1), step)
-        _pull(line, via - origin, shares)
+        if len(via):
+            _pull(line, via - origin, shares)
     line += origin
     line[-1] = points[-1]
     return line
-
-
-def _sidestep(line: Array, obstacles: Array, berth: float) -> Array:
-    """A push sideways only, so that a crossing stays and a near miss moves off."""
-    clearance, place = nearest(line, obstacles, berth)
-    near = clearance < berth
-    push, right = np.zeros_like(line), to_the_right(headings(line))[near]
-    away = (line[near] - place[near, :2]) / (distances(line[near], place[near]) + 0.5)[:, None]
-    sideways = away[:, 0] * right[:, 0] + away[:, 1] * right[:, 1]
-    push[near] = right * (sideways * np.minimum(berth - clearance[near], berth) * 0.8)[:, None]
-    return push
 
 
 def _pull(line: Array, via: Array, shares: Array) -> None:
@@ -92,38 +85,66 @@ def _pull(line: Array, via: Array, shares: Array) -> None:
 
 
 @kernel
+def _sidestep(
+    push: Array, line: Array, heading: Array, clearance: Array, obstacle: Array, berth: float
+) -> None:
+    """Add a push sideways only, so that a crossing stays and a near miss moves off."""
+    for i in range(len(line)):
+        if clearance[i] < berth:
+            east, south = line[i, 0] - obstacle[i, 0], line[i, 1] - obstacle[i, 1]
+            sideways = south * heading[i, 0] - east * heading[i, 1]
+            sideways /= np.sqrt(east * east + south * south) + 0.5
+            shove = sideways * min(berth - clearance[i], berth) * 0.8
+            push[i, 0] -= heading[i, 1] * shove
+            push[i, 1] += heading[i, 0] * shove
+
+
+@kernel
 def _spread(line: Array, gap: float, step: float) -> Array:
     """What parts any two stretches of the line that lie closer than `gap`."""
     push, counts = np.zeros((len(line), 2)), np.zeros(len(line))
-    half_circle = int(1.6 * gap / step) + 1
+    for i, j in _close_pairs(line, gap * 0.97, step, int(1.6 * gap / step) + 1):
+        east, south = line[j, 0] - line[i, 0], line[j, 1] - line[i, 1]
+        apart = np.sqrt(east * east + south * south)
+        shove = (gap - apart) / (apart + 1e-6)
+        for point, way in ((i, -shove), (j, shove)):
+            push[point, 0] += east * way
+            push[point, 1] += south * way
+            counts[point] += 1
     for i in range(len(line)):
-        j = i + half_circle
-        while j < len(line):
-            east, south = line[j, 0] - line[i, 0], line[j, 1] - line[i, 1]
-            apart = np.sqrt(east * east + south * south)
-            if apart < gap * 0.97:
-                shove = (gap - apart) / (apart + 1e-6)
-                for point, way in ((i, -shove), (j, shove)):
-                    push[point, 0] += east * way
-                    push[point, 1] += south * way
-                    counts[point] += 1
-            j += max(1, int((apart - gap) / (1.3 * step)))
-    for i in range(len(line)):
-        for axis in range(2):
-            push[i, axis] /= np.sqrt(max(counts[i], 1.0))
+        if counts[i] > 1:
+            for axis in range(2):
+                push[i, axis] /= np.sqrt(counts[i])
     return push
 
 
 @kernel
 def worst_overlap(line: Array, gap: float, step: float) -> float:
     """The greatest difference in height between two stretches that lie closer than `gap`."""
-    worst, half_circle = 0.0, int(1.6 * gap / step) + 2
-    for i in range(len(line)):
-        j = i + half_circle
-        while j < len(line):
-            east, south = line[j, 0] - line[i, 0], line[j, 1] - line[i, 1]
-            apart = np.sqrt(east * east + south * south)
-            if apart < gap:
-                worst = max(worst, abs(line[j, 2] - line[i, 2]))
-            j += max(1, int((apart - gap) / (1.3 * step)))
+    worst = 0.0
+    for i, j in _close_pairs(line, gap, step, int(1.6 * gap / step) + 2):
+        worst = max(worst, abs(line[j, 2] - line[i, 2]))
     return worst
+
+
+@kernel
+def _close_pairs(line: Array, gap: float, step: float, half_circle: int) -> list[tuple[int, int]]:
+    """The vertices that lie closer than `gap`, and at least `half_circle` apart along the line.
+
+    A run of vertices is taken at once, and skips as much of the line as cannot reach it.
+    """
+    pairs, longest = [(0, 0)][:0], LONGEST_SHARE * step
+    for first in range(0, len(line) - half_circle, RUN):
+        middle, j = min(first + RUN // 2, len(line) - 1), first + half_circle
+        while j < len(line):
+            east, south = line[j, 0] - line[middle, 0], line[j, 1] - line[middle, 1]
+            spare = np.sqrt(east * east + south * south) - gap - RUN // 2 * longest
+            if spare > 0:
+                j += int(spare / longest) + 1
+                continue
+            for i in range(first, min(first + RUN, j - half_circle + 1)):
+                east, south = line[j, 0] - line[i, 0], line[j, 1] - line[i, 1]
+                if east * east + south * south < gap * gap:
+                    pairs.append((i, j))
+            j += 1
+    return pairs

@@ -87,7 +87,8 @@ class Works(NamedTuple):
     def lay(self, ground: Patch, east: Array, south: Array) -> Array:
         """The ground at any places, with the pads and towns on it."""
         heights = ground.at(east, south)
-        self.level(heights, *np.broadcast_arrays(east, south))
+        if self.pads or self.towns:
+            self.level(heights, *np.broadcast_arrays(east, south))
         return heights
 
     def level(self, heights: Array, east: Array, south: Array) -> Array:

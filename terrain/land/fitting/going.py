@@ -9,7 +9,7 @@ from terrain.arrays import Floats
 from terrain.compiled import kernel
 from terrain.land.curves import smoothstep
 from terrain.land.fitting.earthworks import Works
-from terrain.land.fitting.lines import HALF, REACH, Array, Box, chainage, joined
+from terrain.land.fitting.lines import HALF, REACH, Array, Box, chainage, joined, resampled
 from terrain.land.fitting.search import Cells, cheapest_way
 from terrain.land.fitting.site import Patch, Site, Survey
 from terrain.land.fitting.stencils import dilated, slopes, softened
@@ -24,8 +24,17 @@ SHORE, LAKE, SEA = 1.5, 25.0, 60.0
 ROADSIDE = 14.0  # beside a road that is there already
 CAUSEWAY = 1.5  # metres above standing water at which a way crosses it
 COARSER = 4  # cells of the fine grid in one of the coarse
-CORRIDOR, NARROWEST = 2, 130.0  # on each side of the coarse way: in its cells, and in metres
-COARSE_STEP, FINE_STEP = 4, 5  # the longest, in cells
+NARROWEST = 150.0  # metres of corridor on each side of the coarse way
+FINE_STEP = 5  # the longest, in cells
+
+
+class Effort(NamedTuple):
+    coarse_step: int  # the longest, in coarse cells
+    corridor: int  # fine cells on each side of the coarse way
+
+
+# A quick way takes half the time, and costs 1 to 4% more on average.
+QUICK, THOROUGH = Effort(2, 6), Effort(4, 11)
 
 
 class Way(NamedTuple):
@@ -56,7 +65,7 @@ class Going:
         # A coarse cell with a river in it usually has room for a road as well.
         self._coarse_toll = _thinned(softened(toll + rivers * np.float32(0.4))) + broad
         self._toll = toll + rivers
-        self._broad = self.coarse.holding(broad)
+        self._toll += self.coarse.holding(broad).at(ground.east, ground.south[:, None])
         self.avoid(joined(road.segments for road in works.roads))
 
     def copy(self) -> "Going":
@@ -88,6 +97,7 @@ class Going:
         grade: float,
         box: Box,
         longest: float = np.inf,
+        effort: Effort = THOROUGH,
     ) -> Way | None:
         """An end costs at least its distance from `aim`. The way stays in the box, and with the
         costs of its start and end, it is at most `longest` metres."""
@@ -97,27 +107,19 @@ class Going:
         part = slice(top, bottom + 1), slice(left, right + 1)
         toll = self._coarse_toll[part]
         cells, start, end, _ = _searched(
-            self.coarse, part, toll, starts, ends, aim, grade, COARSE_STEP
+            self.coarse, part, toll, starts, ends, aim, grade, effort.coarse_step
         )
         if not len(cells):
             return None
         if chainage(cells)[-1] * self.coarse.cell + starts[start, 3] + ends[end, 3] > longest:
             return None
 
-        on_way = np.zeros(toll.shape, bool)
-        on_way[*cells.T] = True
-        corridor = dilated(on_way, max(CORRIDOR, round(NARROWEST / self.coarse.cell)))
-        rows, columns = (np.flatnonzero(corridor.any(axis=axis)) for axis in (1, 0))
-        corridor = corridor[rows[0] : rows[-1] + 1, columns[0] : columns[-1] + 1]
-        part = tuple(  # type: ignore[assignment]
-            slice((first + used[0]) * COARSER, (first + used[-1] + 1) * COARSER)
-            for first, used in ((top, rows), (left, columns))
-        )
-        toll = np.full(self._toll[part].shape, np.inf, np.float32)
-        inside = corridor.repeat(COARSER, 0).repeat(COARSER, 1)[: len(toll), : toll.shape[1]]
-        down, across = np.nonzero(inside)
+        radius = max(effort.corridor, NARROWEST / self.ground.cell)
+        cells = np.concatenate((cells[:1], cells))  # a way of one cell is a line too
+        course = resampled((cells + np.array((top, left))) * COARSER, radius / 2)
+        corner, toll = _corridor(self._toll, course, radius)
+        part = slice(corner[0], corner[0] + len(toll)), slice(corner[1], corner[1] + toll.shape[1])
         east, south = self.ground.east[part[1]], self.ground.south[part[0]]
-        toll[inside] = self._toll[part][inside] + self._broad.at(east[across], south[down])
         cells, start, end, cost = _searched(
             self.ground, part, toll, starts, ends, aim, grade, FINE_STEP
         )
@@ -151,6 +153,28 @@ class Going:
 
 def _thinned(values: np.ndarray) -> np.ndarray:
     return np.ascontiguousarray(values[::COARSER, ::COARSER])
+
+
+@kernel
+def _corridor(tolls: Floats, course: Array, radius: float) -> tuple[tuple[int, int], Floats]:
+    """The first row and column, and the tolls, which are infinite beyond `radius` of the course."""
+    rows, columns = tolls.shape
+    top, left, bottom, right = rows, columns, 0, 0
+    for at in range(len(course)):
+        y, x = course[at, 0], course[at, 1]
+        top, bottom = min(top, max(int(y - radius), 0)), max(bottom, min(int(y + radius) + 1, rows))
+        left, right = (
+            min(left, max(int(x - radius), 0)),
+            max(right, min(int(x + radius) + 1, columns)),
+        )
+    open_tolls = np.full((bottom - top, right - left), np.inf, np.float32)
+    for at in range(len(course)):
+        y, x = course[at, 0], course[at, 1]
+        for i in range(max(int(y - radius), top), min(int(y + radius) + 1, bottom)):
+            for j in range(max(int(x - radius), left), min(int(x + radius) + 1, right)):
+                if (i - y) * (i - y) + (j - x) * (j - x) <= radius * radius:
+                    open_tolls[i - top, j - left] = tolls[i, j]
+    return (top, left), open_tolls
 
 
 def _searched(

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from terrain.land.fitting.earthworks import Road, Works
-from terrain.land.fitting.going import Going
+from terrain.land.fitting.going import QUICK, THOROUGH, Going
 from terrain.land.fitting.junctions import ALONG, LINE, VERTEX, Junctions
 from terrain.land.fitting.lines import (
     Array,
@@ -19,7 +19,7 @@ from terrain.land.fitting.lines import (
     nearest,
     widened,
 )
-from terrain.land.fitting.roads import Draft, best_draft, drafted
+from terrain.land.fitting.roads import SLACKS, Draft, best_draft, drafted
 from terrain.land.fitting.stencils import islands
 from terrain.progress import report
 
@@ -123,7 +123,8 @@ class Network:
         slack: float,
     ) -> Draft | None:
         """`old` is the length of the way that there is already, if any."""
-        way = self._going.way(starts, ends, aim, grade * slack, box, WORTHWHILE * old)
+        effort = QUICK if (grade, slack) == (GRADE, SLACKS[0]) else THOROUGH
+        way = self._going.way(starts, ends, aim, grade * slack, box, WORTHWHILE * old, effort)
         if way is None or way.cost > DEAREST * old:
             return None
         heights = np.array((starts[way.start, 2], ends[way.end, 2]))

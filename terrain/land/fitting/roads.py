@@ -262,6 +262,7 @@ def through(
 
 def on_coarse_points(window: Window) -> Window:
     """Grown so that its corners are points of the coarse grid, wherever it lies."""
-    _, top, left, rows, columns = window.covering(window.level - 2)
-    counts = ((count - 1) * COARSER + 1 for count in (rows, columns))
-    return Window(window.level, top * COARSER, left * COARSER, *counts)
+    level, top, left, rows, columns = window
+    firsts = [first - first % COARSER for first in (top, left)]
+    spans = top + rows - 1 - firsts[0], left + columns - 1 - firsts[1]
+    return Window(level, firsts[0], firsts[1], *(span + -span % COARSER + 1 for span in spans))

@@ -9,8 +9,8 @@ import numpy as np
 
 from terrain.arrays import Floats
 from terrain.cache import CACHE
-from terrain.compiled import kernel
 from terrain.land.fitting.lines import HALF, NO_SEGMENTS, REACH, Array, Box, joined, touching
+from terrain.land.fitting.spline import spline_at, spline_on_grid
 from terrain.land.quadtree.grid import Axis, Grid
 from terrain.land.quadtree.offsets import Offsets
 from terrain.land.quadtree.window import Window
@@ -47,10 +47,12 @@ class Patch(NamedTuple):
 
     def at(self, east: Array, south: Array) -> Array:
         """A B-spline, which has no creases. Past its edges a patch carries on level."""
-        if east.shape != south.shape:
-            east, south = np.broadcast_arrays(east, south)
         columns, rows = (east - self.west) / self.cell, (south - self.north) / self.cell
-        return _spline(self.values, rows.ravel(), columns.ravel()).reshape(east.shape)
+        if columns.ndim == 1 and rows.shape[1:] == (1,):
+            return spline_on_grid(self.values, rows.ravel(), columns)
+        if columns.shape != rows.shape:
+            columns, rows = np.broadcast_arrays(columns, rows)
+        return spline_at(self.values, rows.ravel(), columns.ravel()).reshape(rows.shape)
 
     def cells(self, places: Array) -> tuple[np.ndarray, np.ndarray]:
         """The row and column nearest to each place."""
@@ -184,27 +186,3 @@ def placed(reaches: Reaches, window: Window) -> tuple[Array, Array]:
 def grid_of(window: Window) -> Grid:
     level, top, left, rows, columns = window
     return Grid(Axis(top, rows, 1, 2**level), Axis(left, columns, 1, 2**level))
-
-
-@kernel
-def _spline(values: Floats, rows: Array, columns: Array) -> Array:
-    found = np.empty(len(rows))
-    last_row, last_column = values.shape[0] - 1, values.shape[1] - 1
-    for point in range(len(rows)):
-        top, left = np.floor(rows[point]), np.floor(columns[point])
-        down, across = _weights(rows[point] - top), _weights(columns[point] - left)
-        total = 0.0
-        for i in range(4):
-            row = min(max(int(top) + i - 1, 0), last_row)
-            for j in range(4):
-                column = min(max(int(left) + j - 1, 0), last_column)
-                total += values[row, column] * down[i] * across[j]
-        found[point] = total
-    return found
-
-
-@kernel
-def _weights(t: float) -> tuple[float, float, float, float]:
-    u = 1 - t
-    inner = (4 - t * t * (6 - 3 * t)) / 6, (4 - u * u * (6 - 3 * u)) / 6
-    return u * u * u / 6, inner[0], inner[1], t * t * t / 6
