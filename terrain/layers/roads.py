@@ -43,12 +43,21 @@ class View(NamedTuple):
 
     def cover(self, segments: Array, least: float = 0, wider: float = 0) -> Floats:
         """How much of each sample they cover. `least` and `wider` are in samples."""
-        table, cover = segments.copy(), np.zeros((len(self.south), len(self.east)), np.float32)
-        half = np.maximum(table[:, HALF], max(least, 0.5) * self.spacing)
-        table[:, HALF], table[:, REACH] = half + wider * self.spacing, self.spacing / 2
-        laid = strokes(table, self.east, self.south)
-        cover[laid.samples] = np.minimum(0.5 - laid.clearance / self.spacing, 1)
+        cover: Floats = self.covers(segments, least, wider)[0]
         return cover
+
+    def covers(self, segments: Array, least: float, *widenings: float) -> Floats:
+        """The `cover` at each of several widths, from one drawing."""
+        table, widest = segments.copy(), max(widenings)
+        half = np.maximum(table[:, HALF], max(least, 0.5) * self.spacing)
+        table[:, HALF], table[:, REACH] = half + widest * self.spacing, self.spacing / 2
+        laid = strokes(table, self.east, self.south)
+        covers = np.zeros((len(widenings), len(self.south), len(self.east)), np.float32)
+        for cover, wider in zip(covers, widenings, strict=True):
+            cover[laid.samples] = (0.5 - (widest - wider) - laid.clearance / self.spacing).clip(
+                0, 1
+            )
+        return covers
 
     def roads(self, *, bridged: bool | None = None) -> Array:
         tables = ((segments_of(road.line, road.width / 2), road) for road in self.works.roads)
@@ -81,20 +90,25 @@ def paint_works(pixels: Pixels, region: Region, palette: Palette, *, light: bool
             continue
         plots, lanes, roads = view.plots(), view.streets(), view.roads()
         fineness = min(streets.STREET_WIDTH / view.spacing, 1)
-        painted(own, YARD, _rectangles(view, plots, houses=False)[0] * np.float32(YARD_COVER))
+        if len(plots):
+            painted(own, YARD, _rectangles(view, plots, houses=False)[0] * np.float32(YARD_COVER))
+        surface, edges = view.covers(roads, LEAST_HALF_WIDTH, 0, CASING)
+        surface *= np.float32(1 if light else fineness**0.5)
+        edges *= np.float32(0.42)
+        if len(lanes):
+            paving, kerbs = view.covers(lanes, 0, 0, CASING)
+            np.maximum(surface, paving * np.float32(fineness), out=surface)
+            np.maximum(edges, kerbs * np.float32(0.3 * fineness**2), out=edges)
         if light:
-            edges = view.cover(roads, LEAST_HALF_WIDTH, CASING) * np.float32(0.42)
-            edges = np.maximum(edges, view.cover(lanes, 0, CASING) * np.float32(0.3 * fineness**2))
             painted(own, EDGE, edges)
-        surface = view.cover(roads, LEAST_HALF_WIDTH) * np.float32(1 if light else fineness**0.5)
-        painted(own, SURFACE, np.maximum(surface, view.cover(lanes) * np.float32(fineness)))
+        painted(own, SURFACE, surface)
         if fineness > 0.3:
             _paint_bridges(own, view, light)
         _paint_roofs(own, view, plots, region.recipe.sun[0] if light else None)
         if light and view.spacing > HOUSES_SHOW:
-            marks = _marks(view, region)
-            painted(own, MARK_RIM, view.cover(marks, 0, 1))
-            painted(own, MARK, view.cover(marks))
+            marks, rims = view.covers(_marks(view, region), 0, 0, 1)
+            painted(own, MARK_RIM, rims)
+            painted(own, MARK, marks)
 
 
 def _views(region: Region, coarsest_streets: float) -> Iterator[View]:

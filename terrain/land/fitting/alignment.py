@@ -14,6 +14,7 @@ from terrain.land.fitting.lines import (
     headings,
     nearest,
     resampled,
+    shifted,
     smoothed,
     to_the_right,
 )
@@ -56,12 +57,11 @@ def aligned(
     marks = chainage(points)
     shares = np.array([marks[distances(points, each).argmin()] for each in via]) / marks[-1:]
     gap, berth = max(2 * half_bed + HAIRPIN_GAP, 2.6 * step), half_bed + BERTH
-    obstacles = close_to(line + origin, obstacles, berth + 2 * gap)
+    obstacles = shifted(close_to(line + origin, obstacles, berth + 2 * gap), *-origin)
     for _ in range(ROUNDS):
         push = _spread(line, gap, step)
         if len(obstacles):
-            places = line + origin
-            _sidestep(push, places, headings(line), *nearest(places, obstacles, berth), berth)
+            _sidestep(push, line, headings(line), *nearest(line, obstacles, berth), berth)
         push[0] = push[-1] = 0
         if not len(via) and np.abs(push).max() < SETTLED:
             break

@@ -13,7 +13,7 @@ from terrain.land.fitting.going import COARSER
 from terrain.land.fitting.lines import Box, nearest, runs_of
 from terrain.land.fitting.network import GRADE, WIDTHS
 from terrain.land.fitting.roads import farthest_reach, on_coarse_points, through
-from terrain.land.fitting.site import Site
+from terrain.land.fitting.site import Site, Survey
 from terrain.land.fitting.stencils import slopes, softened
 
 Ends = tuple[float, ...]  # east and south, twice
@@ -43,10 +43,8 @@ def border_reach(site: Site, square: Box, is_west: bool) -> Box:
 def crossings(site: Site, square: Box, is_west: bool, towns: int) -> tuple[Ends, ...]:
     """The two ends of each road across a square's west or north border."""
     depth, (west, north, east, south) = strip(site), square
-    border = Box(west, north, west, south) if is_west else Box(west, north, east, north)
-    # Only the strip itself is read closely, since the next square may not be wanted at all.
-    window = site.window(site.level, border.grown(depth))
-    ground, water = site.land(window)
+    window = site.window(site.level, _line(square, is_west).grown(depth))
+    _, ground, water, channels = site.once(_survey, square, is_west).part(window)
     cost = softened(slopes(ground.values, ground.cell)) + ground.values * np.float32(
         CLIMB / max(site.surface.highest, 1)
     )
@@ -58,7 +56,6 @@ def crossings(site: Site, square: Box, is_west: bool, towns: int) -> tuple[Ends,
     ends = np.empty((len(along), 2, 2))
     ends[:, :, int(is_west)] = along[:, None]
     ends[:, :, 1 - is_west] = (west if is_west else north) + np.array((-depth, depth))
-    channels = site.channels(window)
     for side in range(2):
         cost += np.isfinite(nearest(ends[:, side], channels, 25).clearance) * 1e3
 
@@ -80,12 +77,28 @@ def crossing_reach(site: Site, ends: Ends) -> Box:
     return _banks(site, ends).grown(_overshoot(site))
 
 
-def plan_crossing(site: Site, ends: Ends, works: Works) -> Road | None:
-    survey = site.survey(on_coarse_points(site.window(site.level, _banks(site, ends))))
+def plan_crossing(site: Site, square: Box, is_west: bool, ends: Ends, works: Works) -> Road | None:
+    window = on_coarse_points(site.window(site.level, _banks(site, ends)))
+    survey = site.once(_survey, square, is_west).part(window)
     draft = through(
         site, survey, works, np.reshape(ends, (2, 2)), WIDTH, GRADE, _corridor(site, ends)
     )
     return draft.road if draft is not None and draft.is_sound else None
+
+
+def _line(square: Box, is_west: bool) -> Box:
+    west, north, east, south = square
+    return Box(west, north, west, south) if is_west else Box(west, north, east, north)
+
+
+def _survey(site: Site, square: Box, is_west: bool) -> Survey:
+    """Only as far as a crossing's banks, since the next square may not be wanted at all."""
+    box = _line(square, is_west).grown(strip(site) + _bank_width(site))
+    return site.survey(on_coarse_points(site.window(site.level, box).grown(1)))
+
+
+def _bank_width(site: Site) -> float:
+    return farthest_reach(site.cell(site.level)) + 2 * WIDTH
 
 
 def _overshoot(site: Site) -> float:
@@ -94,7 +107,7 @@ def _overshoot(site: Site) -> float:
 
 
 def _banks(site: Site, ends: Ends) -> Box:
-    return _corridor(site, ends).grown(farthest_reach(site.cell(site.level)) + 2 * WIDTH)
+    return _corridor(site, ends).grown(_bank_width(site))
 
 
 def _corridor(site: Site, ends: Ends) -> Box:

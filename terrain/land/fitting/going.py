@@ -9,7 +9,18 @@ from terrain.arrays import Floats
 from terrain.compiled import kernel
 from terrain.land.curves import smoothstep
 from terrain.land.fitting.earthworks import Works
-from terrain.land.fitting.lines import HALF, REACH, Array, Box, chainage, joined, resampled
+from terrain.land.fitting.lines import (
+    END_HEIGHT,
+    HALF,
+    HEIGHT,
+    REACH,
+    Array,
+    Box,
+    Mask,
+    chainage,
+    joined,
+    resampled,
+)
 from terrain.land.fitting.search import Cells, cheapest_way
 from terrain.land.fitting.site import Patch, Site, Survey
 from terrain.land.fitting.stencils import dilated, slopes, softened
@@ -20,12 +31,14 @@ SIDE_SLOPE = 2.0  # times the slope squared
 WANDER = 1.4  # at most, in patches of soft or stony ground; it keeps a plain's roads from a ruler
 UPLAND = 0.7  # at most, on ground that stands above the valleys round it
 RIVER, RIVER_PER_METRE = 5.0, 0.25  # the second for the width of its channel
+COARSE_RIVER = 0.4  # of that; a coarse cell with a river in it usually has room for a road as well
 SHORE, LAKE, SEA = 1.5, 25.0, 60.0
 ROADSIDE = 14.0  # beside a road that is there already
 CAUSEWAY = 1.5  # metres above standing water at which a way crosses it
 COARSER = 4  # cells of the fine grid in one of the coarse
 NARROWEST = 150.0  # metres of corridor on each side of the coarse way
 FINE_STEP = 5  # the longest, in cells
+Part = tuple[slice, slice]  # of a grid
 
 
 class Effort(NamedTuple):
@@ -49,23 +62,20 @@ class Going:
 
     def __init__(self, site: Site, survey: Survey, works: Works) -> None:
         self.survey = survey
-        ground, heights = survey.ground, survey.ground.values.astype(np.float64)
+        ground, heights = survey.ground, survey.ground.values.copy()
         works.level(heights, ground.east, ground.south)
         self.is_sea, is_wet = heights <= 0, heights <= survey.water
-        self.ground = ground.holding(np.where(is_wet, survey.water + CAUSEWAY, heights))
+        np.add(survey.water, CAUSEWAY, out=heights, where=is_wet)
+        self.ground = ground.holding(heights)
+        self.coarse = Patch(ground.west, ground.north, ground.cell * COARSER, _coarsened(heights))
 
-        steepness = slopes(self.ground.values, ground.cell)
-        toll = 1 + np.float32(SIDE_SLOPE) * steepness * steepness
-        toll += dilated(is_wet) * np.float32(SHORE) + is_wet * np.float32(LAKE)
-        toll += self.is_sea * np.float32(SEA - LAKE)
-        smooth = softened(self.ground.values)
-        self.coarse = Patch(ground.west, ground.north, ground.cell * COARSER, _thinned(smooth))
-        rivers = self._along(survey.channels, RIVER, RIVER_PER_METRE)
-        broad = self._broad_toll(site)
-        # A coarse cell with a river in it usually has room for a road as well.
-        self._coarse_toll = _thinned(softened(toll + rivers * np.float32(0.4))) + broad
-        self._toll = toll + rivers
-        self._toll += self.coarse.holding(broad).at(ground.east, ground.south[:, None])
+        toll = _tolls(slopes(heights, ground.cell), dilated(is_wet), is_wet, self.is_sea)
+        (on_river, rivers), broad = self._river_tolls(), self._broad_toll(site)
+        toll[on_river] += rivers * COARSE_RIVER
+        self._coarse_toll = _coarsened(toll) + broad
+        toll[on_river] += rivers * (1 - COARSE_RIVER)
+        toll += self.coarse.holding(broad).at(ground.east, ground.south[:, None])
+        self._toll = toll
         self.avoid(joined(road.segments for road in works.roads))
 
     def copy(self) -> "Going":
@@ -87,7 +97,7 @@ class Going:
 
     def confine(self, allowed: np.ndarray) -> None:
         self._toll[~allowed] = np.inf
-        self._coarse_toll[~_thinned(allowed)] = np.inf
+        self._coarse_toll[~allowed[::COARSER, ::COARSER]] = np.inf
 
     def way(
         self,
@@ -105,7 +115,7 @@ class Going:
             np.reshape(box.grown(self.coarse.cell), (2, 2))
         )
         part = slice(top, bottom + 1), slice(left, right + 1)
-        toll = self._coarse_toll[part]
+        toll: Array = self._coarse_toll[part]
         cells, start, end, _ = _searched(
             self.coarse, part, toll, starts, ends, aim, grade, effort.coarse_step
         )
@@ -115,10 +125,7 @@ class Going:
             return None
 
         radius = max(effort.corridor, NARROWEST / self.ground.cell)
-        cells = np.concatenate((cells[:1], cells))  # a way of one cell is a line too
-        course = resampled((cells + np.array((top, left))) * COARSER, radius / 2)
-        corner, toll = _corridor(self._toll, course, radius)
-        part = slice(corner[0], corner[0] + len(toll)), slice(corner[1], corner[1] + toll.shape[1])
+        part, toll = self._corridor(cells, part, radius)
         east, south = self.ground.east[part[1]], self.ground.south[part[0]]
         cells, start, end, cost = _searched(
             self.ground, part, toll, starts, ends, aim, grade, FINE_STEP
@@ -128,14 +135,28 @@ class Going:
         between = np.column_stack((east[cells[1:-1, 1]], south[cells[1:-1, 0]]))
         return Way(np.vstack((starts[start, :2], between, ends[end, :2])), start, end, cost)
 
-    def _along(self, segments: Array, toll: float, per_metre: float) -> Floats:
-        table = segments.copy()
-        table[:, 2] = table[:, 5] = toll + per_metre * 2 * segments[:, HALF]
+    def _corridor(self, way: Cells, within: Part, radius: float) -> tuple[Part, Array]:
+        """The fine grid's tolls near a way through a part of the coarse one, and else infinity."""
+        points = (way + np.array([each.start for each in within])) * COARSER
+        rows, columns = (
+            slice(
+                max(int(along.min() - radius), limit.start * COARSER),
+                min(int(along.max() + radius) + 1, limit.stop * COARSER, count),
+            )
+            for along, limit, count in zip(points.T, within, self._toll.shape, strict=True)
+        )
+        toll = np.full(self._toll[rows, columns].shape, np.inf, np.float32)
+        course = resampled(np.concatenate((points[:1], points)), radius / 2)  # it may have one cell
+        _open_along(course, radius, self._toll, rows.start, columns.start, toll)
+        return (rows, columns), toll
+
+    def _river_tolls(self) -> tuple[tuple[np.ndarray, ...], Floats]:
+        """The points that a river passes, and the toll at each."""
+        table = self.survey.channels.copy()
+        table[:, HEIGHT] = table[:, END_HEIGHT] = RIVER + RIVER_PER_METRE * 2 * table[:, HALF]
         table[:, REACH] = self.ground.cell * 0.55 + 3
         laid = strokes(table, self.ground.east, self.ground.south)
-        tolls = np.zeros(self.ground.values.shape, np.float32)
-        tolls[laid.samples] = laid.height
-        return tolls
+        return laid.samples, laid.height.astype(np.float32)
 
     def _broad_toll(self, site: Site) -> Floats:
         level, top, left, *_ = window = self.survey.window
@@ -151,35 +172,41 @@ class Going:
         return toll
 
 
-def _thinned(values: np.ndarray) -> np.ndarray:
-    return np.ascontiguousarray(values[::COARSER, ::COARSER])
+def _coarsened(values: Floats) -> Floats:
+    """A 1-2-1 blur both ways, at the points of the coarse grid."""
+    for axis, count in enumerate(values.shape):
+        points = np.arange(0, count, COARSER)
+        before, own, after = (values.take(points + way, axis, mode="clip") for way in (-1, 0, 1))
+        values = (before + after + own * 2) * np.float32(0.25)
+    return values
 
 
 @kernel
-def _corridor(tolls: Floats, course: Array, radius: float) -> tuple[tuple[int, int], Floats]:
-    """The first row and column, and the tolls, which are infinite beyond `radius` of the course."""
-    rows, columns = tolls.shape
-    top, left, bottom, right = rows, columns, 0, 0
+def _tolls(steepness: Floats, is_shore: Mask, is_wet: Mask, is_sea: Mask) -> Floats:
+    tolls = np.empty_like(steepness)
+    for i in range(tolls.shape[0]):
+        for j in range(tolls.shape[1]):
+            water = is_shore[i, j] * SHORE + is_wet[i, j] * LAKE + is_sea[i, j] * (SEA - LAKE)
+            tolls[i, j] = 1 + SIDE_SLOPE * steepness[i, j] * steepness[i, j] + water
+    return tolls
+
+
+@kernel
+def _open_along(
+    course: Array, radius: float, tolls: Floats, top: int, left: int, part: Floats
+) -> None:
+    """Copy the tolls within `radius` of the course into a part of the grid."""
     for at in range(len(course)):
-        y, x = course[at, 0], course[at, 1]
-        top, bottom = min(top, max(int(y - radius), 0)), max(bottom, min(int(y + radius) + 1, rows))
-        left, right = (
-            min(left, max(int(x - radius), 0)),
-            max(right, min(int(x + radius) + 1, columns)),
-        )
-    open_tolls = np.full((bottom - top, right - left), np.inf, np.float32)
-    for at in range(len(course)):
-        y, x = course[at, 0], course[at, 1]
-        for i in range(max(int(y - radius), top), min(int(y + radius) + 1, bottom)):
-            for j in range(max(int(x - radius), left), min(int(x + radius) + 1, right)):
+        y, x = course[at, 0] - top, course[at, 1] - left
+        for i in range(max(int(y - radius), 0), min(int(y + radius) + 1, part.shape[0])):
+            for j in range(max(int(x - radius), 0), min(int(x + radius) + 1, part.shape[1])):
                 if (i - y) * (i - y) + (j - x) * (j - x) <= radius * radius:
-                    open_tolls[i - top, j - left] = tolls[i, j]
-    return (top, left), open_tolls
+                    part[i, j] = tolls[top + i, left + j]
 
 
 def _searched(
     ground: Patch,
-    part: tuple[slice, slice],
+    part: Part,
     toll: Floats,
     starts: Array,
     ends: Array,
@@ -188,7 +215,7 @@ def _searched(
     longest_step: int,
 ) -> tuple[Cells, int, int, float]:
     """The cells of the way through a part of a grid, the start and end that it takes, its cost."""
-    west, north = ground.east[part[1].start], ground.south[part[0].start]
+    west, north = float(ground.east[part[1].start]), float(ground.south[part[0].start])
     own = Patch(west, north, ground.cell, ground.values[part].copy())
     (start_costs, start_at), (end_costs, end_at) = (
         _entered(np.ascontiguousarray(places), *own) for places in (starts, ends)

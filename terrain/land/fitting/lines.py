@@ -135,13 +135,13 @@ def touching(segments: Array, box: Box) -> Array:
 
 def nearest(points: Array, segments: Array, within: float) -> Nearest:
     """It is quickest if points that follow one another lie close together."""
-    found = _nearest(_table(points), segments, float(within))[0]
+    found = _nearest(_table(points), segments, float(within))
     return Nearest(found[:, 3], found[:, :3])
 
 
 def close_to(points: Array, segments: Array, within: float) -> Array:
     """The segments whose edge comes this near to any of the points."""
-    return segments.compress(_nearest(_table(points), segments, float(within))[1], axis=0)
+    return segments.compress(_are_close(_table(points), segments, float(within)), axis=0)
 
 
 def _table(values: Array) -> Array:
@@ -242,8 +242,24 @@ def _sifted(points: Array, segments: Array, numbers: Array, within: float) -> Ar
 
 
 @kernel
-def _nearest(points: Array, segments: Array, within: float) -> tuple[Array, Mask]:
-    found, used = np.full((len(points), 4), np.inf), np.zeros(len(segments), np.bool_)
+def _are_close(points: Array, segments: Array, within: float) -> Mask:
+    is_close = np.zeros(len(segments), np.bool_)
+    every = near = np.arange(len(segments))
+    for first in range(0, len(points), CHUNK):
+        stop = min(first + CHUNK, len(points))
+        if first % STRETCH == 0:
+            near = _sifted(points[first : first + STRETCH], segments, every, within)
+        for number in _sifted(points[first:stop], segments, near, within):
+            radius, point = segments[number, HALF] + within, first
+            while point < stop and not is_close[number]:
+                square = foot(segments, number, points[point, 0], points[point, 1])[1]
+                is_close[number], point = square < radius * radius, point + 1
+    return is_close
+
+
+@kernel
+def _nearest(points: Array, segments: Array, within: float) -> Array:
+    found = np.full((len(points), 4), np.inf)
     every = near = np.arange(len(segments))
     for first in range(0, len(points), CHUNK):
         stop = min(first + CHUNK, len(points))
@@ -253,10 +269,9 @@ def _nearest(points: Array, segments: Array, within: float) -> tuple[Array, Mask
             for point in range(first, stop):
                 share, square = foot(segments, number, points[point, 0], points[point, 1])
                 clearance = np.sqrt(square) - segments[number, HALF]
-                used[number] |= clearance < within
                 if clearance < min(within, found[point, 3]):
                     found[point, 3] = clearance
                     for axis in range(3):
                         start, end = segments[number, axis], segments[number, axis + 3]
                         found[point, axis] = start + (end - start) * share
-    return found, used
+    return found

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from terrain.land.fitting.earthworks import Road, Works
-from terrain.land.fitting.going import QUICK, THOROUGH, Going
+from terrain.land.fitting.going import QUICK, THOROUGH, Effort, Going
 from terrain.land.fitting.junctions import ALONG, LINE, VERTEX, Junctions
 from terrain.land.fitting.lines import (
     Array,
@@ -76,11 +76,12 @@ class Network:
         box = Box.round(np.array((origin, aim))).grown(
             self._inner.span if is_last_resort else margin
         )
+        effort = THOROUGH if is_last_resort else QUICK
         for _ in range(len(junctions.lines) if is_last_resort else MOST_STRETCHES):
             if (old := junctions.between(a, b)) <= SHORT_CUT * flight:
                 return
             starts, ends = self._termini(a, b, aim, box)
-            draft_at = partial(self._draft, starts, ends, aim, box, width, old)
+            draft_at = partial(self._draft, starts, ends, aim, box, width, old, effort)
             for grade in (GRADE, *TRACK_GRADES * is_last_resort):
                 draft = best_draft(partial(draft_at, grade))
                 if draft is None or draft.is_sound:
@@ -119,11 +120,12 @@ class Network:
         box: Box,
         width: float,
         old: float,
+        first_effort: Effort,
         grade: float,
         slack: float,
     ) -> Draft | None:
         """`old` is the length of the way that there is already, if any."""
-        effort = QUICK if (grade, slack) == (GRADE, SLACKS[0]) else THOROUGH
+        effort = first_effort if slack == SLACKS[0] else THOROUGH
         way = self._going.way(starts, ends, aim, grade * slack, box, WORTHWHILE * old, effort)
         if way is None or way.cost > DEAREST * old:
             return None

@@ -200,7 +200,8 @@ class Plan:
         for ends in site.once(borders.crossings, own, is_west, self.count):
             reach = borders.crossing_reach(site, ends)
             if box is None or reach.meets(box):
-                roads.append(site.once(borders.plan_crossing, ends, self.edited(reach)))
+                works = self.edited(reach)
+                roads.append(site.once(borders.plan_crossing, own, is_west, ends, works))
         return tuple(road for road in roads if road is not None)
 
     @cached_property

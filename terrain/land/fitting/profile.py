@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from terrain.land.fitting.lines import Array, smoothed
+from terrain.compiled import kernel
+from terrain.land.fitting.lines import Array, distances, smoothed
 
 MARGIN = 0.95  # of the grade; the rest is for a heightmap's own rounding of the bed
 MEASURE = 20.0  # metres over which a grade is measured
@@ -18,8 +19,7 @@ class Profile:
         half = max(1, round(MEASURE / 2 / max(float(steps[0]), 0.1)))
         numbers = np.arange(len(steps))
         first, last = np.maximum(numbers - half, 0), np.minimum(numbers + half + 1, len(steps))
-        run = line[last] - line[first]
-        chord = np.sqrt(run[:, 0] * run[:, 0] + run[:, 1] * run[:, 1])
+        chord = distances(line.take(last, axis=0), line.take(first, axis=0))
         directness = np.minimum(chord / np.maximum(along[last] - along[first], 1e-9), 1)
         self._climb = np.append(0, np.cumsum(steps * directness)) * (grade * MARGIN)
         self._passes = min(round(2 * (EASING / max(float(steps[0]), 1)) ** 2), 60)
@@ -27,7 +27,7 @@ class Profile:
 
     def demand(self, low: Array, high: Array) -> None:
         """Keep between these heights. Either may be infinite."""
-        low, high = (np.clip(each, self._low, self._high) for each in (low, high))
+        low, high = self._within(low), self._within(high)
         low, high = self._above(low), self._below(high)
         middle = (low + high) / 2  # where they cross, the demand is at odds with itself
         self._low, self._high = np.minimum(low, middle), np.maximum(high, middle)
@@ -39,19 +39,32 @@ class Profile:
             self.demand(np.where(is_set, heights, -np.inf), np.where(is_set, heights, np.inf))
 
     def fitted(self, ground: Array) -> Array:
-        heights = np.clip(ground, self._low, self._high)
+        heights = self._within(ground)
         for _ in range(2):
             heights = smoothed(heights, self._passes // 2)
             heights = (self._above(heights) + self._below(heights)) / 2
-            heights = np.clip(heights, self._low, self._high)
+            heights = self._within(heights)
         return heights
 
+    def _within(self, heights: Array) -> Array:
+        within: Array = np.minimum(np.maximum(heights, self._low), self._high)
+        return within
+
     def _below(self, heights: Array) -> Array:
-        """The highest profile that keeps the grade and is nowhere above these."""
-        onward = np.minimum.accumulate(heights - self._climb) + self._climb
-        back = np.minimum.accumulate((heights + self._climb)[::-1])[::-1] - self._climb
-        below: Array = np.minimum(onward, back)
-        return below
+        return _highest_below(heights, self._climb)
 
     def _above(self, heights: Array) -> Array:
         return -self._below(-heights)
+
+
+@kernel
+def _highest_below(heights: Array, climb: Array) -> Array:
+    """The highest profile that keeps the grade and is nowhere above these."""
+    below, onward, back = np.empty(len(heights)), np.inf, np.inf
+    for at in range(len(heights)):
+        onward = min(onward, heights[at] - climb[at])
+        below[at] = onward + climb[at]
+    for at in range(len(heights) - 1, -1, -1):
+        back = min(back, heights[at] + climb[at])
+        below[at] = min(below[at], back - climb[at])
+    return below

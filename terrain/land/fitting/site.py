@@ -56,13 +56,21 @@ class Patch(NamedTuple):
 
     def cells(self, places: Array) -> tuple[np.ndarray, np.ndarray]:
         """The row and column nearest to each place."""
-        rows, columns = self.values.shape
-        cells = np.rint((places[..., :2] - (self.west, self.north)) / self.cell)
-        cells = np.minimum(np.maximum(cells, 0), (columns - 1, rows - 1)).astype(np.intp)
-        return cells[..., 1], cells[..., 0]
+        return self.rows_at(places[..., 1]), self.columns_at(places[..., 0])
+
+    def rows_at(self, south: Array) -> np.ndarray:
+        return _nearest_points((south - self.north) / self.cell, self.values.shape[0])
+
+    def columns_at(self, east: Array) -> np.ndarray:
+        return _nearest_points((east - self.west) / self.cell, self.values.shape[1])
 
     def holding(self, values: Floats) -> "Patch":
         return self._replace(values=np.ascontiguousarray(values, np.float32))
+
+
+def _nearest_points(places: Array, count: int) -> np.ndarray:
+    points: np.ndarray = np.minimum(np.maximum(np.rint(places), 0), count - 1).astype(np.intp)
+    return points
 
 
 class Survey(NamedTuple):
@@ -70,6 +78,15 @@ class Survey(NamedTuple):
     ground: Patch
     water: Floats  # the height of the sea, or of the lake at or beside each point
     channels: Array  # segments at the height of the rivers' water, which no earthwork may fill
+
+    def part(self, window: Window) -> "Survey":
+        """The window must lie within its own."""
+        cell = self.ground.cell
+        heights, water = (
+            self.window.cut(each, window).copy() for each in (self.ground.values, self.water)
+        )
+        ground = Patch(window.left * cell, window.top * cell, cell, heights)
+        return Survey(window, ground, water, touching(self.channels, box_of(window, cell)))
 
 
 class Site:
@@ -131,9 +148,7 @@ class Site:
         """They include a river's way through a lake, which filling the lake must leave open."""
         if not self.has_rivers:
             return NO_SEGMENTS
-        cell = self.cell(window.level)
-        _, top, left, rows, columns = window
-        box = Box(left * cell, top * cell, (left + columns) * cell, (top + rows) * cell)
+        box = box_of(window, self.cell(window.level))
         window = self.window(self.level + RIVER_DETAIL, box)
         reaches = self.rivers(window)
         tables = (self._channels(each, window) for each in (reaches, reaches.crossings) if each)
@@ -149,8 +164,7 @@ class Site:
         least = 0 if self.ground.landscape else min(LATTICE_BED * reaches.cell, WIDEST_BED)
         table[:, HALF] = np.maximum(reaches.half_width[nodes] * reaches.cell + TOWPATH, least)
         table[:, REACH] = RIVERSIDE
-        flowing: Array = table[reaches.mouth[nodes] == FLOWING]
-        return flowing
+        return table.compress(reaches.mouth[nodes] == FLOWING, axis=0)
 
     def noise(self, stream: str, window: Window, coarser: int) -> Floats:
         """From 0 to 1, and smooth over about `2 ** coarser` cells."""
@@ -181,6 +195,11 @@ def placed(reaches: Reaches, window: Window) -> tuple[Array, Array]:
     places = [reaches.place + (corner + shift) for shift in reaches.shifts(rows, columns)]
     nodes = np.tile(np.arange(len(reaches.place)), len(places))
     return np.concatenate(places)[:, ::-1] * reaches.cell, nodes
+
+
+def box_of(window: Window, cell: float) -> Box:
+    _, top, left, rows, columns = window
+    return Box(left * cell, top * cell, (left + columns) * cell, (top + rows) * cell)
 
 
 def grid_of(window: Window) -> Grid:

@@ -138,11 +138,11 @@ def _close_survey(
     """Round a place: the ground, the standing water's height, and that of any river close by."""
     shape = (2 * cells + 1,) * 2
     frame = Patch(east - cells * cell, south - cells * cell, cell, np.zeros(shape, np.float32))
-    places = np.stack(np.meshgrid(frame.east, frame.south), axis=-1)
+    rows, columns = survey.ground.rows_at(frame.south), survey.ground.columns_at(frame.east)
     riverside, rivers = frame.values.copy(), strokes(channels, frame.east, frame.south)
     riverside[rivers.samples] = np.maximum(rivers.height, 1e-3)
     ground = frame.holding(lay(frame.east, frame.south[:, None]))
-    return ground, survey.water[survey.ground.cells(places)], riverside
+    return ground, survey.water[rows[:, None], columns], riverside
 
 
 def _middle(seat: Seat, survey: Survey, lay: Lay, channels: Array) -> tuple[float, float]:
