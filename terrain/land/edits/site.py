@@ -7,6 +7,7 @@ import numpy as np
 
 from terrain.arrays import Floats
 from terrain.land.curves import smoothstep, soft_clip
+from terrain.land.easing import ease
 from terrain.land.edits.fields import (
     Metres,
     blurred_apart,
@@ -161,6 +162,5 @@ def curve_through(points: Metres, step: float, rounding: float) -> Metres:
 def eased(values: Metres, passes: int) -> Metres:
     """Smoothed along a line, whose two ends stay."""
     values = values.copy()
-    for _ in range(passes):
-        values[1:-1] = (values[:-2] + values[2:] + values[1:-1] * 2) / 4
+    ease(values.reshape(len(values), -1), passes)
     return values

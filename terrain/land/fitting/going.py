@@ -21,7 +21,7 @@ from terrain.land.fitting.lines import (
     joined,
     resampled,
 )
-from terrain.land.fitting.search import Cells, cheapest_way
+from terrain.land.fitting.search import GREED, Cells, cheapest_way
 from terrain.land.fitting.site import Patch, Site, Survey
 from terrain.land.fitting.stencils import dilated, slopes, softened
 from terrain.land.fitting.strokes import strokes
@@ -43,11 +43,12 @@ Part = tuple[slice, slice]  # of a grid
 
 class Effort(NamedTuple):
     coarse_step: int  # the longest, in coarse cells
+    guess: float  # at the cost of each metre that is left of the coarse way
     corridor: int  # fine cells on each side of the coarse way
 
 
-# A quick way takes half the time, and costs 1 to 4% more on average.
-QUICK, THOROUGH = Effort(2, 6), Effort(4, 11)
+# A quick way takes half the time, and costs a few per cent more.
+QUICK, THOROUGH = Effort(2, 2.5, 6), Effort(4, GREED, 11)
 
 
 class Way(NamedTuple):
@@ -103,21 +104,19 @@ class Going:
         self,
         starts: Array,
         ends: Array,
-        aim: Array,
         grade: float,
         box: Box,
         longest: float = np.inf,
         effort: Effort = THOROUGH,
     ) -> Way | None:
-        """An end costs at least its distance from `aim`. The way stays in the box, and with the
-        costs of its start and end, it is at most `longest` metres."""
+        """It stays in the box, and with its start's and end's costs is at most `longest` metres."""
         (top, bottom), (left, right) = self.coarse.cells(
             np.reshape(box.grown(self.coarse.cell), (2, 2))
         )
         part = slice(top, bottom + 1), slice(left, right + 1)
         toll: Array = self._coarse_toll[part]
         cells, start, end, _ = _searched(
-            self.coarse, part, toll, starts, ends, aim, grade, effort.coarse_step
+            self.coarse, part, toll, starts, ends, grade, effort.coarse_step, effort.guess
         )
         if not len(cells):
             return None
@@ -128,7 +127,7 @@ class Going:
         part, toll = self._corridor(cells, part, radius)
         east, south = self.ground.east[part[1]], self.ground.south[part[0]]
         cells, start, end, cost = _searched(
-            self.ground, part, toll, starts, ends, aim, grade, FINE_STEP
+            self.ground, part, toll, starts, ends, grade, FINE_STEP, GREED
         )
         if not len(cells):
             return None
@@ -210,9 +209,9 @@ def _searched(
     toll: Floats,
     starts: Array,
     ends: Array,
-    aim: Array,
     grade: float,
     longest_step: int,
+    guess: float,
 ) -> tuple[Cells, int, int, float]:
     """The cells of the way through a part of a grid, the start and end that it takes, its cost."""
     west, north = float(ground.east[part[1].start]), float(ground.south[part[0].start])
@@ -221,9 +220,8 @@ def _searched(
         _entered(np.ascontiguousarray(places), *own) for places in (starts, ends)
     )
     toll = np.where(np.isinf(toll) & (end_costs < np.inf), np.float32(1), toll)
-    target = (aim[1] - north) / ground.cell, (aim[0] - west) / ground.cell
     way, total = cheapest_way(
-        own.values, toll, start_costs, end_costs, target, ground.cell, grade, longest_step
+        own.values, toll, start_costs, end_costs, ground.cell, grade, longest_step, guess
     )
     if not len(way):
         return way, -1, -1, total

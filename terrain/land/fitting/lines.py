@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from terrain.compiled import inlined, kernel
+from terrain.land.easing import ease
 
 Array = NDArray[Any]  # float64, but NumPy's annotations lose the width in arithmetic
 Mask = NDArray[np.bool_]
@@ -84,7 +85,7 @@ def resampled(line: Array, step: float) -> Array:
 def smoothed(values: Array, passes: int) -> Array:
     """A 1-2-1 blur along the first axis that keeps both ends."""
     rows = np.array(values, np.float64, order="C")
-    _smooth(rows.reshape(len(rows), -1), passes)
+    ease(rows.reshape(len(rows), -1), passes)
     return rows
 
 
@@ -158,16 +159,6 @@ def foot(segments: Array, number: int, east: float, south: float) -> tuple[float
     share = min(max((x * run_x + y * run_y) / (run_x * run_x + run_y * run_y + 1e-12), 0.0), 1.0)
     x, y = x - share * run_x, y - share * run_y
     return share, x * x + y * y
-
-
-@kernel
-def _smooth(rows: Array, passes: int) -> None:
-    for _ in range(passes):
-        for axis in range(rows.shape[1]):
-            before = rows[0, axis]
-            for at in range(1, len(rows) - 1):
-                own = rows[at, axis]
-                before, rows[at, axis] = own, (before + rows[at + 1, axis] + own * 2) * 0.25
 
 
 @kernel

@@ -81,7 +81,7 @@ class Network:
             if (old := junctions.between(a, b)) <= SHORT_CUT * flight:
                 return
             starts, ends = self._termini(a, b, aim, box)
-            draft_at = partial(self._draft, starts, ends, aim, box, width, old, effort)
+            draft_at = partial(self._draft, starts, ends, box, width, old, effort)
             for grade in (GRADE, *TRACK_GRADES * is_last_resort):
                 draft = best_draft(partial(draft_at, grade))
                 if draft is None or draft.is_sound:
@@ -116,7 +116,6 @@ class Network:
         self,
         starts: Array,
         ends: Array,
-        aim: Array,
         box: Box,
         width: float,
         old: float,
@@ -126,7 +125,7 @@ class Network:
     ) -> Draft | None:
         """`old` is the length of the way that there is already, if any."""
         effort = first_effort if slack == SLACKS[0] else THOROUGH
-        way = self._going.way(starts, ends, aim, grade * slack, box, WORTHWHILE * old, effort)
+        way = self._going.way(starts, ends, grade * slack, box, WORTHWHILE * old, effort)
         if way is None or way.cost > DEAREST * old:
             return None
         heights = np.array((starts[way.start, 2], ends[way.end, 2]))

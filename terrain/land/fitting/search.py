@@ -15,6 +15,7 @@ from terrain.arrays import Floats
 from terrain.compiled import kernel
 from terrain.land.fitting.heap import drop_first, offer
 from terrain.land.fitting.lines import Array
+from terrain.land.fitting.stencils import under
 
 Cells = NDArray[np.intp]
 CLIMB = 1.3  # added to the cost of a metre at the steepest grade allowed
@@ -22,7 +23,7 @@ TOO_STEEP = 22.0  # and for each further multiple of that grade
 HOPELESS = 2.5  # multiples; only a step to a next neighbour may be steeper
 EARTHWORK = 0.35  # for each metre that the ground strays from a step's straight line
 SHORT_STEP = 3.2  # cells; longer steps are tried only where the ground is steep
-GREED = 1.3  # times the distance left is the guess at its cost, since few metres cost only 1
+GREED = 1.3  # the cost of a metre before the start or after the end, since few cost only 1
 RECOVERY = 70.0  # metres in which a way forgets half of its last bends
 WINDING = 4.0  # how much dearer a bend is straight after a U-turn; hairpins need legs between
 BEND, HAIRPIN = 16.0, 60.0  # metres of road that a right angle, and beyond that a U-turn, is worth
@@ -44,18 +45,20 @@ def cheapest_way(
     toll: Floats,
     starts: Floats,
     ends: Floats,
-    aim: tuple[float, float],
     cell: float,
     grade: float,
     longest_step: int,
+    usual: float,
 ) -> tuple[Cells, float]:
     """The rows and columns of the way, which has none if there is no way, and its cost.
 
     `toll` is the cost of a level metre at each point. `starts` and `ends` are what it costs to set
-    out from, or to stop at, each; an end costs at least its distance from the point `aim`.
+    out from, or to stop at, each; `usual` is the guess at the cost of each metre that is left. The
+    higher it is, the less is searched, and the more the way may cost above the cheapest.
     """
     heights, toll = (np.ascontiguousarray(each, np.float32) for each in (heights, toll))
-    return _search(heights, toll, starts, ends, *aim, cell, grade, *_steps(longest_step))
+    guesses = under(ends * np.float32(GREED), np.float32(usual * cell))
+    return _search(heights, toll, starts, ends, guesses, cell, grade, *_steps(longest_step))
 
 
 @cache
@@ -81,7 +84,7 @@ def _steps(longest: int) -> Steps:
 
 @kernel
 def _search(
-    ground: Floats, tolls: Floats, starts: Floats, ends: Floats, aim_row: float, aim_column: float,
+    ground: Floats, tolls: Floats, starts: Floats, ends: Floats, guesses: Floats,
     cell: float, grade: float,
     runs: Cells, lengths: Array, counts: Cells, crossed: Cells, turns: Array, tried: Cells,
 ) -> tuple[Cells, float]:  # fmt: skip
@@ -106,8 +109,7 @@ def _search(
                 to_beat[point] = starts[i, j] * GREED
             if starts[i, j] < np.inf:
                 spent[point], came_by[point], wound[point] = starts[i, j] * GREED, len(runs), 0
-                left = np.sqrt((i - aim_row) * (i - aim_row) + (j - aim_column) * (j - aim_column))
-                size = offer(keys, points, slots, size, spent[point] + GREED * left * cell, point)
+                size = offer(keys, points, slots, size, spent[point] + guesses[i, j], point)
 
     shifts, passed = np.empty(len(runs), np.intp), np.empty((len(runs), margin), np.intp)
     bends = np.empty(turns.shape)
@@ -167,8 +169,7 @@ def _search(
                 spent[target], to_beat[target], came_by[target] = cost, cost, step
                 turned = wound[point] + turns[heading, step]
                 wound[target] = turned * RECOVERY / (RECOVERY + metres)
-                down, across = i + runs[step, 0] - aim_row, j + runs[step, 1] - aim_column
-                bound = cost + GREED * np.sqrt(down * down + across * across) * cell
+                bound = cost + guesses[i + runs[step, 0], j + runs[step, 1]]
                 size = offer(keys, points, slots, size, bound, point + shifts[step])
 
     count = 0
