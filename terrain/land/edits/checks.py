@@ -57,11 +57,12 @@ def map_metres(recipe: Recipe) -> Point:
 
 def _checked(recipe: Recipe, edit: Edit) -> Edit:
     paint = cast("Paint", edit) if edit.kind == "paint" else None
-    if not (edit.is_fitted or (paint and paint.covers_home)):
+    if not (paint and paint.covers_home):
         west, north, east, south = edit.box
         if (span := max(east - west, south - north)) > WIDEST * recipe.extent:
             raise TerrainError(
-                f"it is {span:g} m across; the limit is {WIDEST} times --extent {recipe.extent:g}."
+                f"it is {span:g} m across, and may span at most {WIDEST} times --extent "
+                f"{recipe.extent:g}; make it in several edits."
             )
     return _checked_paint(recipe, paint) if paint else edit
 

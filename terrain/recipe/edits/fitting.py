@@ -9,7 +9,6 @@ from terrain.recipe.edits.edit import HEIGHT, Area, Edit, Line, Spot
 
 TOWNS_EXTENT = 500.0, 2e6  # metres; the least and the most in which --towns finds room
 LEAST_EXTENT = 100.0  # for any of these edits
-LONGEST_EDIT = 4  # extents
 TOWN_RADII = {"hamlet": 60.0, "village": 115.0, "town": 200.0, "city": 300.0, "capital": 400.0}
 
 
@@ -43,14 +42,7 @@ def check_scale(extent: float, towns: int | None, edits: tuple[Fitting, ...]) ->
     least, most = TOWNS_EXTENT
     if towns and not least <= extent <= most:
         raise TerrainError(f"--towns needs an --extent from {least:.0f} to {most:.0f} metres.")
-    for edit in edits:
-        west, north, east, south = edit.box
-        if not LEAST_EXTENT <= extent <= most:
-            raise TerrainError(
-                f"{edit.origin}: it needs an --extent from {LEAST_EXTENT:.0f} to {most:.0f} metres."
-            )
-        if (span := max(east - west, south - north)) > LONGEST_EDIT * extent:
-            raise TerrainError(
-                f"{edit.origin}: it spans {span:.0f} m, and may span at most {LONGEST_EDIT} times "
-                "--extent; make it in several edits."
-            )
+    if edits and not LEAST_EXTENT <= extent <= most:
+        raise TerrainError(
+            f"{edits[0].origin}: it needs an --extent from {LEAST_EXTENT:.0f} to {most:.0f} metres."
+        )
