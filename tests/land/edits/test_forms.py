@@ -14,6 +14,7 @@ WORLDS = {
     "landscape": {"landscape": "hills", "relief": 200},
 }
 LOCAL = ["plain", "landscape"]
+CRAG = {"kind": "mountain", "at": [1700, 3000], "radius": 60, "height": 210}
 EVERY_KIND = [
     {"kind": "mountain", "at": [900, 900], "radius": 400, "height": 330},
     {"kind": "ridge", "path": [[2000, 600], [3300, 900]], "width": 500, "height": 280},
@@ -24,7 +25,7 @@ EVERY_KIND = [
     {"kind": "lake", "at": [900, 3300], "radius": 200},
     {"kind": "beach", "at": [2550, 3400], "radius": 200},
     {"kind": "river", "path": [[1200, 1300], [1800, 2200], [2800, 3100]], "width": 14},
-    {"kind": "mountain", "at": [1700, 3000], "radius": 60, "height": 210},
+    CRAG,
 ]
 every_world = pytest.mark.parametrize("world", WORLDS)
 
@@ -146,23 +147,39 @@ def test_a_river_follows_its_path_through_a_ridge_and_never_climbs(world, tmp_pa
         assert (np.diff(np.array(each["geometry"]["coordinates"])[:, 2]) <= 0).all()
 
 
-@pytest.mark.parametrize("world", LOCAL)
+def at_corners(values):
+    """[corner, row, column] of each cell."""
+    return np.stack((values[1:, 1:], values[:-1, 1:], values[1:, :-1], values[:-1, :-1]))
+
+
+@pytest.mark.parametrize(
+    ("world", "seed"), [*(("plain", seed) for seed in range(1, 5)), ("landscape", None)]
+)
 @pytest.mark.parametrize("edit", EVERY_KIND, ids=lambda edit: edit["kind"])
-def test_no_edit_ends_in_a_step(world, edit):
+def test_no_edit_ends_in_a_step(world, seed, edit):
     """A slope's rise from one sample to the next shrinks with the spacing, unlike a step's."""
-    after, before = (made(world, *each, size=1025, roughness=0.2).height for each in ([edit], []))
+    seed = seed or 1 + EVERY_KIND.index(edit) % 3  # landscapes are slow, so edits share the seeds
+    after, before = (
+        made(world, *each, seed=seed, size=1025, roughness=0.2).height for each in ([edit], [])
+    )
     change = after - before
-    rises = [
+    fine, coarse = (
         np.maximum(abs(np.diff(each, axis=0))[:, 1:], abs(np.diff(each, axis=1))[1:])
         for each in (change, change[::4, ::4])
-    ]
+    )
     for height in (after, before) if world == "landscape" else ():  # whose waves cut true cliffs
         patches = height[1:, 1:].reshape(64, 16, 64, 16)
         near = np.lib.stride_tricks.sliding_window_view(
             np.pad(patches.min((1, 3)), 1, "edge"), (3, 3)
         )
-        rises[0] *= (near.min((2, 3)) > 0).repeat(16, 0).repeat(16, 1) | (height[1:, 1:] < -3)
-    assert rises[0].max() < 0.62 * rises[1].max()
+        fine *= (near.min((2, 3)) > 0).repeat(16, 0).repeat(16, 1) | (height[1:, 1:] < -3)
+    at_edge = at_corners(change == 0).any(axis=0)
+    if world == "plain":  # a landscape's changes end raggedly, in gullies between coarse samples
+        near_edge = at_edge.reshape(256, 4, 256, 4).any(axis=(1, 3))
+        assert fine[at_edge].max() < 0.55 * coarse[near_edge].max()
+    assert fine[at_edge].max() < 0.62 * coarse.max()
+    if edit is not CRAG:  # whose summit is a true cliff
+        assert fine.max() < 0.62 * coarse.max()
 
 
 @pytest.mark.parametrize("world", LOCAL)
