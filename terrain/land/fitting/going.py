@@ -6,11 +6,24 @@ from typing import NamedTuple
 import numpy as np
 
 from terrain.arrays import Floats
+from terrain.compiled import kernel
 from terrain.land.curves import smoothstep
 from terrain.land.fitting.earthworks import Works
-from terrain.land.fitting.lines import HALF, REACH, Array, Box, chainage, distances, joined
-from terrain.land.fitting.search import Cells, cheapest_way
-from terrain.land.fitting.site import Patch, Site, Survey, dilated, slopes, softened
+from terrain.land.fitting.lines import (
+    END_HEIGHT,
+    HALF,
+    HEIGHT,
+    REACH,
+    Array,
+    Box,
+    Mask,
+    chainage,
+    joined,
+    resampled,
+)
+from terrain.land.fitting.search import GREED, Cells, cheapest_way
+from terrain.land.fitting.site import Patch, Site, Survey
+from terrain.land.fitting.stencils import dilated, slopes, softened
 from terrain.land.fitting.strokes import strokes
 
 # Tolls are added to the cost of a metre of level road, which is 1.
@@ -18,12 +31,24 @@ SIDE_SLOPE = 2.0  # times the slope squared
 WANDER = 1.4  # at most, in patches of soft or stony ground; it keeps a plain's roads from a ruler
 UPLAND = 0.7  # at most, on ground that stands above the valleys round it
 RIVER, RIVER_PER_METRE = 5.0, 0.25  # the second for the width of its channel
+COARSE_RIVER = 0.4  # of that; a coarse cell with a river in it usually has room for a road as well
 SHORE, LAKE, SEA = 1.5, 25.0, 60.0
 ROADSIDE = 14.0  # beside a road that is there already
 CAUSEWAY = 1.5  # metres above standing water at which a way crosses it
 COARSER = 4  # cells of the fine grid in one of the coarse
-CORRIDOR, NARROWEST = 2, 130.0  # on each side of the coarse way: in its cells, and in metres
-COARSE_STEP, FINE_STEP = 4, 5  # the longest, in cells
+NARROWEST = 150.0  # metres of corridor on each side of the coarse way
+FINE_STEP = 5  # the longest, in cells
+Part = tuple[slice, slice]  # of a grid
+
+
+class Effort(NamedTuple):
+    coarse_step: int  # the longest, in coarse cells
+    guess: float  # at the cost of each metre that is left of the coarse way
+    corridor: int  # fine cells on each side of the coarse way
+
+
+# A quick way takes half the time, and costs a few per cent more.
+QUICK, THOROUGH = Effort(2, 2.5, 6), Effort(4, GREED, 11)
 
 
 class Way(NamedTuple):
@@ -38,23 +63,20 @@ class Going:
 
     def __init__(self, site: Site, survey: Survey, works: Works) -> None:
         self.survey = survey
-        ground, heights = survey.ground, survey.ground.values.astype(np.float64)
+        ground, heights = survey.ground, survey.ground.values.copy()
         works.level(heights, ground.east, ground.south)
         self.is_sea, is_wet = heights <= 0, heights <= survey.water
-        self.ground = ground.holding(np.where(is_wet, survey.water + CAUSEWAY, heights))
+        np.add(survey.water, CAUSEWAY, out=heights, where=is_wet)
+        self.ground = ground.holding(heights)
+        self.coarse = Patch(ground.west, ground.north, ground.cell * COARSER, _coarsened(heights))
 
-        steepness = slopes(self.ground)
-        toll = 1 + np.float32(SIDE_SLOPE) * steepness * steepness
-        toll += dilated(is_wet) * np.float32(SHORE) + is_wet * np.float32(LAKE)
-        toll += self.is_sea * np.float32(SEA - LAKE)
-        smooth = softened(self.ground.values)
-        self.coarse = Patch(ground.west, ground.north, ground.cell * COARSER, _thinned(smooth))
-        rivers = self._along(survey.channels, RIVER, RIVER_PER_METRE)
-        broad = self._broad_toll(site)
-        # A coarse cell with a river in it usually has room for a road as well.
-        self._coarse_toll = _thinned(softened(toll + rivers * np.float32(0.4))) + broad
-        self._toll = toll + rivers
-        self._broad = self.coarse.holding(broad)
+        toll = _tolls(slopes(heights, ground.cell), dilated(is_wet), is_wet, self.is_sea)
+        (on_river, rivers), broad = self._river_tolls(), self._broad_toll(site)
+        toll[on_river] += rivers * COARSE_RIVER
+        self._coarse_toll = _coarsened(toll) + broad
+        toll[on_river] += rivers * (1 - COARSE_RIVER)
+        toll += self.coarse.holding(broad).at(ground.east, ground.south[:, None])
+        self._toll = toll
         self.avoid(joined(road.segments for road in works.roads))
 
     def copy(self) -> "Going":
@@ -76,62 +98,64 @@ class Going:
 
     def confine(self, allowed: np.ndarray) -> None:
         self._toll[~allowed] = np.inf
-        self._coarse_toll[~_thinned(allowed)] = np.inf
+        self._coarse_toll[~allowed[::COARSER, ::COARSER]] = np.inf
 
     def way(
         self,
         starts: Array,
         ends: Array,
-        aim: Array,
         grade: float,
         box: Box,
         longest: float = np.inf,
+        effort: Effort = THOROUGH,
     ) -> Way | None:
-        """An end costs at least its distance from `aim`. The way stays in the box, and with the
-        costs of its start and end, it is at most `longest` metres."""
+        """It stays in the box, and with its start's and end's costs is at most `longest` metres."""
         (top, bottom), (left, right) = self.coarse.cells(
             np.reshape(box.grown(self.coarse.cell), (2, 2))
         )
         part = slice(top, bottom + 1), slice(left, right + 1)
-        toll = self._coarse_toll[part]
+        toll: Array = self._coarse_toll[part]
         cells, start, end, _ = _searched(
-            self.coarse, part, toll, starts, ends, aim, grade, COARSE_STEP
+            self.coarse, part, toll, starts, ends, grade, effort.coarse_step, effort.guess
         )
         if not len(cells):
             return None
         if chainage(cells)[-1] * self.coarse.cell + starts[start, 3] + ends[end, 3] > longest:
             return None
 
-        on_way = np.zeros(toll.shape, bool)
-        on_way[*cells.T] = True
-        corridor = dilated(on_way, max(CORRIDOR, round(NARROWEST / self.coarse.cell)))
-        rows, columns = (np.flatnonzero(corridor.any(axis=axis)) for axis in (1, 0))
-        corridor = corridor[rows[0] : rows[-1] + 1, columns[0] : columns[-1] + 1]
-        part = tuple(  # type: ignore[assignment]
-            slice((first + used[0]) * COARSER, (first + used[-1] + 1) * COARSER)
-            for first, used in ((top, rows), (left, columns))
-        )
-        toll = np.full(self._toll[part].shape, np.inf, np.float32)
-        inside = corridor.repeat(COARSER, 0).repeat(COARSER, 1)[: len(toll), : toll.shape[1]]
-        down, across = np.nonzero(inside)
+        radius = max(effort.corridor, NARROWEST / self.ground.cell)
+        part, toll = self._corridor(cells, part, radius)
         east, south = self.ground.east[part[1]], self.ground.south[part[0]]
-        toll[inside] = self._toll[part][inside] + self._broad.at(east[across], south[down])
         cells, start, end, cost = _searched(
-            self.ground, part, toll, starts, ends, aim, grade, FINE_STEP
+            self.ground, part, toll, starts, ends, grade, FINE_STEP, GREED
         )
         if not len(cells):
             return None
         between = np.column_stack((east[cells[1:-1, 1]], south[cells[1:-1, 0]]))
         return Way(np.vstack((starts[start, :2], between, ends[end, :2])), start, end, cost)
 
-    def _along(self, segments: Array, toll: float, per_metre: float) -> Floats:
-        table = segments.copy()
-        table[:, 2] = table[:, 5] = toll + per_metre * 2 * segments[:, HALF]
+    def _corridor(self, way: Cells, within: Part, radius: float) -> tuple[Part, Array]:
+        """The fine grid's tolls near a way through a part of the coarse one, and else infinity."""
+        points = (way + np.array([each.start for each in within])) * COARSER
+        rows, columns = (
+            slice(
+                max(int(along.min() - radius), limit.start * COARSER),
+                min(int(along.max() + radius) + 1, limit.stop * COARSER, count),
+            )
+            for along, limit, count in zip(points.T, within, self._toll.shape, strict=True)
+        )
+        toll = np.full(self._toll[rows, columns].shape, np.inf, np.float32)
+        course = resampled(np.concatenate((points[:1], points)), radius / 2)  # it may have one cell
+        _open_along(course, radius, self._toll, rows.start, columns.start, toll)
+        return (rows, columns), toll
+
+    def _river_tolls(self) -> tuple[tuple[np.ndarray, ...], Floats]:
+        """The points that a river passes, and the toll at each."""
+        table = self.survey.channels.copy()
+        table[:, HEIGHT] = table[:, END_HEIGHT] = RIVER + RIVER_PER_METRE * 2 * table[:, HALF]
         table[:, REACH] = self.ground.cell * 0.55 + 3
         laid = strokes(table, self.ground.east, self.ground.south)
-        tolls = np.zeros(self.ground.values.shape, np.float32)
-        tolls[laid.samples] = laid.height
-        return tolls
+        return laid.samples, laid.height.astype(np.float32)
 
     def _broad_toll(self, site: Site) -> Floats:
         level, top, left, *_ = window = self.survey.window
@@ -147,41 +171,76 @@ class Going:
         return toll
 
 
-def _thinned(values: np.ndarray) -> np.ndarray:
-    return np.ascontiguousarray(values[::COARSER, ::COARSER])
+def _coarsened(values: Floats) -> Floats:
+    """A 1-2-1 blur both ways, at the points of the coarse grid."""
+    for axis, count in enumerate(values.shape):
+        points = np.arange(0, count, COARSER)
+        before, own, after = (values.take(points + way, axis, mode="clip") for way in (-1, 0, 1))
+        values = (before + after + own * 2) * np.float32(0.25)
+    return values
+
+
+@kernel
+def _tolls(steepness: Floats, is_shore: Mask, is_wet: Mask, is_sea: Mask) -> Floats:
+    tolls = np.empty_like(steepness)
+    for i in range(tolls.shape[0]):
+        for j in range(tolls.shape[1]):
+            water = is_shore[i, j] * SHORE + is_wet[i, j] * LAKE + is_sea[i, j] * (SEA - LAKE)
+            tolls[i, j] = 1 + SIDE_SLOPE * steepness[i, j] * steepness[i, j] + water
+    return tolls
+
+
+@kernel
+def _open_along(
+    course: Array, radius: float, tolls: Floats, top: int, left: int, part: Floats
+) -> None:
+    """Copy the tolls within `radius` of the course into a part of the grid."""
+    for at in range(len(course)):
+        y, x = course[at, 0] - top, course[at, 1] - left
+        for i in range(max(int(y - radius), 0), min(int(y + radius) + 1, part.shape[0])):
+            for j in range(max(int(x - radius), 0), min(int(x + radius) + 1, part.shape[1])):
+                if (i - y) * (i - y) + (j - x) * (j - x) <= radius * radius:
+                    part[i, j] = tolls[top + i, left + j]
 
 
 def _searched(
     ground: Patch,
-    part: tuple[slice, slice],
+    part: Part,
     toll: Floats,
     starts: Array,
     ends: Array,
-    aim: Array,
     grade: float,
     longest_step: int,
+    guess: float,
 ) -> tuple[Cells, int, int, float]:
     """The cells of the way through a part of a grid, the start and end that it takes, its cost."""
-    west, north = ground.east[part[1].start], ground.south[part[0].start]
+    west, north = float(ground.east[part[1].start]), float(ground.south[part[0].start])
     own = Patch(west, north, ground.cell, ground.values[part].copy())
-    costs, chosen = [], []
-    for places in (starts, ends):
-        rows, columns = own.cells(places)
-        centres = np.column_stack((own.east[columns], own.south[rows]))
-        miss = distances(places, centres)
-        order = np.argsort(-(places[:, 3] + miss), kind="stable")  # the cheapest is written last
-        order = order[miss[order] <= ground.cell]
-        cells = rows[order], columns[order]
-        cost, which = np.full(toll.shape, np.inf, np.float32), np.empty(toll.shape, np.intp)
-        cost[cells], which[cells] = (places[:, 3] + miss)[order], order
-        own.values[cells] = places[order, 2]
-        costs.append(cost)
-        chosen.append(which)
-    toll = np.where(np.isinf(toll) & (costs[1] < np.inf), np.float32(1), toll)
-    target = (aim[1] - north) / ground.cell, (aim[0] - west) / ground.cell
+    (start_costs, start_at), (end_costs, end_at) = (
+        _entered(np.ascontiguousarray(places), *own) for places in (starts, ends)
+    )
+    toll = np.where(np.isinf(toll) & (end_costs < np.inf), np.float32(1), toll)
     way, total = cheapest_way(
-        own.values, toll, costs[0], costs[1], target, ground.cell, grade, longest_step
+        own.values, toll, start_costs, end_costs, ground.cell, grade, longest_step, guess
     )
     if not len(way):
         return way, -1, -1, total
-    return way, int(chosen[0][*way[0]]), int(chosen[1][*way[-1]]), total
+    return way, int(start_at[*way[0]]), int(end_at[*way[-1]]), total
+
+
+@kernel
+def _entered(
+    places: Array, west: float, north: float, cell: float, heights: Floats
+) -> tuple[Floats, Cells]:
+    """For each point, the cost and the number of its cheapest place, whose height it is given."""
+    rows, columns = heights.shape
+    costs, chosen = np.full((rows, columns), np.inf, np.float32), np.empty((rows, columns), np.intp)
+    for number in range(len(places)):
+        x, y = places[number, 0] - west, places[number, 1] - north
+        i = int(min(max(np.rint(y / cell), 0), rows - 1))
+        j = int(min(max(np.rint(x / cell), 0), columns - 1))
+        miss = np.sqrt((x - j * cell) * (x - j * cell) + (y - i * cell) * (y - i * cell))
+        cost = np.float32(places[number, 3] + miss)
+        if miss <= cell and cost <= costs[i, j]:
+            costs[i, j], chosen[i, j], heights[i, j] = cost, number, places[number, 2]
+    return costs, chosen

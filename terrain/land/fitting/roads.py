@@ -248,7 +248,7 @@ def through(
         for start, end in zip(stops[:-1, None], stops[1:, None], strict=True):
             points = np.vstack((start[:, :2], end[:, :2]))
             if distances(start, end)[0] > 3 * cell or len(path) == 2:
-                if (way := fresh.way(start, end, end[0], grade * slack, box)) is None:
+                if (way := fresh.way(start, end, grade * slack, box)) is None:
                     return None
                 points = way.points
                 if len(path) > 2:
@@ -262,6 +262,7 @@ def through(
 
 def on_coarse_points(window: Window) -> Window:
     """Grown so that its corners are points of the coarse grid, wherever it lies."""
-    _, top, left, rows, columns = window.covering(window.level - 2)
-    counts = ((count - 1) * COARSER + 1 for count in (rows, columns))
-    return Window(window.level, top * COARSER, left * COARSER, *counts)
+    level, top, left, rows, columns = window
+    firsts = [first - first % COARSER for first in (top, left)]
+    spans = top + rows - 1 - firsts[0], left + columns - 1 - firsts[1]
+    return Window(level, firsts[0], firsts[1], *(span + -span % COARSER + 1 for span in spans))

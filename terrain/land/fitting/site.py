@@ -9,9 +9,8 @@ import numpy as np
 
 from terrain.arrays import Floats
 from terrain.cache import CACHE
-from terrain.compiled import kernel
-from terrain.land.curves import blurred
 from terrain.land.fitting.lines import HALF, NO_SEGMENTS, REACH, Array, Box, joined, touching
+from terrain.land.fitting.spline import spline_at, spline_on_grid
 from terrain.land.quadtree.grid import Axis, Grid
 from terrain.land.quadtree.offsets import Offsets
 from terrain.land.quadtree.window import Window
@@ -48,20 +47,30 @@ class Patch(NamedTuple):
 
     def at(self, east: Array, south: Array) -> Array:
         """A B-spline, which has no creases. Past its edges a patch carries on level."""
-        if east.shape != south.shape:
-            east, south = np.broadcast_arrays(east, south)
         columns, rows = (east - self.west) / self.cell, (south - self.north) / self.cell
-        return _spline(self.values, rows.ravel(), columns.ravel()).reshape(east.shape)
+        if columns.ndim == 1 and rows.shape[1:] == (1,):
+            return spline_on_grid(self.values, rows.ravel(), columns)
+        if columns.shape != rows.shape:
+            columns, rows = np.broadcast_arrays(columns, rows)
+        return spline_at(self.values, rows.ravel(), columns.ravel()).reshape(rows.shape)
 
     def cells(self, places: Array) -> tuple[np.ndarray, np.ndarray]:
         """The row and column nearest to each place."""
-        rows, columns = self.values.shape
-        cells = np.rint((places[..., :2] - (self.west, self.north)) / self.cell)
-        cells = np.minimum(np.maximum(cells, 0), (columns - 1, rows - 1)).astype(np.intp)
-        return cells[..., 1], cells[..., 0]
+        return self.rows_at(places[..., 1]), self.columns_at(places[..., 0])
+
+    def rows_at(self, south: Array) -> np.ndarray:
+        return _nearest_points((south - self.north) / self.cell, self.values.shape[0])
+
+    def columns_at(self, east: Array) -> np.ndarray:
+        return _nearest_points((east - self.west) / self.cell, self.values.shape[1])
 
     def holding(self, values: Floats) -> "Patch":
         return self._replace(values=np.ascontiguousarray(values, np.float32))
+
+
+def _nearest_points(places: Array, count: int) -> np.ndarray:
+    points: np.ndarray = np.minimum(np.maximum(np.rint(places), 0), count - 1).astype(np.intp)
+    return points
 
 
 class Survey(NamedTuple):
@@ -69,6 +78,15 @@ class Survey(NamedTuple):
     ground: Patch
     water: Floats  # the height of the sea, or of the lake at or beside each point
     channels: Array  # segments at the height of the rivers' water, which no earthwork may fill
+
+    def part(self, window: Window) -> "Survey":
+        """The window must lie within its own."""
+        cell = self.ground.cell
+        heights, water = (
+            self.window.cut(each, window).copy() for each in (self.ground.values, self.water)
+        )
+        ground = Patch(window.left * cell, window.top * cell, cell, heights)
+        return Survey(window, ground, water, touching(self.channels, box_of(window, cell)))
 
 
 class Site:
@@ -109,12 +127,19 @@ class Site:
     def land(self, window: Window) -> tuple[Patch, Floats]:
         """The ground, and the height of the standing water."""
         grid, cell = grid_of(window), self.cell(window.level)
-        heights = self.surface.sample(grid)
-        water = np.zeros_like(heights)
-        if self.has_rivers:
-            self.waters.cut_channels(heights, grid)
-            water = self.waters.lake_surface(grid)
+        if (heights := CACHE.peek((Site.remember, self._name, window))) is None:
+            heights = self.surface.sample(grid)
+            if self.has_rivers:
+                self.waters.cut_channels(heights, grid)
+        water = self.waters.lake_surface(grid) if self.has_rivers else np.zeros_like(heights)
         return Patch(window.left * cell, window.top * cell, cell, heights), water
+
+    def remember(self, heights: Floats, grid: Grid, window: Window) -> None:
+        """Keep a map's bare heights for `land`, if its samples include the window's points."""
+        if all(axis.stride(window.level) == 1 for axis in grid):
+            sampled = grid.window(window.level)
+            if sampled.overlap(window) == window:
+                CACHE.get((Site.remember, self._name, window), sampled.cut(heights, window).copy)
 
     def rivers(self, window: Window) -> Reaches:
         return self.waters.reaches(grid_of(window))
@@ -123,9 +148,7 @@ class Site:
         """They include a river's way through a lake, which filling the lake must leave open."""
         if not self.has_rivers:
             return NO_SEGMENTS
-        cell = self.cell(window.level)
-        _, top, left, rows, columns = window
-        box = Box(left * cell, top * cell, (left + columns) * cell, (top + rows) * cell)
+        box = box_of(window, self.cell(window.level))
         window = self.window(self.level + RIVER_DETAIL, box)
         reaches = self.rivers(window)
         tables = (self._channels(each, window) for each in (reaches, reaches.crossings) if each)
@@ -141,8 +164,7 @@ class Site:
         least = 0 if self.ground.landscape else min(LATTICE_BED * reaches.cell, WIDEST_BED)
         table[:, HALF] = np.maximum(reaches.half_width[nodes] * reaches.cell + TOWPATH, least)
         table[:, REACH] = RIVERSIDE
-        flowing: Array = table[reaches.mouth[nodes] == FLOWING]
-        return flowing
+        return table.compress(reaches.mouth[nodes] == FLOWING, axis=0)
 
     def noise(self, stream: str, window: Window, coarser: int) -> Floats:
         """From 0 to 1, and smooth over about `2 ** coarser` cells."""
@@ -175,55 +197,11 @@ def placed(reaches: Reaches, window: Window) -> tuple[Array, Array]:
     return np.concatenate(places)[:, ::-1] * reaches.cell, nodes
 
 
+def box_of(window: Window, cell: float) -> Box:
+    _, top, left, rows, columns = window
+    return Box(left * cell, top * cell, (left + columns) * cell, (top + rows) * cell)
+
+
 def grid_of(window: Window) -> Grid:
     level, top, left, rows, columns = window
     return Grid(Axis(top, rows, 1, 2**level), Axis(left, columns, 1, 2**level))
-
-
-def softened(values: Floats, passes: int = 1) -> Floats:
-    values = np.pad(values, passes, "edge")
-    for _ in range(passes):
-        values = blurred(values)
-    return values
-
-
-def dilated(values: np.ndarray, passes: int = 1) -> np.ndarray:
-    """The greatest value within so many points."""
-    values = values.copy()
-    for _ in range(passes):
-        for turned in (values, values.T):
-            before = turned.copy("K")
-            np.maximum(turned[1:], before[:-1], out=turned[1:])
-            np.maximum(turned[:-1], before[1:], out=turned[:-1])
-    return values
-
-
-def slopes(ground: Patch) -> Floats:
-    around = np.pad(ground.values, 1, "edge")
-    east, south = around[1:-1, 2:] - around[1:-1, :-2], around[2:, 1:-1] - around[:-2, 1:-1]
-    steepness: Floats = np.sqrt(east * east + south * south) * np.float32(0.5 / ground.cell)
-    return steepness
-
-
-@kernel
-def _spline(values: Floats, rows: Array, columns: Array) -> Array:
-    found = np.empty(len(rows))
-    last_row, last_column = values.shape[0] - 1, values.shape[1] - 1
-    for point in range(len(rows)):
-        top, left = np.floor(rows[point]), np.floor(columns[point])
-        down, across = _weights(rows[point] - top), _weights(columns[point] - left)
-        total = 0.0
-        for i in range(4):
-            row = min(max(int(top) + i - 1, 0), last_row)
-            for j in range(4):
-                column = min(max(int(left) + j - 1, 0), last_column)
-                total += values[row, column] * down[i] * across[j]
-        found[point] = total
-    return found
-
-
-@kernel
-def _weights(t: float) -> tuple[float, float, float, float]:
-    u = 1 - t
-    inner = (4 - t * t * (6 - 3 * t)) / 6, (4 - u * u * (6 - 3 * u)) / 6
-    return u * u * u / 6, inner[0], inner[1], t * t * t / 6
