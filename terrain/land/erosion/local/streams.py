@@ -30,6 +30,7 @@ TERRACE_SHARE = F(1 / 150)  # of the relief, which that is never more than
 # Of a link's fall in each step, and more for each unit of vigour. Without it, the gullies beside a
 # steep stream would outcut it.
 DOWNCUT, VIGOROUS_DOWNCUT = F(0.2), F(0.3)
+CORNER_REACH = 6  # no stream cuts down this near a corner that the user has set
 FALL_CELLS = F(4.5)  # the usual length of the four links over which a stream's slope is taken
 GENTLE, STEEPEST = F(0.03), F(3)  # slopes of a tributary: on its river's floor, and off it
 SILTING = F(0.08)  # the slope of a stream with a quarter of the widest floodplain
@@ -81,7 +82,9 @@ def find_streams(geology: Geology, ground: Callable[[Window], Floats], inner: Wi
     is_sink = (receiver[tree.points] == tree.points) & (level > 0)
     vigour = tree.pick(country.vigour * (1 - country.strata * F(0.75)))  # caprock holds a bed up
     vigour *= F(min(power_of(geology.ground), 1) ** 2)
-    level = _incised(tree, level, floor, vigour, cell, geology.typical.relief)
+    unpinned = 1 - tree.pick(geology.near_corners(window, CORNER_REACH))
+    downcut = (DOWNCUT + vigour * VIGOROUS_DOWNCUT) * unpinned
+    level = _incised(tree, level, floor, downcut, cell, geology.typical.relief)
     # A wash that strays from its trunk narrows, but if it grew shallower it would leave a pit.
     depth = np.sqrt(_half_width(tree.pick(own), cell)) * CHANNEL_DEPTH
     depth *= 1 - tree.is_spring * SPRING_TAPER
@@ -135,11 +138,11 @@ def _half_width(size: Floats, cell: F) -> Floats:
 
 
 def _incised(
-    tree: Tree, level: Floats, floor: Floats, vigour: Floats, cell: F, relief: F
+    tree: Tree, level: Floats, floor: Floats, downcut: Floats, cell: F, relief: F
 ) -> Floats:
     """The floodplain's heights, from the ground's. Not even rounding makes one climb."""
     below, room = tree.receiver, floor
-    kept = 1 - DOWNCUT - vigour * VIGOROUS_DOWNCUT
+    kept = 1 - downcut
     for _ in range(DOWNCUT_STEPS):
         level = level[below] + (level - level[below]) * kept
     for _ in range(GRADING_STEPS):  # a tributary is down on its river's floodplain as it gets there

@@ -24,7 +24,7 @@ from terrain.land.quadtree.window import Window
 ROUTING_STEPS = 48
 BASIN_STEPS = 32  # a river this long has cut its valley to the full depth
 LARGEST_BASIN = 400  # cells; a river of that length counts as draining this many
-BED_SMOOTHINGS = 2
+BED_SMOOTHINGS, BED_EASING = 2, F(0.3)  # the second is of a link's fall
 TREE_MARGIN = max(CURVE_REACH, BED_SMOOTHINGS + 1) + 2
 MARGIN = ROUTING_STEPS + 1 + BASIN_STEPS + TREE_MARGIN
 # Far from the sea, rivers end in lakes. One may lie in each square of this many points, and no
@@ -79,13 +79,16 @@ def route_trunks(bedrock: Bedrock, inner: Window) -> Floats:
     outlets = (
         np.where(is_sink, lowest + country.relief * SINK_HEIGHT * bedrock.has_sea, UNREACHED) * land
     )
-    base = drained(outlets, lowest * land, cost * detour * country.relief * GRADE, ROUTING_STEPS)
+    is_pinned = land & (geology.near_corners(window, 1) == 1)  # no river may cross these
+    drop = np.where(is_pinned, UNREACHED, cost * detour * country.relief * GRADE)
+    routed = drained(outlets, lowest * land, drop, ROUTING_STEPS)
+    base = np.where(is_pinned, lowest, routed)
 
     middle = inner.grown(MARGIN - ROUTING_STEPS)
     base, country = window.cut(base, middle), Traits(geology, middle)
     heights = bedrock.uncut(window.cut(rock.heights, middle), base, country)
     land, heights = heights > 0, stepped(heights, country.relief, bedrock.boldness(country))
-    ways, receiver = links(np.ascontiguousarray(base))
+    ways, receiver = links(np.ascontiguousarray(window.cut(routed, middle)))
     ways[~land.ravel()], receiver[~land.ravel()] = -1, np.flatnonzero(~land)
     found = upstream(receiver, land, np.full_like(base, -1) * country.trough, BASIN_STEPS)
     cells, length = basin_size(found, BASIN_STEPS, LARGEST_BASIN), found.longest / F(BASIN_STEPS)
@@ -93,8 +96,9 @@ def route_trunks(bedrock: Bedrock, inner: Window) -> Floats:
     spare = np.maximum(heights - base, 0) + country.faulting * country.relief * FAN_HEIGHT
     spare *= _uncut_share(country, cells, length)
     beds = (base - upstream(receiver, land, -spare, BASIN_STEPS).greatest * land).ravel()
+    easing = (1 - geology.near_corners(middle, CORNER_REACH)).ravel() * BED_EASING
     for _ in range(BED_SMOOTHINGS):
-        beds = beds + (beds[receiver] - beds) * F(0.3)
+        beds = beds + (beds[receiver] - beds) * easing
 
     needed = np.zeros_like(cells)
     middle.cut(needed, inner.grown(TREE_MARGIN))[:] = 1
