@@ -9,15 +9,16 @@ from terrain.arrays import Floats
 from terrain.land.erosion.local.stencils import F
 
 # From the sea up: where each bed begins before it is stretched, in reliefs, and the stretch.
+# A cliff stretched more than threefold turns with the grid.
 BEDS = (
     (0.0, 1.6),
-    (0.11, 3.2),  # the inner gorge
-    (0.165, 0.8),
-    (0.215, 0.24),  # the broad bench
+    (0.11, 2.7),  # the inner gorge
+    (0.175, 0.8),
+    (0.22, 0.24),  # the broad bench
     (0.48, 0.9),
-    (0.6, 1.8),
-    (0.65, 3.4),  # the rim
-    (0.69, 0.45),
+    (0.59, 1.7),
+    (0.645, 2.8),  # the rim
+    (0.693, 0.45),
 )
 
 
