@@ -54,7 +54,7 @@ def map_strips(work: Callable[[int, int], T], rows: int, columns: int, task: str
 
 def for_shares(work: Callable[[int, int], None], rows: int, columns: int, task: str) -> None:
     """Like `for_strips`, but in the few large parts that suit work with a cost to start."""
-    cells = min(max(rows * columns // _threads(), SHARE_CELLS[0]), SHARE_CELLS[1])
+    cells = min(max(rows * columns // free_threads(), SHARE_CELLS[0]), SHARE_CELLS[1])
     deque(_mapped(work, strips_of(rows, columns, cells), task), maxlen=0)
 
 
@@ -75,7 +75,7 @@ def fill_in_strips(
     return whole
 
 
-def _threads() -> int:
+def free_threads() -> int:
     return 1 if _one_thread.get() else min(usable_cores(), MOST_THREADS)
 
 
@@ -86,7 +86,7 @@ def _mapped(work: Callable[[int, int], T], spans: list[tuple[int, int]], task: s
 def map_parts(parts: Sequence[Callable[[], T]], task: str) -> Iterator[T]:
     """The result of each part of some work, in order."""
     strips = [partial(copy_context().run, partial(_work_on, part)) for part in parts]
-    threads = min(_threads(), len(strips))
+    threads = min(free_threads(), len(strips))
     results = _threaded(strips, threads) if threads > 1 else (strip() for strip in strips)
     for done, result in enumerate(results, 1):
         report(task, done / len(strips))

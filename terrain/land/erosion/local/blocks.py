@@ -9,11 +9,10 @@ import numpy as np
 from terrain.arrays import Floats
 from terrain.cache import CACHE
 from terrain.land.quadtree.window import Window
-from terrain.strips import map_parts
+from terrain.strips import free_threads, map_parts
 
-LONGEST_RUN = (
-    640  # points; a longer side would push the sweeps' arrays out of the processor's cache
-)
+LONGEST_RUN = 640  # points; more would push the sweeps' arrays out of the processor's cache
+THINNEST_BAND = 96  # points; a thread with fewer rows would spend most of its time on margins
 Block = tuple[int, int]
 
 
@@ -54,12 +53,21 @@ class Blocks:
         kept = {block: CACHE.peek((self._name, block)) for block in product(down, across)}
         missing = [block for block, values in kept.items() if values is None]
         parts = list(_rectangles(missing, LONGEST_RUN // self._side))
+        if len(parts) == 1:
+            parts = self._shared(*parts[0])
         if len(parts) > 1:
             ys, xs = zip(*missing, strict=True)
             self._prepare(self._window((min(ys), min(xs)), (max(ys), max(xs))))
         for built in map_parts([partial(self._built, *part) for part in parts], "Eroding"):
             kept |= built
         return kept
+
+    def _shared(self, first: Block, last: Block) -> list[tuple[Block, Block]]:
+        """A band of the rectangle for each free thread."""
+        rows = last[0] - first[0] + 1
+        bands = max(1, min(free_threads(), rows * self._side // THINNEST_BAND, rows))
+        runs = _runs(first[0], last[0], -(-rows // bands))
+        return [((top, first[1]), (bottom, last[1])) for top, bottom in runs]
 
     def _built(self, first: Block, last: Block) -> dict[Block, Floats]:
         window = self._window(first, last)

@@ -8,6 +8,7 @@ import numpy as np
 
 from terrain.arrays import Floats
 from terrain.land.base import control_of, unrounded_land
+from terrain.land.erosion.local import streams
 from terrain.land.erosion.local.bedrock import DEEPEST_SEA, Bedrock
 from terrain.land.erosion.local.blocks import Blocks
 from terrain.land.erosion.local.channels import network_window
@@ -18,9 +19,14 @@ from terrain.land.erosion.local.geology import (
     ROOT_LEVEL,
     Geology,
 )
-from terrain.land.erosion.local.levels import Reader, first_level, next_level, parent_of
+from terrain.land.erosion.local.levels import (
+    Reader,
+    fetch_roots,
+    first_level,
+    next_level,
+    parent_of,
+)
 from terrain.land.erosion.local.stencils import F
-from terrain.land.erosion.local.streams import find_streams
 from terrain.land.erosion.local.surveyed import surveyed_level
 from terrain.land.erosion.local.trunks import route_trunks
 from terrain.land.erosion.local.valleys import sea_rise
@@ -77,7 +83,7 @@ class Landscape:
             roots = Blocks(ROOT_LEVEL, ROOT_BLOCK, partial(route_trunks, bedrock))
             roots.fetch(geology.home.window(ROOT_LEVEL).grown(ROOTS_AROUND_HOME))
             build = partial(first_level, bedrock, roots, sea_rise(bedrock, roots))
-            self._ground = Blocks(self.first, COARSE_BLOCK, build).read
+            self._ground = Blocks(self.first, COARSE_BLOCK, build, partial(fetch_roots, roots)).read
             self._base_level = bedrock.base_level
         square = geology.home.window(self.first)
         self._ground(square.grown(AROUND_HOME))
@@ -123,8 +129,8 @@ class Landscape:
 
     def _stack_levels(self) -> None:
         geology = self.geology
-        find = partial(find_streams, geology, self._first_level)
-        self.network = Blocks(self.first, COARSE_BLOCK, find)
+        find = partial(streams.find_streams, geology, self._first_level)
+        self.network = Blocks(self.first, COARSE_BLOCK, find, self._prepare_streams)
         self._levels: dict[int, Blocks] = {}
         above: Reader = self._first_level
         while not self._levels or geology.cell(max(self._levels)) > FINEST_CELL:
@@ -151,6 +157,9 @@ class Landscape:
         if parent.level in self._levels:
             self._levels[parent.level].fetch(parent)
         self.network.fetch(network_window(parent.grown(1), self.first))
+
+    def _prepare_streams(self, window: Window) -> None:
+        self._ground(window.grown(streams.MARGIN))
 
     def _surface(
         self, outline: Outline | None, lowest: float, highest: float, is_endless: bool

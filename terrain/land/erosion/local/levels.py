@@ -6,7 +6,7 @@ import numpy as np
 
 from terrain.arrays import Floats
 from terrain.land.curves import smoothstep
-from terrain.land.erosion.local import channels, creases, doubling, hillslopes
+from terrain.land.erosion.local import channels, creases, doubling, hillslopes, valleys
 from terrain.land.erosion.local.bedrock import Bedrock
 from terrain.land.erosion.local.blocks import Blocks
 from terrain.land.erosion.local.coasts import cut_coast, surf_level
@@ -16,7 +16,6 @@ from terrain.land.erosion.local.hillslopes import Hillsides, Schedule, steepness
 from terrain.land.erosion.local.stamps import FLOOR
 from terrain.land.erosion.local.stencils import UNREACHED, F, drained, slope
 from terrain.land.erosion.local.strata import stepped, unstepped
-from terrain.land.erosion.local.valleys import cut_first_valleys
 from terrain.land.erosion.local.warp import warp_of
 from terrain.land.quadtree.window import Window
 
@@ -37,7 +36,9 @@ Reader = Callable[[Window], Floats]
 def first_level(bedrock: Bedrock, roots: Blocks, risen: F, inner: Window) -> Floats:
     """Heights, drained areas and sediment, as at every level, and then the trunks' own areas."""
     geology, window = bedrock.geology, inner.grown(FIRST_MARGIN)
-    heights, area, sediment, hardness, ice = cut_first_valleys(bedrock, roots, risen, window)
+    heights, area, sediment, hardness, ice = valleys.cut_first_valleys(
+        bedrock, roots, risen, window
+    )
     patches = geology.noise("patches", window, 2) + (hardness - 1) * BEDS_SHOW
     sea, free = np.zeros_like(heights), (1 - ice) * (1 - geology.near_corners(window, PINNED_CELLS))
     shore = sea + channels.SHORE_HEIGHT
@@ -46,6 +47,11 @@ def first_level(bedrock: Bedrock, roots: Blocks, risen: F, inner: Window) -> Flo
     )
     planes = np.concatenate((_worn(geology, window, ground, FIRST_SCHEDULE), area[None]))
     return window.cut(planes, inner)
+
+
+def fetch_roots(roots: Blocks, inner: Window) -> None:
+    """Those that `first_level` will read."""
+    roots.fetch(valleys.roots_of(inner.grown(FIRST_MARGIN + valleys.MARGIN)))
 
 
 def schedule_of(geology: Geology, level: int) -> Schedule:

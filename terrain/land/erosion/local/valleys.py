@@ -54,7 +54,7 @@ class Lines(NamedTuple):
 
     @classmethod
     def of(cls, bedrock: Bedrock, roots: Blocks, window: Window) -> "Lines":
-        root = window.covering(ROOT_LEVEL).grown(ROOT_MARGIN)
+        root = roots_of(window)
         stack, traits = roots.read(root), Traits(bedrock.geology, root)
         at = np.nonzero(stack[0])
         nodes = stack[:, at[0], at[1]]
@@ -69,6 +69,10 @@ class Lines(NamedTuple):
             trunks.bed[:, None] * (1 - t) + trunks.end_bed[:, None] * t,
             enlarged(Trunks(*stack[:-CURVE_PLANES]).base, root, window),
         )
+
+
+def roots_of(window: Window) -> Window:
+    return window.covering(ROOT_LEVEL).grown(ROOT_MARGIN)
 
 
 def sea_rise(bedrock: Bedrock, roots: Blocks) -> F:
