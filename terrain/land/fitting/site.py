@@ -9,7 +9,7 @@ import numpy as np
 
 from terrain.arrays import Floats
 from terrain.cache import CACHE
-from terrain.land.fitting.lines import HALF, NO_SEGMENTS, REACH, Array, Box, joined, touching
+from terrain.land.fitting.lines import HALF, NO_SEGMENTS, REACH, Array, Box, joined, norm, touching
 from terrain.land.fitting.spline import spline_at, spline_on_grid
 from terrain.land.quadtree.grid import Axis, Grid
 from terrain.land.quadtree.offsets import Offsets
@@ -25,6 +25,7 @@ FINEST_CELL = 5.5  # metres; a road cannot turn in less
 FEWEST_CELLS, MOST_CELLS = 100, 1400  # across the home square, of the grid that towns are built on
 RIVER_DETAIL = 3  # levels below that grid at which the rivers' bends are read
 TOWPATH = 2.0  # metres of bank that stay as they are on each side of a river
+TIGHT_BEND = TOWPATH / 4  # metres from a river's vertex to the line between its neighbours
 LATTICE_BED, WIDEST_BED = 0.75, 20.0  # half of a bed that is cut afterwards, in cells and in metres
 RIVERSIDE = 8.0  # metres beyond the towpath over which earthworks give way to a river
 
@@ -164,7 +165,10 @@ class Site:
         least = 0 if self.ground.landscape else min(LATTICE_BED * reaches.cell, WIDEST_BED)
         table[:, HALF] = np.maximum(reaches.half_width[nodes] * reaches.cell + TOWPATH, least)
         table[:, REACH] = RIVERSIDE
-        return table.compress(reaches.mouth[nodes] == FLOWING, axis=0)
+        flows = reaches.mouth[nodes] == FLOWING
+        if not self.ground.landscape:
+            return table.compress(flows, axis=0)
+        return joined((table.compress(flows, axis=0), _chords(table, reaches, nodes)))
 
     def noise(self, stream: str, window: Window, coarser: int) -> Floats:
         """From 0 to 1, and smooth over about `2 ** coarser` cells."""
@@ -183,6 +187,19 @@ class Site:
     def _home_size(self) -> tuple[float, float]:
         level, rows, columns = self.surface.home
         return columns * self.cell(level), rows * self.cell(level)
+
+
+def _chords(table: Array, reaches: Reaches, nodes: Array) -> Array:
+    """Across the tight bends. A coarser map of a landscape leaves out every second vertex of a
+    river, and has its channel there."""
+    run = reaches.run * reaches.cell
+    onward = run.take(reaches.receiver, axis=0)
+    across = run + onward
+    twice_area = np.abs(run[:, 0] * onward[:, 1] - run[:, 1] * onward[:, 0])
+    is_tight = (twice_area > TIGHT_BEND * norm(*across.T))[nodes]
+    chords, nodes = table.compress(is_tight, axis=0), nodes[is_tight]
+    chords[:, 3:5] += onward[nodes, ::-1]
+    return chords
 
 
 def placed(reaches: Reaches, window: Window) -> tuple[Array, Array]:
