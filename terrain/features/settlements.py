@@ -109,7 +109,7 @@ def town_name(region: Region, town: Town) -> str:
     plan, seat = region.world.plan, town.seat
     assert plan is not None
     if seat.edit is None:
-        return once_for(_town_names, region, plan.square_of(seat.east, seat.south))[seat[:2]]
+        return once_for(_town_names, region, plan.site.square_of(seat.east, seat.south))[seat[:2]]
     return seat.edit.name or once_for(_own_town_names, region, HOME)[seat.edit.at]
 
 

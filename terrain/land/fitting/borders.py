@@ -9,11 +9,10 @@ import math
 import numpy as np
 
 from terrain.land.fitting.earthworks import Road, Works
-from terrain.land.fitting.going import COARSER
 from terrain.land.fitting.lines import Box, nearest, runs_of
 from terrain.land.fitting.network import GRADE, WIDTHS
-from terrain.land.fitting.roads import farthest_reach, on_coarse_points, through
-from terrain.land.fitting.site import Site, Survey
+from terrain.land.fitting.roads import farthest_reach, through
+from terrain.land.fitting.site import COARSER, Site, Survey, on_coarse_points
 from terrain.land.fitting.stencils import slopes, softened
 
 Ends = tuple[float, ...]  # east and south, twice
@@ -57,7 +56,7 @@ def crossings(site: Site, square: Box, is_west: bool, towns: int) -> tuple[Ends,
     ends[:, :, int(is_west)] = along[:, None]
     ends[:, :, 1 - is_west] = (west if is_west else north) + np.array((-depth, depth))
     for side in range(2):
-        cost += np.isfinite(nearest(ends[:, side], channels, 25).clearance) * 1e3
+        cost += np.isfinite(nearest(ends[:, side], channels.segments, 25).clearance) * 1e3
 
     is_land = (across < np.inf).all(axis=1)
     is_open = is_land & (along > first + CORNER * depth) & (along < last - CORNER * depth)

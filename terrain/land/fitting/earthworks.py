@@ -8,6 +8,7 @@ import numpy as np
 
 from terrain.arrays import Floats
 from terrain.land.curves import smoothstep
+from terrain.land.fitting.channels import RIVERSIDE
 from terrain.land.fitting.lines import (
     REACH,
     Array,
@@ -20,7 +21,7 @@ from terrain.land.fitting.lines import (
     touching,
 )
 from terrain.land.fitting.pads import Pad
-from terrain.land.fitting.site import RIVERSIDE, Patch
+from terrain.land.fitting.site import Patch
 from terrain.land.fitting.strokes import strokes
 from terrain.land.fitting.towns import Town
 from terrain.recipe.edits.fitting import Road as RoadEdit

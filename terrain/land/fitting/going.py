@@ -22,7 +22,7 @@ from terrain.land.fitting.lines import (
     resampled,
 )
 from terrain.land.fitting.search import GREED, Cells, cheapest_way
-from terrain.land.fitting.site import Patch, Site, Survey
+from terrain.land.fitting.site import COARSER, Patch, Site, Survey
 from terrain.land.fitting.stencils import dilated, slopes, softened
 from terrain.land.fitting.strokes import strokes
 
@@ -35,7 +35,6 @@ COARSE_RIVER = 0.4  # of that; a coarse cell with a river in it usually has room
 SHORE, LAKE, SEA = 1.5, 25.0, 60.0
 ROADSIDE = 14.0  # beside a road that is there already
 CAUSEWAY = 1.5  # metres above standing water at which a way crosses it
-COARSER = 4  # cells of the fine grid in one of the coarse
 NARROWEST = 150.0  # metres of corridor on each side of the coarse way
 FINE_STEP = 5  # the longest, in cells
 Part = tuple[slice, slice]  # of a grid
@@ -151,7 +150,7 @@ class Going:
 
     def _river_tolls(self) -> tuple[tuple[np.ndarray, ...], Floats]:
         """The points that a river passes, and the toll at each."""
-        table = self.survey.channels.copy()
+        table = self.survey.channels.segments.copy()
         table[:, HEIGHT] = table[:, END_HEIGHT] = RIVER + RIVER_PER_METRE * 2 * table[:, HALF]
         table[:, REACH] = self.ground.cell * 0.55 + 3
         laid = strokes(table, self.ground.east, self.ground.south)

@@ -6,8 +6,9 @@ import numpy as np
 
 from terrain.compiled import kernel
 from terrain.land.curves import quantile
+from terrain.land.fitting.channels import RIVERSIDE
 from terrain.land.fitting.lines import Array, Box, distances, foot, segments_of, shifted
-from terrain.land.fitting.site import RIVERSIDE, Site
+from terrain.land.fitting.site import Site
 from terrain.recipe.edits.fitting import Flatten
 
 CELLS_ACROSS = 6  # of the grid on which the ground under a pad is measured
@@ -54,7 +55,7 @@ def plan_pad(site: Site, edit: Flatten) -> Pad:
     pad = Pad(edit, segments_of(ring, 0), 0, 0, drawn, ring[:0])
 
     level = site.level_for(max(site.cell(site.level), drawn.span / CELLS_ACROSS / 2))
-    ground, _ = site.land(site.window(level, drawn).grown(2))
+    ground = site.land(site.window(level, drawn).grown(2))
     steps = np.arange(MEASURES) / (MEASURES - 1)
     east, south = np.meshgrid(
         drawn.west + steps * (drawn.east - drawn.west),
@@ -68,7 +69,7 @@ def plan_pad(site: Site, edit: Flatten) -> Pad:
     blend = max(LEAST_BLEND, BLEND_PER_SPAN * drawn.span) + BLEND_PER_METRE * depth
     blend = min(blend, drawn.span + WIDEST_BLEND)
     box = drawn.grown(blend)
-    channels = site.channels(site.window(level, box.grown(RIVERSIDE)))
+    channels = site.channels(site.window(level, box.grown(RIVERSIDE))).segments
     return replace(pad, height=height, blend=blend, box=box, channels=channels)
 
 

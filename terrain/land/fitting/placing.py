@@ -7,8 +7,9 @@ import numpy as np
 from terrain.arrays import Floats
 from terrain.land.curves import smoothstep
 from terrain.land.fitting import towns
+from terrain.land.fitting.channels import placed
 from terrain.land.fitting.lines import Box, Mask, norm
-from terrain.land.fitting.site import Patch, Site, placed
+from terrain.land.fitting.site import Patch, Site, Survey, grid_of
 from terrain.land.fitting.stencils import dilated, slopes, softened
 from terrain.land.fitting.towns import EARTHWORK, SURE_CORE, Seat, outskirts
 from terrain.land.quadtree.window import Window
@@ -36,8 +37,7 @@ def choose_seats(
 ) -> list[Seat]:
     """Up to `count` seats, the greatest first. They lie in `inner`, and clear of those `taken`."""
     cell = max(site.cell(site.level), site.ground.extent / FEWEST_CELLS / 2)
-    window = site.window(site.level_for(cell), square.grown(-1e-3))
-    ground, water = site.land(window)
+    window, ground, water = _thinned(site.survey_of(square), site.level_for(cell))
     is_dry = ground.values > water
     worth, gains = _worth(site, window, ground, water)
 
@@ -71,6 +71,14 @@ def choose_seats(
             seat = seat._replace(radius=max(SMALLEST, seat.radius * 0.9))
         seats.append(seat)
     return seats
+
+
+def _thinned(survey: Survey, level: int) -> tuple[Window, Patch, Floats]:
+    """The ground and the standing water at the points of a level that is at most two coarser."""
+    step, ground = 1 << survey.window.level - level, survey.ground
+    heights, water = (each[::step, ::step].copy() for each in (ground.values, survey.water))
+    window = Window(level, survey.window.top // step, survey.window.left // step, *heights.shape)
+    return window, Patch(ground.west, ground.north, ground.cell * step, heights), water
 
 
 def _room(ground: Patch, is_dry: Mask, place: tuple[int, int], radius: float) -> int:
@@ -161,7 +169,7 @@ def _rivers(site: Site, window: Window, ground: Patch) -> tuple[Floats, Floats]:
     if not site.has_rivers:
         return rivers, meetings
     reaches = site.rivers(window)
-    places, nodes = placed(reaches, window)
+    places, nodes = placed(reaches, grid_of(window))
     greatness = np.sqrt(reaches.share / (reaches.share + np.float32(MAIN_RIVER)))
     greatness *= reaches.mouth == FLOWING
     is_tributary = main_sources(reaches.receiver, reaches.share)[reaches.receiver] != np.arange(

@@ -17,12 +17,11 @@ from terrain.land.fitting.lines import Array, Box
 from terrain.land.fitting.network import WIDTHS, Network, Stop
 from terrain.land.fitting.pads import Pad, pad_reach, plan_pad
 from terrain.land.fitting.placing import choose_seats
-from terrain.land.fitting.roads import on_coarse_points, plan_road, road_reach
-from terrain.land.fitting.site import Site
+from terrain.land.fitting.roads import plan_road, road_reach
+from terrain.land.fitting.site import Site, Square
 from terrain.land.fitting.streets import Layout, lay_out
 from terrain.land.fitting.towns import Seat, Town, plan_town, seat_of
 from terrain.land.quadtree.grid import Axis, Grid
-from terrain.land.quadtree.window import Window
 from terrain.land.shaping.shapes import SHAPES
 from terrain.land.surface import Surface
 from terrain.land.water.waters import Waters
@@ -31,7 +30,6 @@ from terrain.recipe.ground import Ground
 from terrain.strips import for_strips
 
 RECENT_SQUARES, RECENT_TOWNS = 9, 256  # kept at hand, since each strip of a map asks again
-Square = tuple[int, int]  # squares east and south of home
 Border = tuple[Square, bool]  # a square's west border, or else its north one
 
 
@@ -55,7 +53,7 @@ class Plan:
     def fit(self, heights: Floats, grid: Grid) -> None:
         """Change a grid's heights, in place."""
         if self.count:
-            self.site.remember(heights, grid, _surveyed(self.site, self.site.square))
+            self.site.remember(heights, grid)
         for part, east, south in self.frames(grid):
             works = self.works(Box(east[0], south[0], east[-1], south[-1]))
             if any(works):
@@ -118,14 +116,6 @@ class Plan:
         assert isinstance(edit, fitting.Road)
         return road_reach(self.site, edit)
 
-    def square_of(self, east: float, south: float) -> Square:
-        home = self.site.square
-        return math.floor(east / home.east), math.floor(south / home.south)
-
-    def box_of(self, square: Square) -> Box:
-        home = self.site.square
-        return home.moved(square[0] * home.east, square[1] * home.south)
-
     def settled(self, square: Square) -> Works:
         """A square's own towns, the greatest first, and the roads between them."""
         if not self.count or (square != (0, 0) and not self.is_endless):
@@ -137,7 +127,8 @@ class Plan:
         return lru_cache(RECENT_SQUARES)(self._settled)
 
     def _settled(self, square: Square) -> Works:
-        box = self.box_of(square)
+        box = self.site.box_of(square)
+        self.site.survey_of(box)  # first, so that the edits' own surveys are cut from it
         crossings = [each for border in self._borders(square) for each in self._crossing(*border)]
         given = self.edited(box).plus(Works(roads=tuple(crossings)))
         return self.site.once(_settle, box, self._inner(square), self.count, *given)
@@ -151,12 +142,11 @@ class Plan:
         return not (confined or ground.wrap)
 
     def _unwrapped(self, box: Box) -> Works:
-        works = self.edited(box)
         if not self.count:
-            return works
-        reach = borders.strip(self.site) * 3
+            return self.edited(box)
+        works, reach = Works(), borders.strip(self.site) * 3
         (west, north), (east, south) = (
-            self.square_of(*corner) for corner in np.reshape(box.grown(reach), (2, 2)).tolist()
+            self.site.square_of(*corner) for corner in np.reshape(box.grown(reach), (2, 2)).tolist()
         )
         squares = [(x, y) for y in range(north, south + 1) for x in range(west, east + 1)]
         for square in squares if self.is_endless else [(0, 0)]:
@@ -164,7 +154,7 @@ class Plan:
                 works = works.plus(Works(roads=self._crossing(*border, box)))
             if any(each.meets(box) for each in self._influence(square)):
                 works = works.plus(self.settled(square))
-        return works.near(box)
+        return self.edited(box).plus(works).near(box)
 
     @cached_property
     def _has_borders(self) -> bool:
@@ -175,11 +165,11 @@ class Plan:
     def _inner(self, square: Square) -> Box:
         """Where a square's own roads may go."""
         is_open = self.is_endless or self._has_borders
-        return self.box_of(square).grown(-borders.strip(self.site) * is_open)
+        return self.site.box_of(square).grown(-borders.strip(self.site) * is_open)
 
     def _influence(self, square: Square) -> list[Box]:
         """What a square's own towns and roads may change."""
-        box, depth = self.box_of(square), borders.strip(self.site)
+        box, depth = self.site.box_of(square), borders.strip(self.site)
         seats = (seat_of(self.edits[each]) for each in self._near(box, fitting.Town))  # type: ignore[arg-type]
         own = self._inner(square).grown(depth - box.span * borders.CLEAR)
         return [own, *(seat.reach.grown(2.5 * depth) for seat in seats)]
@@ -191,7 +181,7 @@ class Plan:
 
     def _crossing(self, square: Square, is_west: bool, box: Box | None = None) -> tuple[Road, ...]:
         """The roads across a border, or those of them that may reach a box."""
-        site, own = self.site, self.box_of(square)
+        site, own = self.site, self.site.box_of(square)
         if site.ground.wrap and square != (0, 0):
             return Works(roads=self._crossing((0, 0), is_west)).moved(own.west, own.north).roads
         if box is not None and not borders.border_reach(site, own, is_west).meets(box):
@@ -268,18 +258,14 @@ def _repeats(low: float, high: float, period: float) -> range:
     return range(math.ceil(low / period), math.floor(high / period) + 1)
 
 
-def _surveyed(site: Site, square: Box) -> Window:
-    return on_coarse_points(site.window(site.level, square.grown(-1e-3)))
-
-
 def _own_town(site: Site, seat: Seat, pads: Works) -> Town:
     level = site.level_for(max(site.cell(site.level), seat.radius / 100))
     survey = site.survey(site.window(level, seat.reach).grown(2))
     return plan_town(site, seat, survey, partial(pads.lay, survey.ground))
 
 
-def _square_town(site: Site, window: Window, seat: Seat, pads: Works) -> Town:
-    survey = site.once(Site.survey, window)
+def _square_town(site: Site, square: Box, seat: Seat, pads: Works) -> Town:
+    survey = site.survey_of(square)
     return plan_town(site, seat, survey, partial(pads.lay, survey.ground))
 
 
@@ -295,11 +281,9 @@ def _settle(
     taken = [town.seat for town in placed]
     taken += [Seat(*pad.middle, pad.box.span / 4, None, 0, "hamlet") for pad in pads]
     seats = site.once(choose_seats, square, inner, count, tuple(taken))
-    window = _surveyed(site, square)
-    survey = site.once(Site.survey, window)
-
+    survey = site.survey_of(square)
     towns = tuple(
-        site.once(_square_town, window, seat, Works(pads).near(seat.reach)) for seat in seats
+        site.once(_square_town, square, seat, Works(pads).near(seat.reach)) for seat in seats
     )
     works = Works(pads, placed + towns, roads)
     going = Going(site, survey, works)

@@ -11,7 +11,7 @@ from terrain.errors import TerrainError
 from terrain.land.curves import smoothstep
 from terrain.land.fitting.alignment import aligned, worst_overlap
 from terrain.land.fitting.earthworks import ABUTMENT, KERB, SHOULDER, Road, Works
-from terrain.land.fitting.going import CAUSEWAY, COARSER, Going, Way
+from terrain.land.fitting.going import CAUSEWAY, Going, Way
 from terrain.land.fitting.lines import (
     Array,
     Box,
@@ -27,8 +27,7 @@ from terrain.land.fitting.lines import (
     widened,
 )
 from terrain.land.fitting.profile import Profile
-from terrain.land.fitting.site import FINEST_CELL, Site, Survey
-from terrain.land.quadtree.window import Window
+from terrain.land.fitting.site import COARSER, FINEST_CELL, Site, Survey, on_coarse_points
 from terrain.recipe.edits.fitting import Road as RoadEdit
 
 # A way is sought at these shares of the grade in turn, since rounding its bends shortens it.
@@ -90,7 +89,7 @@ def drafted(
     cell, half_bed = survey.ground.cell, width / 2 + SHOULDER
     farthest = farthest_reach(cell)
     box = Box.round(way.points).grown(half_bed + farthest + 3 * cell)
-    works, channels = works.near(box), touching(survey.channels, box)
+    works, channels = works.near(box), survey.channels.near(box)
     beds = touching(joined(road.segments for road in works.roads), box)
     plan = aligned(
         way.points, cell, half_bed, joined((channels, beds)), via, partial(_sway, survey)
@@ -238,7 +237,7 @@ def through(
     going, cell = Going(site, survey, works), survey.ground.cell
     water = survey.water[survey.ground.cells(path)]
     heights = np.maximum(works.lay(survey.ground, *path.T), water + CAUSEWAY)
-    rivers = nearest(path, survey.channels, ABUTMENT)
+    rivers = nearest(path, survey.channels.segments, ABUTMENT)
     heights = np.where(rivers.clearance < np.inf, rivers.place[:, 2] + HEADROOM, heights)
     met = _meetings(path, works, joined(road.segments for road in works.roads), 0)
     stops = np.column_stack((path, np.where(met < np.inf, met, heights), np.zeros(len(path))))
@@ -258,11 +257,3 @@ def through(
         return drafted(survey, works, whole, stops[[0, -1], 2], width, grade, path[1:-1])
 
     return best_draft(draft_at)
-
-
-def on_coarse_points(window: Window) -> Window:
-    """Grown so that its corners are points of the coarse grid, wherever it lies."""
-    level, top, left, rows, columns = window
-    firsts = [first - first % COARSER for first in (top, left)]
-    spans = top + rows - 1 - firsts[0], left + columns - 1 - firsts[1]
-    return Window(level, firsts[0], firsts[1], *(span + -span % COARSER + 1 for span in spans))

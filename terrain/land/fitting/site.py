@@ -9,25 +9,24 @@ import numpy as np
 
 from terrain.arrays import Floats
 from terrain.cache import CACHE
-from terrain.land.fitting.lines import HALF, NO_SEGMENTS, REACH, Array, Box, joined, norm, touching
+from terrain.land.fitting.channels import FARTHEST_BANK, Channels, channels_of
+from terrain.land.fitting.lines import Array, Box
 from terrain.land.fitting.spline import spline_at, spline_on_grid
 from terrain.land.quadtree.grid import Axis, Grid
 from terrain.land.quadtree.offsets import Offsets
 from terrain.land.quadtree.window import Window
 from terrain.land.surface import Surface
-from terrain.land.water.reaches import FLOWING, Reaches
+from terrain.land.water.reaches import Reaches
 from terrain.land.water.waters import Waters
 from terrain.recipe.ground import Ground
 
 T = TypeVar("T")
+Square = tuple[int, int]  # squares east and south of home
 Arguments = TypeVarTuple("Arguments")
 FINEST_CELL = 5.5  # metres; a road cannot turn in less
 FEWEST_CELLS, MOST_CELLS = 100, 1400  # across the home square, of the grid that towns are built on
 RIVER_DETAIL = 3  # levels below that grid at which the rivers' bends are read
-TOWPATH = 2.0  # metres of bank that stay as they are on each side of a river
-TIGHT_BEND = TOWPATH / 4  # metres from a river's vertex to the line between its neighbours
-LATTICE_BED, WIDEST_BED = 0.75, 20.0  # half of a bed that is cut afterwards, in cells and in metres
-RIVERSIDE = 8.0  # metres beyond the towpath over which earthworks give way to a river
+COARSER = 4  # cells of a survey in one of the coarse grid on which ways are first sought
 
 
 class Patch(NamedTuple):
@@ -78,7 +77,7 @@ class Survey(NamedTuple):
     window: Window
     ground: Patch
     water: Floats  # the height of the sea, or of the lake at or beside each point
-    channels: Array  # segments at the height of the rivers' water, which no earthwork may fill
+    channels: Channels
 
     def part(self, window: Window) -> "Survey":
         """The window must lie within its own."""
@@ -87,7 +86,7 @@ class Survey(NamedTuple):
             self.window.cut(each, window).copy() for each in (self.ground.values, self.water)
         )
         ground = Patch(window.left * cell, window.top * cell, cell, heights)
-        return Survey(window, ground, water, touching(self.channels, box_of(window, cell)))
+        return Survey(window, ground, water, self.channels.part(box_of(window, cell)))
 
 
 class Site:
@@ -122,21 +121,31 @@ class Site:
         return Window(level, top, left, bottom - top + 1, right - left + 1)
 
     def survey(self, window: Window) -> Survey:
-        ground, water = self.land(window)
+        if whole := self._surveyed_round(window):
+            return whole.part(window)
+        ground = self.land(window)
+        water = np.zeros_like(ground.values)
+        if self.has_rivers:
+            water = self.waters.lake_surface(grid_of(window))
         return Survey(window, ground, water, self.channels(window))
 
-    def land(self, window: Window) -> tuple[Patch, Floats]:
-        """The ground, and the height of the standing water."""
+    def survey_of(self, square: Box) -> Survey:
+        """It is kept, and the surveys that lie within it are then cut from it."""
+        return self.once(Site.survey, self._window_of(square))
+
+    def land(self, window: Window) -> Patch:
         grid, cell = grid_of(window), self.cell(window.level)
-        if (heights := CACHE.peek((Site.remember, self._name, window))) is None:
+        if whole := self._surveyed_round(window):
+            heights = whole.window.cut(whole.ground.values, window).copy()
+        elif (heights := CACHE.peek((Site.remember, self._name, window))) is None:
             heights = self.surface.sample(grid)
             if self.has_rivers:
                 self.waters.cut_channels(heights, grid)
-        water = self.waters.lake_surface(grid) if self.has_rivers else np.zeros_like(heights)
-        return Patch(window.left * cell, window.top * cell, cell, heights), water
+        return Patch(window.left * cell, window.top * cell, cell, heights)
 
-    def remember(self, heights: Floats, grid: Grid, window: Window) -> None:
-        """Keep a map's bare heights for `land`, if its samples include the window's points."""
+    def remember(self, heights: Floats, grid: Grid) -> None:
+        """Keep a map's bare heights for the home square's survey, if it has all of its points."""
+        window = self._window_of(self.square)
         if all(axis.stride(window.level) == 1 for axis in grid):
             sampled = grid.window(window.level)
             if sampled.overlap(window) == window:
@@ -145,30 +154,18 @@ class Site:
     def rivers(self, window: Window) -> Reaches:
         return self.waters.reaches(grid_of(window))
 
-    def channels(self, window: Window) -> Array:
+    def channels(self, window: Window) -> Channels:
         """They include a river's way through a lake, which filling the lake must leave open."""
-        if not self.has_rivers:
-            return NO_SEGMENTS
         box = box_of(window, self.cell(window.level))
-        window = self.window(self.level + RIVER_DETAIL, box)
-        reaches = self.rivers(window)
-        tables = (self._channels(each, window) for each in (reaches, reaches.crossings) if each)
-        return touching(joined(tables), box)
-
-    def _channels(self, reaches: Reaches, window: Window) -> Array:
-        places, nodes = placed(reaches, window)
-        level = reaches.bed + reaches.depth
-        table = np.empty((len(nodes), 8))
-        table[:, 0:2], table[:, 2] = places, level[nodes]
-        table[:, 3:5] = places + reaches.run[nodes, ::-1] * reaches.cell
-        table[:, 5] = level[reaches.receiver[nodes]]
-        least = 0 if self.ground.landscape else min(LATTICE_BED * reaches.cell, WIDEST_BED)
-        table[:, HALF] = np.maximum(reaches.half_width[nodes] * reaches.cell + TOWPATH, least)
-        table[:, REACH] = RIVERSIDE
-        flows = reaches.mouth[nodes] == FLOWING
-        if not self.ground.landscape:
-            return table.compress(flows, axis=0)
-        return joined((table.compress(flows, axis=0), _chords(table, reaches, nodes)))
+        if whole := self._surveyed_round(window):
+            return whole.channels.part(box)
+        if not self.has_rivers:
+            return Channels.of((), box)
+        grid = grid_of(self.window(self.level + RIVER_DETAIL, box.grown(FARTHEST_BANK)))
+        reaches, tables = self.waters.reaches(grid), []
+        for each in filter(None, (reaches, reaches.crossings)):
+            tables += channels_of(each, grid, is_landscape=bool(self.ground.landscape))
+        return Channels.of(tables, box)
 
     def noise(self, stream: str, window: Window, coarser: int) -> Floats:
         """From 0 to 1, and smooth over about `2 ** coarser` cells."""
@@ -184,34 +181,37 @@ class Site:
         offsets, calls = Offsets(self.ground.seed, f"fitting {name}"), iter(range(2**62))
         return lambda count: offsets.uniform(Window(0, next(calls), 0, 1, count))[0].astype(float)
 
+    def square_of(self, east: float, south: float) -> Square:
+        return math.floor(east / self.square.east), math.floor(south / self.square.south)
+
+    def box_of(self, square: Square) -> Box:
+        return self.square.moved(square[0] * self.square.east, square[1] * self.square.south)
+
+    def _window_of(self, square: Box) -> Window:
+        return on_coarse_points(self.window(self.level, square.grown(-1e-3)))
+
+    def _surveyed_round(self, window: Window) -> Survey | None:
+        """A square's survey that holds the window, if one is at hand. It only saves time."""
+        if window.level != self.level:
+            return None
+        west, north, east, south = box_of(window, self.cell(window.level))
+        whole = self._window_of(self.box_of(self.square_of((west + east) / 2, (north + south) / 2)))
+        if whole.overlap(window) != window:
+            return None
+        survey: Survey | None = CACHE.peek((Site.survey, self._name, whole))
+        return survey
+
     def _home_size(self) -> tuple[float, float]:
         level, rows, columns = self.surface.home
         return columns * self.cell(level), rows * self.cell(level)
 
 
-def _chords(table: Array, reaches: Reaches, nodes: Array) -> Array:
-    """Across the tight bends. A coarser map of a landscape leaves out every second vertex of a
-    river, and has its channel there."""
-    run = reaches.run * reaches.cell
-    onward = run.take(reaches.receiver, axis=0)
-    across = run + onward
-    twice_area = np.abs(run[:, 0] * onward[:, 1] - run[:, 1] * onward[:, 0])
-    is_tight = (twice_area > TIGHT_BEND * norm(*across.T))[nodes]
-    chords, nodes = table.compress(is_tight, axis=0), nodes[is_tight]
-    chords[:, 3:5] += onward[nodes, ::-1]
-    return chords
-
-
-def placed(reaches: Reaches, window: Window) -> tuple[Array, Array]:
-    """The nodes' places in metres, and which node each is of. A node of a wrapped world is listed
-    once for each repeat that may touch the window."""
-    grid = grid_of(window)
-    rows, columns = reaches.samples(grid)
-    first = [axis._replace(samples=1).locate(reaches.level)[0][0] for axis in grid]
-    corner = np.array(first) - np.floor((rows[0], columns[0]))  # what `samples` took off
-    places = [reaches.place + (corner + shift) for shift in reaches.shifts(rows, columns)]
-    nodes = np.tile(np.arange(len(reaches.place)), len(places))
-    return np.concatenate(places)[:, ::-1] * reaches.cell, nodes
+def on_coarse_points(window: Window) -> Window:
+    """Grown so that its corners are points of the coarse grid, wherever it lies."""
+    level, top, left, rows, columns = window
+    firsts = [first - first % COARSER for first in (top, left)]
+    spans = top + rows - 1 - firsts[0], left + columns - 1 - firsts[1]
+    return Window(level, firsts[0], firsts[1], *(span + -span % COARSER + 1 for span in spans))
 
 
 def box_of(window: Window, cell: float) -> Box:

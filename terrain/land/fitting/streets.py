@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from terrain.compiled import kernel
+from terrain.land.fitting.channels import RIVERSIDE
 from terrain.land.fitting.earthworks import BANK, Works
 from terrain.land.fitting.lines import (
     HALF,
@@ -29,7 +30,7 @@ from terrain.land.fitting.lines import (
     touching,
     widened,
 )
-from terrain.land.fitting.site import RIVERSIDE, Patch, Site
+from terrain.land.fitting.site import Patch, Site
 from terrain.land.fitting.strokes import strokes
 from terrain.land.fitting.towns import Town
 

@@ -86,7 +86,7 @@ def seat_of(edit: TownEdit) -> Seat:
 
 def plan_town(site: Site, seat: Seat, survey: Survey, lay: Lay) -> Town:
     """`lay` is the surveyed ground, with any pads on it."""
-    channels = touching(survey.channels, seat.reach)
+    channels = survey.channels.near(seat.reach)
     east, south = _middle(seat, survey, lay, channels)
     cell = _cell(seat.radius)
     ground, water, riverside = _close_survey(

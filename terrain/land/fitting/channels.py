@@ -1,0 +1,110 @@
+"""The rivers as segments at the height of their water, which no earthwork may fill."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+import numpy as np
+
+from terrain.land.fitting.lines import (
+    EAST,
+    END_EAST,
+    END_HEIGHT,
+    END_SOUTH,
+    HALF,
+    HEIGHT,
+    REACH,
+    SOUTH,
+    Array,
+    Box,
+    joined,
+    norm,
+    touching,
+)
+from terrain.land.quadtree.grid import Grid
+from terrain.land.water.reaches import FLOWING, Reaches
+
+TOWPATH = 2.0  # metres of bank that stay as they are on each side of a river
+TIGHT_BEND = TOWPATH / 4  # metres from a river's vertex to the line between its neighbours
+LATTICE_BED, WIDEST_BED = 0.75, 20.0  # half of a bed that is cut afterwards, in cells and in metres
+RIVERSIDE = 8.0  # metres beyond the towpath over which earthworks give way to a river
+FARTHEST_BANK = WIDEST_BED + RIVERSIDE  # metres from a river's water at which it still acts
+
+
+class Channels(NamedTuple):
+    """From north to south. So any two surveys list those that they share in one order."""
+
+    segments: Array
+    farthest: float  # metres north or south of its start at which any of them acts
+
+    @classmethod
+    def of(cls, tables: Iterable[Array], box: Box) -> "Channels":
+        segments = joined(touching(table, box) for table in tables)
+        segments = segments.take(_southwards(segments), axis=0)
+        acts = np.abs(segments[:, END_SOUTH] - segments[:, SOUTH]) + segments[:, HALF]
+        return cls(segments, float(acts.max(initial=0)) + RIVERSIDE + 1)
+
+    def near(self, box: Box) -> Array:
+        """Those that act on some of the box."""
+        ends = box.north - self.farthest, box.south + self.farthest
+        start, stop = self.segments[:, SOUTH].searchsorted(ends)
+        return touching(self.segments[start:stop], box)
+
+    def part(self, box: Box) -> "Channels":
+        return self._replace(segments=self.near(box))
+
+
+def channels_of(reaches: Reaches, grid: Grid, *, is_landscape: bool) -> list[Array]:
+    """Tables of segments, for the reaches that were found for this grid."""
+    places, nodes = placed(reaches, grid)
+    flows = np.flatnonzero(reaches.mouth[nodes] == FLOWING)
+    places, nodes = places.take(flows, axis=0), nodes[flows]
+    level, run = reaches.bed + reaches.depth, reaches.run * reaches.cell
+    table = np.empty((len(nodes), REACH + 1))
+    for axis, (start, end) in enumerate(((EAST, END_EAST), (SOUTH, END_SOUTH))):
+        table[:, start] = places[:, axis]
+        table[:, end] = places[:, axis] + run[:, 1 - axis][nodes]
+    table[:, HEIGHT], table[:, END_HEIGHT] = level[nodes], level[reaches.receiver[nodes]]
+    least = 0 if is_landscape else min(LATTICE_BED * reaches.cell, WIDEST_BED)
+    table[:, HALF] = np.maximum(reaches.half_width[nodes] * reaches.cell + TOWPATH, least)
+    table[:, REACH] = RIVERSIDE
+    if not is_landscape:
+        return [table]
+    onward = run.take(reaches.receiver[nodes], axis=0)
+    return [table, _chords(table, run.take(nodes, axis=0), onward)]
+
+
+def placed(reaches: Reaches, grid: Grid) -> tuple[Array, Array]:
+    """The nodes' places in metres, and which node each is of. A node of a wrapped world is listed
+    once for each repeat that may touch the grid."""
+    rows, columns = reaches.samples(grid)
+    first = [axis._replace(samples=1).locate(reaches.level)[0][0] for axis in grid]
+    corner = np.array(first) - np.floor((rows[0], columns[0]))  # what `samples` took off
+    shifts = corner + np.array(list(reaches.shifts(rows, columns)))
+    south, east = (
+        (reaches.place[:, axis] + shifts[:, axis, None]).ravel() * reaches.cell for axis in (0, 1)
+    )
+    return np.column_stack((east, south)), np.tile(np.arange(len(reaches.place)), len(shifts))
+
+
+def _chords(table: Array, run: Array, onward: Array) -> Array:
+    """Across the tight bends. A coarser map of a landscape leaves out every second vertex of a
+    river, and has its channel there. Each segment's run and the next are south, then east."""
+    twice_area = np.abs(run[:, 0] * onward[:, 1] - run[:, 1] * onward[:, 0])
+    tight = np.flatnonzero(twice_area > TIGHT_BEND * norm(*(run + onward).T))
+    chords = table.take(tight, axis=0)
+    chords[:, END_SOUTH] += onward[tight, 0]
+    chords[:, END_EAST] += onward[tight, 1]
+    return chords
+
+
+def _southwards(segments: Array) -> Array:
+    """Their order by where they start. The few ties are settled apart, which is far quicker."""
+    order = segments[:, SOUTH].argsort()
+    south = segments[:, SOUTH][order]
+    is_tied = np.zeros(len(order), bool)
+    is_tied[1:] = south[1:] == south[:-1]
+    is_tied[:-1] |= is_tied[1:]
+    tied = order[is_tied]
+    keys = segments.take(tied, axis=0).T
+    order[is_tied] = tied[np.lexsort((*keys[HEIGHT:REACH], keys[EAST], keys[SOUTH]))]
+    return order
