@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 from terrain.arrays import Floats
 from terrain.compiled import kernel
 from terrain.land.edits.fields import Metres
+from terrain.land.water.flow import Points, lowest_first, ring
 
 F = np.float32
 LEAST_DROP = 2e-4  # of a cell, from each point of a channel to the next
@@ -52,23 +53,33 @@ def burn(heights: Floats, chain: NDArray[np.intp], cell: float, wrap: bool) -> N
     return on_chain
 
 
-@kernel
 def breach(heights: Floats, spared: NDArray[np.bool_], cell: float) -> None:
     """Give each pit that is not spared the cheapest way down to lower ground, in place.
 
     The highest go first, since a way may end above a lower pit. One with no way stays a pit.
     """
+    # Sorted backwards, so that of two as high the first still comes first.
+    highest_first = heights.size - 1 - lowest_first(heights.ravel()[::-1].copy())[::-1]
+    _breach(heights, highest_first, spared, cell)
+
+
+@kernel
+def _breach(heights: Floats, order: Points, spared: NDArray[np.bool_], cell: float) -> None:
     rows, columns = heights.shape
     flat, edge = heights.ravel(), GORGE_CELLS + 1
     costs, source = np.zeros(flat.size), np.zeros(flat.size, np.int64)
     seen_from = np.full(flat.size, -1)
-    for pit in np.argsort(-flat, kind="mergesort"):
+    for place in range(len(order)):
+        pit = np.int64(order[place])
         row, column = divmod(pit, columns)
         if flat[pit] <= 0 or spared[row, column]:
             continue
         if not (edge <= row < rows - edge and edge <= column < columns - edge):
             continue
-        if heights[row - 1 : row + 2, column - 1 : column + 2].min() < flat[pit]:
+        lowest = flat[pit]
+        for other in ring(pit, column, columns, flat.size, False):
+            lowest = min(lowest, flat[other])
+        if lowest < flat[pit]:
             continue
         pending, costs[pit], seen_from[pit] = [(0.0, pit, 0)], 0, pit
         while pending:

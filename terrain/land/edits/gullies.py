@@ -1,5 +1,8 @@
 """Cuts branching valleys into a form, so that it has spurs and drains before any other erosion."""
 
+from collections.abc import Callable
+from functools import cache
+
 import numpy as np
 
 from terrain.arrays import Floats
@@ -20,6 +23,8 @@ WARP, LAST_WARP = F(6), F(4)  # six gives about one cell
 CREEP = F(0.2)  # the share of a blur that rounds the crests
 CRAGS = F(0.4)  # of the fall across a cell
 GRAIN = F(0.35)  # how much the rock's hardness varies
+TABLE_SIDE = 128  # points
+Draw = Callable[[Offsets, Window], Floats]
 
 
 def gullied(site: Site, relief: Floats, hardness: float, bumps: F = BUMPS) -> Floats:
@@ -49,8 +54,9 @@ def gullied(site: Site, relief: Floats, hardness: float, bumps: F = BUMPS) -> Fl
 def _bent(values: Floats, amount: F = WARP) -> Floats:
     """Without this, gullies run dead straight and along the grid."""
     rows, columns = np.arange(len(values), dtype=F)[:, None], np.arange(values.shape[1], dtype=F)
-    window = Window(0, 0, 0, *values.shape)
-    down, east = (softened(Offsets(0, way).normal(window), 2) * amount for way in ("down", "east"))
+    down, east = (
+        softened(_chance(Offsets.normal, way, values.shape), 2) * amount for way in ("down", "east")
+    )
     return warped(values, rows + down, columns + east, False)
 
 
@@ -58,7 +64,7 @@ def _eroded(heights: Floats, rock: Floats, hardness: Floats, cells: float, round
     """Each round moves towards what today's streams would leave of the rock, given time."""
     exits = np.ones(rock.shape, bool)
     exits[1:-1, 1:-1] = False
-    chance = Offsets(0, "edits' gullies").uniform(Window(0, 0, 0, *rock.shape))
+    chance = _chance(Offsets.uniform, "edits' gullies", rock.shape)
     hillside, flat = F(HILLSIDE * cells * cells + HILLSIDE_CELLS), rock.ravel()
     least = np.minimum(flat * 20, 1) * F(LEAST_FALL / cells)
     limits = np.full(flat.size, STEEPEST / cells, F), 0 * flat, least, 0.0
@@ -69,6 +75,18 @@ def _eroded(heights: Floats, rock: Floats, hardness: Floats, cells: float, round
         steady = incise(order, receiver, beside, is_diagonal, flat, resistance, *limits)
         heights = heights + (steady.reshape(rock.shape) - heights) * PACE
     return heights
+
+
+def _chance(draw: Draw, stream: str, shape: tuple[int, ...]) -> Floats:
+    """Every site's numbers begin at its own corner, so most are cut from one table."""
+    if max(shape) > TABLE_SIDE:
+        return draw(Offsets(0, stream), Window(0, 0, 0, *shape))
+    return _table(draw, stream)[: shape[0], : shape[1]].copy()
+
+
+@cache
+def _table(draw: Draw, stream: str) -> Floats:
+    return draw(Offsets(0, stream), Window(0, 0, 0, TABLE_SIDE, TABLE_SIDE))
 
 
 def _doubled(values: Floats, shape: tuple[int, ...]) -> Floats:

@@ -29,7 +29,7 @@ from terrain.land.erosion.local.landscape import Landscape
 from terrain.land.erosion.local.waters import MAIN_RIVER
 from terrain.land.quadtree.grid import Grid
 from terrain.land.quadtree.window import Window
-from terrain.land.water.flow import accumulate, carry_greatest
+from terrain.land.water.flow import accumulate, carry_greatest, lowest_first
 from terrain.land.water.raster import rasterise
 from terrain.land.water.waters import Waters
 from terrain.recipe.edits.edit import Edit
@@ -127,8 +127,7 @@ def pits_of(heights: Floats) -> NDArray[np.bool_]:
 def reroute(planes: Floats, before: Floats, cell: float) -> None:
     """Carry the drained areas down the new slopes, in place."""
     heights, rise = planes[HEIGHTS], planes[HEIGHTS] - before[HEIGHTS]
-    order, receiver = np.argsort(heights, axis=None, kind="stable"), links(heights)[1]
-    order = order[heights.ravel()[order] > 0].astype(np.int32)
+    order, receiver = lowest_first(heights.ravel()), links(heights)[1]
     inflow = before[AREA].copy()
     inflow[2:-2, 2:-2] = 1
     area = accumulate(inflow.ravel(), order, receiver).reshape(heights.shape)

@@ -1,8 +1,9 @@
 """Everything that is built in some part of the world, and what it does to the heights."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 
@@ -16,6 +17,7 @@ from terrain.land.fitting.lines import (
     Mask,
     chainage,
     joined,
+    points_in,
     segments_of,
     shifted,
     touching,
@@ -61,6 +63,9 @@ class Road:
         return replace(self, line=line, channels=shifted(self.channels, east, south))
 
 
+Work = TypeVar("Work", Pad, Town, Road)
+
+
 class Works(NamedTuple):
     """Each kind is in the order in which it is built, which no choice of bounds may change."""
 
@@ -69,11 +74,7 @@ class Works(NamedTuple):
     roads: tuple[Road, ...] = ()
 
     def near(self, box: Box) -> "Works":
-        return Works(
-            tuple(each for each in self.pads if each.box.meets(box)),
-            tuple(each for each in self.towns if each.box.meets(box)),
-            tuple(each for each in self.roads if each.box.meets(box)),
-        )
+        return Works(_meeting(box, self.pads), _meeting(box, self.towns), _meeting(box, self.roads))
 
     def moved(self, east: float, south: float) -> "Works":
         return Works(
@@ -86,18 +87,17 @@ class Works(NamedTuple):
         return Works(self.pads + later.pads, self.towns + later.towns, self.roads + later.roads)
 
     def lay(self, ground: Patch, east: Array, south: Array) -> Array:
-        """The ground at any places, with the pads and towns on it."""
+        """The ground with the pads and towns on it: along a line, or on a row by a column."""
         heights = ground.at(east, south)
         if self.pads or self.towns:
-            self.level(heights, *np.broadcast_arrays(east, south))
+            self.level(heights, east, south if south.shape == heights.shape else south[:, 0])
         return heights
 
     def level(self, heights: Array, east: Array, south: Array) -> Array:
         """Make the pads and the towns' ground, in place. The places are a grid's columns and rows,
-        or else arrays of the heights' own shape. Returns how firmly a pad holds each height."""
+        or else a line's vertices. Returns how firmly a pad holds each height."""
         held, freedom = np.zeros(heights.shape), np.ones(heights.shape if self.pads else 0)
-        for pad in self.pads:
-            part, *places = _part(pad.box, heights, east, south)
+        for pad, part, *places in _parts(self.pads, heights, east, south):
             outside = np.maximum(pad.outside(*places), 0)
             own, away = smoothstep(1 - outside / KERB), np.minimum(outside / pad.blend, 1)
             # Between two pads the later one's slope shrinks, so as to leave the earlier one level.
@@ -107,8 +107,7 @@ class Works(NamedTuple):
                 smoothstep(1 - away) * smoothstep(share)
             )
             held[part], freedom[part] = np.maximum(held[part], own), np.minimum(free, away)
-        for town in self.towns:
-            part, *places = _part(town.box, heights, east, south)
+        for town, part, *places in _parts(self.towns, heights, east, south):
             weight = town.weight.at(*places)
             if self.pads:
                 weight *= smoothstep(freedom[part] * 2)
@@ -167,13 +166,22 @@ def _distinct(channels: Array) -> Array:
     return distinct
 
 
-def _part(
-    box: Box, heights: Array, east: Array, south: Array
-) -> tuple[Mask | tuple[slice, slice], Array, Array]:
-    """An index of the heights in a box, and their places."""
-    if east.shape == heights.shape:
-        inside = box.holds(east, south)
-        return inside, east[inside], south[inside]
-    columns = slice(*np.searchsorted(east, (box.west, box.east)))
-    rows = slice(*np.searchsorted(south, (box.north, box.south)))
-    return (rows, columns), east[columns], south[rows, None]
+def _meeting(box: Box, works: tuple[Work, ...]) -> tuple[Work, ...]:
+    return tuple([each for each in works if box.meets(each.box)])
+
+
+def _parts(
+    works: tuple[Work, ...], heights: Array, east: Array, south: Array
+) -> Iterator[tuple[Work, Array | tuple[slice, slice], Array, Array]]:
+    """Each work whose box holds some of the heights, an index of those, and their places."""
+    for work in works:
+        box = work.box
+        if heights.ndim == 1:
+            if len(inside := points_in(box, east, south)):
+                yield work, inside, east[inside], south[inside]
+            continue
+        left, right = east.searchsorted((box.west, box.east))
+        top, bottom = south.searchsorted((box.north, box.south))
+        if left < right and top < bottom:
+            rows, columns = slice(top, bottom), slice(left, right)
+            yield work, (rows, columns), east[columns], south[rows, None]

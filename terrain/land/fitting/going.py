@@ -218,7 +218,6 @@ def _searched(
     (start_costs, start_at), (end_costs, end_at) = (
         _entered(np.ascontiguousarray(places), *own) for places in (starts, ends)
     )
-    toll = np.where(np.isinf(toll) & (end_costs < np.inf), np.float32(1), toll)
     way, total = cheapest_way(
         own.values, toll, start_costs, end_costs, ground.cell, grade, longest_step, guess
     )

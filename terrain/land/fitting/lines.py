@@ -134,6 +134,11 @@ def touching(segments: Array, box: Box) -> Array:
     return segments.compress(_touches(segments, *map(float, box)), axis=0)
 
 
+def points_in(box: Box, east: Array, south: Array) -> NDArray[np.intp]:
+    """The numbers of the places that the box holds."""
+    return _points_in(_table(east), _table(south), *map(float, box))
+
+
 def nearest(points: Array, segments: Array, within: float) -> Nearest:
     """It is quickest if points that follow one another lie close together."""
     found = _nearest(_table(points), segments, float(within))
@@ -211,6 +216,17 @@ def _acts_on(
     radius = segments[number, HALF] + segments[number, REACH]
     across = (min(x, end_x) - radius <= east) & (max(x, end_x) + radius >= west)
     return bool(across & (min(y, end_y) - radius <= south) & (max(y, end_y) + radius >= north))
+
+
+@kernel
+def _points_in(
+    x: Array, y: Array, west: float, north: float, east: float, south: float
+) -> NDArray[np.intp]:
+    numbers, count = np.empty(len(x), np.intp), 0
+    for at in range(len(x)):
+        numbers[count] = at
+        count += (west <= x[at]) & (x[at] < east) & (north <= y[at]) & (y[at] < south)
+    return numbers[:count]
 
 
 @kernel

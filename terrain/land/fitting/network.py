@@ -47,7 +47,8 @@ class Network:
         self._junctions = Junctions()
         self._roads: dict[int, Road] = {}
         for road in works.roads:
-            self._tie_to_roads(self._add_road(road))
+            ground = works.near(road.box).lay(going.survey.ground, *road.line[:, :2].T)
+            self._tie_to_roads(self._add_road(road, ground))
 
     def join(self, stops: list[Stop]) -> None:
         """Every stop of one island to every other, and neighbours directly where that pays."""
@@ -91,7 +92,7 @@ class Network:
             is_fair = draft.is_sound and draft.afloat < LONGEST_BRIDGE + 2 * draft.cell
             if not (is_fair or is_last_resort):
                 return
-            line = self._add_road(draft.road)
+            line = self._add_road(draft.road, draft.ground)
             start, end = starts[draft.way.start], ends[draft.way.end]
             junctions.tie(line, 0, int(start[LINE]), int(start[VERTEX]))
             junctions.tie(line, len(draft.road.line) - 1, int(end[LINE]), int(end[VERTEX]))
@@ -131,13 +132,12 @@ class Network:
         heights = np.array((starts[way.start, 2], ends[way.end, 2]))
         return drafted(self._going.survey, self.works, way, heights, width, grade, starts[:0, :2])
 
-    def _add_road(self, road: Road) -> int:
+    def _add_road(self, road: Road, ground: Array) -> int:
         """No junction is made on a bridge, in a tight bend or in a deep cutting."""
         line, survey = road.line, self._going.survey
         heading = headings(line)
         ahead = heading[np.minimum(np.arange(len(line)) + 3, len(line) - 1)]
         is_closed = distances(heading, ahead) > 0.55
-        ground = self.works.near(road.box).lay(survey.ground, line[:, 0], line[:, 1])
         is_closed |= np.abs(ground - line[:, 2]) > 3
         is_closed[1:] |= road.bridged
         for _ in range(5):

@@ -20,6 +20,7 @@ from terrain.land.fitting.lines import (
     distances,
     joined,
     nearest,
+    points_in,
     runs_of,
     segments_of,
     smoothed,
@@ -52,6 +53,7 @@ DETOUR, LEAST_DETOUR = 0.5, 300.0  # how far a road edit may stray: beside its l
 class Draft(NamedTuple):
     road: Road
     way: Way
+    ground: Array  # under each vertex
     miss: float  # metres by which it fails to meet a pad, another road, itself or its own ends
     cut: float  # metres, at the deepest cutting or the highest pier
     afloat: float  # metres of its longest bridge over standing water
@@ -95,7 +97,7 @@ def drafted(
         way.points, cell, half_bed, joined((channels, beds)), via, partial(_sway, survey)
     )
     along, channels = chainage(plan), close_to(plan, channels, half_bed + farthest + 2 * cell)
-    step, (east, south) = float(along[1]), plan.T
+    step, (east, south) = float(along[1]), plan.T.copy()
 
     ground, water = works.lay(survey.ground, east, south), survey.water[survey.ground.cells(plan)]
     river = nearest(plan, channels, ABUTMENT + half_bed / 2 + step / 2)
@@ -107,7 +109,8 @@ def drafted(
     fixed[[0, -1]] = np.where(np.isfinite(fixed[[0, -1]]), fixed[[0, -1]], ends)
     in_town = np.zeros(len(plan), bool)
     for town in works.towns:
-        in_town |= town.weight.at(east, south) > 0.99
+        if len(inside := points_in(town.box, east, south)):
+            in_town[inside] |= town.weight.at(east[inside], south[inside]) > 0.99
 
     def profiled() -> Array:
         profile = Profile(plan, along, grade)
@@ -137,6 +140,7 @@ def drafted(
     return Draft(
         road,
         way,
+        ground,
         max(miss, worst_overlap(road.line, 2 * half_bed, step) - 2 * half_bed * grade),
         float((depth * np.where(spans, 0.5 * ~is_afloat, 1)).max()),
         max(((stop - start) * step for start, stop in runs_of(is_afloat)), default=0),
@@ -170,7 +174,8 @@ def _meetings(plan: Array, works: Works, beds: Array, margin: float) -> Array:
     """The height of the road or pad that each vertex lies on, and else infinity."""
     fixed = nearest(plan, beds, margin / 2).place[:, 2].copy()
     for pad in works.pads:
-        fixed[pad.outside(plan[:, 0], plan[:, 1]) < KERB + margin / 2] = pad.height
+        if len(near := points_in(pad.box.grown(margin), plan[:, 0], plan[:, 1])):
+            fixed[near[pad.outside(*plan[near].T) < KERB + margin / 2]] = pad.height
     return fixed
 
 

@@ -104,8 +104,9 @@ def _search(
     for i in range(rows):
         for j in range(columns):
             point = (i + margin) * width + j + margin
-            heights[point], toll[point] = ground[i, j], tolls[i, j]
-            if tolls[i, j] < np.inf:
+            is_closed_end = tolls[i, j] == np.inf and ends[i, j] < np.inf
+            heights[point], toll[point] = ground[i, j], 1 if is_closed_end else tolls[i, j]
+            if toll[point] < np.inf:
                 to_beat[point] = starts[i, j] * GREED
             if starts[i, j] < np.inf:
                 spent[point], came_by[point], wound[point] = starts[i, j] * GREED, len(runs), 0

@@ -7,8 +7,7 @@ from terrain.arrays import Floats
 from terrain.compiled import kernel
 from terrain.land.fitting.lines import Mask
 
-# The neighbours in the rows that a scan has already passed. The knight's moves keep cones round.
-_PASSED = ((1, -1), (1, 0), (1, 1), (1, -2), (1, 2), (2, -1), (2, 1))
+KNIGHT = 2  # points that a knight's move goes along one axis
 
 
 def softened(values: Floats, passes: int = 1) -> Floats:
@@ -18,13 +17,9 @@ def softened(values: Floats, passes: int = 1) -> Floats:
 
 def dilated(values: np.ndarray, passes: int = 1) -> np.ndarray:
     """The greatest value within so many points."""
-    values = values.copy()
-    for _ in range(passes):
-        for turned in (values, values.T):
-            before = turned.copy("K")
-            np.maximum(turned[1:], before[:-1], out=turned[1:])
-            np.maximum(turned[:-1], before[1:], out=turned[:-1])
-    return values
+    if values.dtype == np.bool_:
+        return _dilated(np.ascontiguousarray(values).view(np.uint8), passes).view(np.bool_)
+    return _dilated(np.ascontiguousarray(values), passes)
 
 
 def slopes(heights: Floats, cell: float) -> Floats:
@@ -38,22 +33,27 @@ def distance_from(mask: Mask, cell: float) -> Floats:
 @kernel
 def under(values: Floats, rise: np.float32) -> Floats:
     """The highest surface below the values that rises by no more than `rise` in a cell."""
-    lowest = values.copy()
-    rows, columns = lowest.shape
+    (rows, columns), far = values.shape, np.float32(np.inf)
+    diagonal, knight = rise * np.sqrt(np.float32(2)), rise * np.sqrt(np.float32(5))
+    around = np.full((rows + 2 * KNIGHT, columns + 2 * KNIGHT), far)
+    lowest = np.empty_like(values)
     for way in (1, -1):
+        given = values if way == 1 else lowest
         for row in range(rows):
             i = row if way == 1 else rows - 1 - row
-            for back, across in _PASSED:
-                if back <= row:
-                    step = rise * np.sqrt(np.float32(back * back + across * across))
-                    own = lowest[i, max(-across, 0) :]
-                    passed = lowest[i - way * back, max(across, 0) :]
-                    for j in range(columns - abs(across)):
-                        own[j] = min(own[j], passed[j] + step)
-            last = np.float32(np.inf)
+            # From the two rows that the scan has passed. The knight's moves keep cones round.
+            last, earlier = i + KNIGHT - way, i + KNIGHT - 2 * way
+            for j in range(columns):
+                slanted = min(around[last, j + 1], around[last, j + 3]) + diagonal
+                wide = min(around[last, j], around[last, j + 4])
+                long = min(around[earlier, j + 1], around[earlier, j + 3])
+                straight = min(given[i, j], around[last, j + 2] + rise)
+                lowest[i, j] = min(min(straight, slanted), min(wide, long) + knight)
+            before = far
             for column in range(columns):
-                j = column if way == 1 else columns - 1 - column
-                last = lowest[i, j] = min(lowest[i, j], last + rise)
+                at = np.uintp(column if way == 1 else columns - 1 - column)
+                before = min(lowest[i, at], before + rise)
+                lowest[i, at] = around[i + KNIGHT, at + np.uintp(KNIGHT)] = before
     return lowest
 
 
@@ -87,6 +87,28 @@ def islands(is_sea: Mask, cells: NDArray[np.intp]) -> NDArray[np.intp]:
                         pending.append((y, x))
                     was_closed = is_closed[y, x]
     return first
+
+
+@kernel
+def _dilated(values: np.ndarray, reach: int) -> np.ndarray:
+    rows, columns = values.shape
+    greatest, row = np.empty_like(values), np.empty(columns + 2 * reach, values.dtype)
+    middle = row[reach:]
+    for i in range(rows):
+        for j in range(columns):
+            middle[j] = values[i, j]
+        for other in range(max(i - reach, 0), min(i + reach + 1, rows)):
+            for j in range(columns):
+                middle[j] = max(middle[j], values[other, j])
+        for j in range(reach):
+            row[j], middle[columns + j] = middle[0], middle[columns - 1]
+        for j in range(columns):
+            greatest[i, j] = row[j]
+        for shift in range(1, 2 * reach + 1):
+            shifted = row[shift:]
+            for j in range(columns):
+                greatest[i, j] = max(greatest[i, j], shifted[j])
+    return greatest
 
 
 @kernel

@@ -48,16 +48,18 @@ def _lay(
     segments: Array, east: Array, south: Array, slots: Array, samples: Array, sums: Array
 ) -> int:
     """Lists each sample when it is first reached, and keeps in `slots` its place, from 1."""
-    count = 0
+    count, across, down = 0, _density(east), _density(south)
     for number in range(len(segments)):
         half, reach = segments[number, HALF], segments[number, REACH]
         x, end_x = segments[number, EAST], segments[number, END_EAST]
         y, end_y = segments[number, SOUTH], segments[number, END_SOUTH]
         radius, start = half + reach, segments[number, HEIGHT]
-        top, bottom = _first(south, min(y, end_y) - radius), _first(south, max(y, end_y) + radius)
+        top = _first(south, down, min(y, end_y) - radius)
+        bottom = _first(south, down, max(y, end_y) + radius)
         if top == bottom:
             continue
-        left, right = _first(east, min(x, end_x) - radius), _first(east, max(x, end_x) + radius)
+        left = _first(east, across, min(x, end_x) - radius)
+        right = _first(east, across, max(x, end_x) + radius)
         for i in range(top, bottom):
             for j in range(left, right):
                 share, square = foot(segments, number, east[j], south[i])
@@ -76,7 +78,7 @@ def _lay(
                         0,
                     )
                     count += 1
-                slot, nearness = slots[i, j] - 1, 1 / (square + CORE)
+                slot, nearness = np.uintp(slots[i, j] - 1), 1 / (square + CORE)
                 weight = nearness * nearness * nearness * fade * fade
                 sums[slot, 0] = min(sums[slot, 0], clearance)
                 sums[slot, 1] += weight * (start + (segments[number, END_HEIGHT] - start) * share)
@@ -86,15 +88,21 @@ def _lay(
 
 
 @inlined
-def _first(places: Array, least: float) -> int:
+def _density(places: Array) -> float:
+    """Places to the metre."""
+    return float((len(places) - 1) / (places[-1] - places[0])) if len(places) > 1 else 0.0
+
+
+@inlined
+def _first(places: Array, density: float, least: float) -> np.uintp:
     """The number of places below `least`. They are evenly spaced, so a guess is nearly right."""
     if len(places) == 0 or least <= places[0]:
-        return 0
+        return np.uintp(0)
     if least > places[-1]:
-        return len(places)
-    count = int((least - places[0]) / (places[-1] - places[0]) * (len(places) - 1)) + 1
-    while places[count - 1] >= least:
+        return np.uintp(len(places))
+    count = int((least - places[0]) * density) + 1
+    while places[np.uintp(count - 1)] >= least:
         count -= 1
-    while places[count] < least:
+    while places[np.uintp(count)] < least:
         count += 1
-    return count
+    return np.uintp(count)

@@ -42,6 +42,11 @@ def route_flow(heights: Floats, exits: Mask, chance: Floats, *, wrap: bool) -> D
     return Drainage(order, *links, accumulate(land.astype(np.float32), order, receiver))
 
 
+def lowest_first(heights: Floats) -> Points:
+    """The land's points, of a flat array. Of two as high, the first comes first."""
+    return _rising(heights, heights > 0).astype(np.int32)
+
+
 def _rising(heights: Floats, land: Mask) -> NDArray[np.int64]:
     """The land's points from the lowest up, each in the low half of a key.
 
