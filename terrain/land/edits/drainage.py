@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from terrain.arrays import Floats
 from terrain.compiled import kernel
 from terrain.land.edits.fields import Metres
-from terrain.land.water.flow import Points, lowest_first, ring
+from terrain.land.water.flow import lowest_first, ring
 
 F = np.float32
 LEAST_DROP = 2e-4  # of a cell, from each point of a channel to the next
@@ -60,17 +60,18 @@ def breach(heights: Floats, spared: NDArray[np.bool_], cell: float) -> None:
     """
     # Sorted backwards, so that of two as high the first still comes first.
     highest_first = heights.size - 1 - lowest_first(heights.ravel()[::-1].copy())[::-1]
-    _breach(heights, highest_first, spared, cell)
+    _breach(heights, highest_first.astype(np.intp), spared, cell)
 
 
 @kernel
-def _breach(heights: Floats, order: Points, spared: NDArray[np.bool_], cell: float) -> None:
+def _breach(
+    heights: Floats, order: NDArray[np.intp], spared: NDArray[np.bool_], cell: float
+) -> None:
     rows, columns = heights.shape
     flat, edge = heights.ravel(), GORGE_CELLS + 1
     costs, source = np.zeros(flat.size), np.zeros(flat.size, np.int64)
     seen_from = np.full(flat.size, -1)
-    for place in range(len(order)):
-        pit = np.int64(order[place])
+    for pit in order:
         row, column = divmod(pit, columns)
         if flat[pit] <= 0 or spared[row, column]:
             continue

@@ -24,7 +24,7 @@ from terrain.land.quadtree.grid import Grid
 from terrain.land.water.reaches import FLOWING, Reaches
 
 TOWPATH = 2.0  # metres of bank that stay as they are on each side of a river
-TIGHT_BEND = TOWPATH / 4  # metres from a river's vertex to the line between its neighbours
+TIGHT_BEND = TOWPATH / 2  # metres from a river's vertex to the line between its neighbours
 LATTICE_BED, WIDEST_BED = 0.75, 20.0  # half of a bed that is cut afterwards, in cells and in metres
 RIVERSIDE = 8.0  # metres beyond the towpath over which earthworks give way to a river
 FARTHEST_BANK = WIDEST_BED + RIVERSIDE  # metres from a river's water at which it still acts
@@ -34,23 +34,26 @@ class Channels(NamedTuple):
     """From north to south. So any two surveys list those that they share in one order."""
 
     segments: Array
-    farthest: float  # metres north or south of its start at which any of them acts
+    middles: Array  # metres south
+    farthest: float  # metres north or south of its middle at which any of them acts
 
     @classmethod
     def of(cls, tables: Iterable[Array], box: Box) -> "Channels":
         segments = joined(touching(table, box) for table in tables)
-        segments = segments.take(_southwards(segments), axis=0)
+        return cls._of_sorted(segments.take(_southwards(segments), axis=0))
+
+    @classmethod
+    def _of_sorted(cls, segments: Array) -> "Channels":
         acts = np.abs(segments[:, END_SOUTH] - segments[:, SOUTH]) + segments[:, HALF]
-        return cls(segments, float(acts.max(initial=0)) + RIVERSIDE + 1)
+        return cls(segments, _middles(segments), float(acts.max(initial=0)) + 2 * RIVERSIDE)
 
     def near(self, box: Box) -> Array:
         """Those that act on some of the box."""
         ends = box.north - self.farthest, box.south + self.farthest
-        start, stop = self.segments[:, SOUTH].searchsorted(ends)
-        return touching(self.segments[start:stop], box)
+        return touching(self.segments[slice(*self.middles.searchsorted(ends))], box)
 
     def part(self, box: Box) -> "Channels":
-        return self._replace(segments=self.near(box))
+        return self._of_sorted(self.near(box))
 
 
 def channels_of(reaches: Reaches, grid: Grid, *, is_landscape: bool) -> list[Array]:
@@ -97,14 +100,19 @@ def _chords(table: Array, run: Array, onward: Array) -> Array:
     return chords
 
 
+def _middles(segments: Array) -> Array:
+    south: Array = (segments[:, SOUTH] + segments[:, END_SOUTH]) / 2
+    return south
+
+
 def _southwards(segments: Array) -> Array:
-    """Their order by where they start. The few ties are settled apart, which is far quicker."""
-    order = segments[:, SOUTH].argsort()
-    south = segments[:, SOUTH][order]
+    """Their order. The few ties are settled apart, which is far quicker than one sort by all."""
+    south = _middles(segments)
+    order = south.argsort()
+    is_level = np.diff(south[order]) == 0
     is_tied = np.zeros(len(order), bool)
-    is_tied[1:] = south[1:] == south[:-1]
-    is_tied[:-1] |= is_tied[1:]
+    is_tied[1:] = is_level
+    is_tied[:-1] |= is_level
     tied = order[is_tied]
-    keys = segments.take(tied, axis=0).T
-    order[is_tied] = tied[np.lexsort((*keys[HEIGHT:REACH], keys[EAST], keys[SOUTH]))]
+    order[is_tied] = tied[np.lexsort((*segments[tied].T, south[tied]))]
     return order
