@@ -4,11 +4,12 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from terrain.arrays import Floats
 from terrain.compiled import kernel
 from terrain.draw.palette import Palette
-from terrain.draw.relief import Pixels, painted
+from terrain.draw.relief import Pixels
 from terrain.land.fitting import streets
 from terrain.land.fitting.borders import CLEAR
 from terrain.land.fitting.earthworks import Works
@@ -91,7 +92,7 @@ def paint_works(pixels: Pixels, region: Region, palette: Palette, *, light: bool
         plots, lanes, roads = view.plots(), view.streets(), view.roads()
         fineness = min(streets.STREET_WIDTH / view.spacing, 1)
         if len(plots):
-            painted(own, YARD, _rectangles(view, plots, houses=False)[0] * np.float32(YARD_COVER))
+            _paint(own, YARD, _rectangles(view, plots, houses=False)[0] * np.float32(YARD_COVER))
         surface, edges = view.covers(roads, LEAST_HALF_WIDTH, 0, CASING)
         surface *= np.float32(1 if light else fineness**0.5)
         edges *= np.float32(0.42)
@@ -100,15 +101,15 @@ def paint_works(pixels: Pixels, region: Region, palette: Palette, *, light: bool
             np.maximum(surface, paving * np.float32(fineness), out=surface)
             np.maximum(edges, kerbs * np.float32(0.3 * fineness**2), out=edges)
         if light:
-            painted(own, EDGE, edges)
-        painted(own, SURFACE, surface)
+            _paint(own, EDGE, edges)
+        _paint(own, SURFACE, surface)
         if fineness > 0.3:
             _paint_bridges(own, view, light)
         _paint_roofs(own, view, plots, region.recipe.sun[0] if light else None)
         if light and view.spacing > HOUSES_SHOW:
             marks, rims = view.covers(_marks(view, region), 0, 0, 1)
-            painted(own, MARK_RIM, rims)
-            painted(own, MARK, marks)
+            _paint(own, MARK_RIM, rims)
+            _paint(own, MARK, marks)
 
 
 def _views(region: Region, coarsest_streets: float) -> Iterator[View]:
@@ -144,12 +145,12 @@ def _paint_bridges(pixels: Pixels, view: View, light: bool) -> None:
     if len(decks):
         if light:
             rim = view.cover(decks, LEAST_HALF_WIDTH, max(CASING, 0.6 / view.spacing))
-            painted(
+            _paint(
                 pixels,
                 PARAPET,
                 rim * (1 - view.cover(joined((view.roads(), view.streets())), LEAST_HALF_WIDTH)),
             )
-        painted(pixels, DECK, view.cover(decks, LEAST_HALF_WIDTH))
+        _paint(pixels, DECK, view.cover(decks, LEAST_HALF_WIDTH))
 
 
 def _paint_roofs(pixels: Pixels, view: View, plots: Array, sun: float | None) -> None:
@@ -159,7 +160,7 @@ def _paint_roofs(pixels: Pixels, view: View, plots: Array, sun: float | None) ->
         towards = np.array((np.sin(np.radians(sun)), -np.cos(np.radians(sun)))).round(3)
         shadows = plots.copy()
         shadows[:, :2] -= towards * (1 + 0.8 * plots[:, streets.STOREYS, None])
-        painted(pixels, (30, 34, 30), _rectangles(view, shadows, houses=True)[0] * np.float32(0.45))
+        _paint(pixels, (30, 34, 30), _rectangles(view, shadows, houses=True)[0] * np.float32(0.45))
     cover, sides = _rectangles(view, plots, houses=True)
     roofed = np.nonzero(cover)
     plot, is_front = np.divmod(sides[roofed], 2)
@@ -178,7 +179,12 @@ def _paint_exactly(pixels: Pixels, view: View, palette: Palette) -> None:
     roads = view.cover(joined((view.roads(), view.streets())), LEAST_HALF_WIDTH)
     houses = _rectangles(view, view.plots(), houses=True)[0]
     for share, cover in ((0.0, roads), (0.75, houses)):
-        painted(pixels, palette.land.at(share), np.rint(cover))
+        _paint(pixels, palette.land.at(share), np.rint(cover))
+
+
+def _paint(pixels: Pixels, colour: ArrayLike, cover: Floats) -> None:
+    """`relief.painted` in one colour. It is compiled, since so few pixels are covered."""
+    _blend(pixels, np.asarray(colour, np.float64), cover)
 
 
 def _rectangles(view: View, plots: Array, *, houses: bool) -> tuple[Floats, np.ndarray]:
@@ -222,6 +228,16 @@ def _fill(
                 if share > 0:
                     cover[i, j] += share
                     sides[i, j] = 2 * number + (ahead > 0)
+
+
+@kernel
+def _blend(pixels: Pixels, colour: Array, cover: Floats) -> None:
+    for i in range(cover.shape[0]):
+        for j in range(cover.shape[1]):
+            if cover[i, j] != 0:
+                for channel in range(3):
+                    under = np.float64(pixels[i, j, channel])
+                    pixels[i, j, channel] = under + (colour[channel] - under) * cover[i, j] + 0.5
 
 
 ROAD = Layer(road_cover, lambda region: np.rint(road_cover(region) * 255).astype(np.uint8))

@@ -20,6 +20,7 @@ class Junctions:
         self._joined_to: list[int] = []
         # Each junction has two sides, which follow one another.
         self._side_lines, self._side_along = np.empty(0, np.intp), np.empty(0)
+        self._from_stops: dict[int, Array] = {}  # metres to each side, until the next is tied
 
     def add(self, line: Array, along: Array, is_open: Mask) -> int:
         """Returns the line's number."""
@@ -35,6 +36,7 @@ class Junctions:
         along = self._along[line][vertex], self._along[other][theirs]
         self._side_lines = np.concatenate((self._side_lines, (line, other)))
         self._side_along = np.concatenate((self._side_along, along))
+        self._from_stops.clear()
         self._joined_to[self._group(line)] = self._group(other)
 
     def are_joined(self, line: int, other: int) -> bool:
@@ -53,7 +55,9 @@ class Junctions:
     def from_stop(self, stop: int, vertices: Array) -> Array:
         """Metres by road to each of a table of vertices."""
         sides = self._side_lines, self._side_along
-        return _to_vertices(*sides, _to_sides(*sides, stop), stop, vertices)
+        if stop not in self._from_stops:
+            self._from_stops[stop] = _to_sides(*sides, stop)
+        return _to_vertices(*sides, self._from_stops[stop], stop, vertices)
 
     def _group(self, line: int) -> int:
         """The same for all the lines that are joined."""
