@@ -29,7 +29,7 @@ def geojson_features(region: Region, kind: str | None = None) -> Iterator[dict[s
 
 
 def _as_geojson(feature: Feature, frame: Frame) -> dict[str, Any]:
-    lists = [[frame.point(*at) for at in part.round(DECIMALS).tolist()] for part in feature.parts]
+    lists = [frame.points(part.round(DECIMALS)) for part in feature.parts]
     if feature.geometry == "Polygon":
         lists = [_wound(ring, anticlockwise=not number) for number, ring in enumerate(lists)]
     coordinates = {"Point": lists[0][0], "LineString": lists[0], "Polygon": lists}

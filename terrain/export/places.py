@@ -4,6 +4,9 @@ import json
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any
 
+import numpy as np
+from numpy.typing import NDArray
+
 from terrain.land.base import model_of
 from terrain.region import Region
 
@@ -36,6 +39,15 @@ class Frame:
             return [east, 0 - south, *height]
         x, y = self.placement.point(east / self._width, south / self._length)
         return [x, y, *(round(each + self.sea_level, 4) for each in height)]
+
+    def points(self, places: NDArray[np.float64]) -> list[list[float]]:
+        """The `point` of each row."""
+        if self.placement is not None:
+            return [self.point(*at) for at in places.tolist()]
+        places = places.copy()
+        places[:, 1] = 0 - places[:, 1]
+        rows: list[list[float]] = places.tolist()
+        return rows
 
     def crs(self) -> str:
         """An OGC name or WKT. It leaves out the file's vertical part, as our heights are metres."""

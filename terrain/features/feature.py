@@ -6,6 +6,8 @@ from typing import Any, Literal, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from terrain.arrays import Floats
+from terrain.cache import CACHE
 from terrain.layers.survey import metres_apart, part_of, survey
 from terrain.region import Bounds, Region
 
@@ -38,6 +40,12 @@ class Tracing(NamedTuple):
         )
         south, east = np.array(rows) * float(down), np.array(columns) * float(across)
         return cls(part_of(fixed, rows, columns), south, east)
+
+    def heights(self) -> Floats:
+        """Through the cache, since coasts and lakes are traced on the same ones."""
+        world = self.region.world
+        key = Tracing, world.surface, world.ground, self.region.grid
+        return CACHE.get(key, self.region.heights)
 
 
 def at_height(points: NDArray[Any], height: float) -> NDArray[np.float64]:

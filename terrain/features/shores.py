@@ -13,8 +13,8 @@ from terrain.region import Bounds, Region
 
 def coasts(region: Region, bounds: Bounds) -> Iterator[Feature]:
     """A coast that lies wholly inside the bounds ends where it begins."""
-    part, south, east = Tracing.of(region, bounds)
-    lines: Any = contour_generator(east, south, part.heights(), line_type="Separate").lines(0)
+    _, south, east = tracing = Tracing.of(region, bounds)
+    lines: Any = contour_generator(east, south, tracing.heights(), line_type="Separate").lines(0)
     for line in lines:
         yield Feature("coast", "LineString", [at_height(line, 0)], {})
 
@@ -23,8 +23,8 @@ def lakes(region: Region, bounds: Bounds) -> Iterator[Feature]:
     """A polygon for each sheet of water that the layers show. One lake's share a `height`."""
     if not region.world.has_rivers:
         return
-    part, south, east = Tracing.of(region, bounds)
-    heights = part.heights()
+    part, south, east = tracing = Tracing.of(region, bounds)
+    heights = tracing.heights()
     surfaces = region.world.waters.lake_surface(part.grid) * (heights > 0)
     for surface in np.unique(surfaces[surfaces > np.maximum(heights, 0)]).tolist():
         own, name = surfaces == surface, lake_name(region, surface)

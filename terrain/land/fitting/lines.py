@@ -150,6 +150,11 @@ def close_to(points: Array, segments: Array, within: float) -> Array:
     return segments.compress(_are_close(_table(points), segments, float(within)), axis=0)
 
 
+def nearest_points(places: Array, first: float, cell: float, count: int) -> NDArray[np.intp]:
+    """Of the evenly spaced points along one axis of a grid."""
+    return _nearest_points(_table(places), float(first), float(cell), count)
+
+
 def _table(values: Array) -> Array:
     """A kernel would be compiled again for each other type and layout."""
     return np.ascontiguousarray(values, np.float64)
@@ -173,6 +178,14 @@ def _bounds(points: Array) -> tuple[float, float, float, float]:
         west, east = min(west, points[point, 0]), max(east, points[point, 0])
         north, south = min(north, points[point, 1]), max(south, points[point, 1])
     return west, north, east, south
+
+
+@kernel
+def _nearest_points(places: Array, first: float, cell: float, count: int) -> NDArray[np.intp]:
+    points = np.empty(len(places), np.intp)
+    for at in range(len(places)):
+        points[at] = min(max(np.rint((places[at] - first) / cell), 0), count - 1)
+    return points
 
 
 @kernel

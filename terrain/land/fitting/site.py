@@ -10,7 +10,7 @@ import numpy as np
 from terrain.arrays import Floats
 from terrain.cache import CACHE
 from terrain.land.fitting.channels import FARTHEST_BANK, Channels, channels_of
-from terrain.land.fitting.lines import Array, Box
+from terrain.land.fitting.lines import Array, Box, nearest_points
 from terrain.land.fitting.spline import spline_at, spline_on_grid
 from terrain.land.quadtree.grid import Axis, Grid
 from terrain.land.quadtree.offsets import Offsets
@@ -59,18 +59,13 @@ class Patch(NamedTuple):
         return self.rows_at(places[..., 1]), self.columns_at(places[..., 0])
 
     def rows_at(self, south: Array) -> np.ndarray:
-        return _nearest_points((south - self.north) / self.cell, self.values.shape[0])
+        return nearest_points(south, self.north, self.cell, self.values.shape[0])
 
     def columns_at(self, east: Array) -> np.ndarray:
-        return _nearest_points((east - self.west) / self.cell, self.values.shape[1])
+        return nearest_points(east, self.west, self.cell, self.values.shape[1])
 
     def holding(self, values: Floats) -> "Patch":
         return self._replace(values=np.ascontiguousarray(values, np.float32))
-
-
-def _nearest_points(places: Array, count: int) -> np.ndarray:
-    points: np.ndarray = np.minimum(np.maximum(np.rint(places), 0), count - 1).astype(np.intp)
-    return points
 
 
 class Survey(NamedTuple):
