@@ -21,6 +21,8 @@ from built import (
 import terrain
 from terrain.cache import CACHE
 from terrain.features.catalogue import find_features
+from terrain.land.fitting.lines import Box
+from terrain.land.fitting.site import Site
 
 WORLDS = [(land, seed) for land in LANDS for seed in (1, 2)]
 ENDLESS = {"seed": 6, "extent": 4096, "relief": 120, "sea": 0.05, "towns": 5}
@@ -60,6 +62,20 @@ def test_roads_reach_every_town_of_an_island_within_their_grade_and_dam_nothing(
         assert grades(made, road)[0].max(initial=0) <= road["properties"]["grade"] <= 0.14
     rivers = all_along(made.features("river")).clip(0, 2048)
     assert read(made, rivers, made.height - bare.height).max(initial=0) < 0.01
+
+
+@pytest.mark.parametrize("land", LANDS)
+def test_a_survey_is_the_same_whether_or_not_it_is_cut_from_its_squares(land):
+    world = island(land, 1)._region.world
+    site = Site(world.ground, world.surface, world.waters)
+    window = site.window(site.level, Box(350, 500, 1300, 1250))
+    alone = site.survey(window)
+    site.survey_of(site.square)
+    cut = site.survey(window)
+    assert len(alone.channels.segments)
+    assert np.array_equal(cut.channels.segments, alone.channels.segments)
+    assert np.array_equal(cut.ground.values, alone.ground.values)
+    assert np.array_equal(cut.water, alone.water)
 
 
 def test_roads_favour_no_direction_of_the_grid():
