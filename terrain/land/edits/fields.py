@@ -9,12 +9,12 @@ from terrain.compiled import inlined, kernel
 Metres = NDArray[np.float64]
 OCTAVE_GAIN = 0.58
 TURN = 0.8, 0.6  # the cosine and sine by which each octave is turned, so that no grid shows
+COLUMN_STEP, ROW_STEP = np.uint64(0x9E3779B97F4A7C15), np.uint64(0xC2B2AE3D27D4EB4F)  # of the hash
 
 
 @inlined
-def _corner(key: np.uint64, column: float, row: float, x: float, y: float) -> float:
-    word = key + np.uint64(np.int64(column)) * np.uint64(0x9E3779B97F4A7C15)
-    word ^= np.uint64(np.int64(row)) * np.uint64(0xC2B2AE3D27D4EB4F)
+def _corner(column_word: np.uint64, row_word: np.uint64, x: float, y: float) -> float:
+    word = column_word ^ row_word
     word = (word ^ word >> np.uint64(31)) * np.uint64(0xBF58476D1CE4E5B9)
     east, south = np.int64(word >> np.uint64(48)), np.int64(word >> np.uint64(32)) & 65535
     return float(((east - 32768) * x + (south - 32768) * y) / 32768)
@@ -31,10 +31,13 @@ def gradient_noise(key: np.uint64, east: Metres, south: Metres, octaves: int) ->
             column, row = np.floor(x), np.floor(y)
             u, v = x - column, y - row
             across, down = u * u * (3 - 2 * u), v * v * (3 - 2 * v)
-            upper = _corner(key, column, row, u, v)
-            upper += (_corner(key, column + 1, row, u - 1, v) - upper) * across
-            lower = _corner(key, column, row + 1, u, v - 1)
-            lower += (_corner(key, column + 1, row + 1, u - 1, v - 1) - lower) * across
+            left = key + np.uint64(np.int64(column)) * COLUMN_STEP
+            top = np.uint64(np.int64(row)) * ROW_STEP
+            right, bottom = left + COLUMN_STEP, top + ROW_STEP
+            upper = _corner(left, top, u, v)
+            upper += (_corner(right, top, u - 1, v) - upper) * across
+            lower = _corner(left, bottom, u, v - 1)
+            lower += (_corner(right, bottom, u - 1, v - 1) - lower) * across
             noise[point] += (upper + (lower - upper) * down) * gain
             east[point], south[point] = x * 2, y * 2
         gain *= OCTAVE_GAIN

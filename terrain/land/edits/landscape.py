@@ -11,6 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from terrain.arrays import Floats
+from terrain.compiled import kernel
 from terrain.errors import TerrainError
 from terrain.land.countries import countries_of, usual_relief, usual_sea
 from terrain.land.curves import smoothstep
@@ -30,7 +31,8 @@ from terrain.land.erosion.local.waters import MAIN_RIVER
 from terrain.land.quadtree.grid import Grid
 from terrain.land.quadtree.window import Window
 from terrain.land.water.flow import accumulate, carry_greatest, lowest_first
-from terrain.land.water.raster import rasterise
+from terrain.land.water.raster import rasterise, samples_near
+from terrain.land.water.reaches import Places
 from terrain.land.water.waters import Waters
 from terrain.recipe.edits.edit import Edit
 from terrain.recipe.edits.painting import Paint
@@ -185,9 +187,28 @@ def keep_streams_open(waters: Waters, before: Floats, heights: Floats, grid: Gri
     """Take away, in place, what an edit has piled on a stream."""
     if (is_raised := heights > before).any():
         reaches = waters.reaches(grid)
-        clearance, bed = rasterise(reaches, grid, reaches.half_width, OPEN_BANKS, reaches.bed)
+        course = reaches.place, reaches.run, reaches.half_width
+        widths = reaches.half_width * _are_near(is_raised, *reaches.samples(grid), *course)
+        clearance, bed = rasterise(reaches, grid, widths, OPEN_BANKS, reaches.bed)
         near = np.divmod(np.flatnonzero((clearance < OPEN_BANKS) & is_raised), heights.shape[1])
         aside = np.maximum(clearance[near], 0)
         bank = np.maximum(before[near], bed[near] + aside * F(reaches.cell) * BANK_SLOPE)
         over = np.maximum(heights[near] - bank, 0)
         heights[near] -= over * (1 - smoothstep(aside / F(OPEN_BANKS)))
+
+
+@kernel
+def _are_near(
+    mask: NDArray[np.bool_], rows: Places, columns: Places, place: Places, run: Places, half: Floats
+) -> NDArray[np.bool_]:
+    """Whether each reach's open banks may hold a sample of the mask. Most are far from any edit."""
+    is_near = np.empty(len(place), np.bool_)
+    for node in range(len(place)):
+        radius, found = half[node] + OPEN_BANKS, False
+        top, bottom = samples_near(rows, place[node, 0], run[node, 0], radius)
+        left, right = samples_near(columns, place[node, 1], run[node, 1], radius)
+        for i in range(np.uintp(top), np.uintp(bottom)):
+            for j in range(np.uintp(left), np.uintp(right)):
+                found |= mask[i, j]
+        is_near[node] = found
+    return is_near

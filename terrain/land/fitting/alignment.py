@@ -134,13 +134,14 @@ def _close_pairs(line: Array, gap: float, step: float, half_circle: int) -> list
     A run of vertices is taken at once, and skips as much of the line as cannot reach it.
     """
     pairs, longest = [(0, 0)][:0], LONGEST_SHARE * step
+    per_metre = 1 / longest
     for first in range(0, len(line) - half_circle, RUN):
         middle, j = min(first + RUN // 2, len(line) - 1), first + half_circle
         while j < len(line):
             east, south = line[j, 0] - line[middle, 0], line[j, 1] - line[middle, 1]
             spare = np.sqrt(east * east + south * south) - gap - RUN // 2 * longest
             if spare > 0:
-                j += int(spare / longest) + 1
+                j += int(spare * per_metre) + 1
                 continue
             for i in range(first, min(first + RUN, j - half_circle + 1)):
                 east, south = line[j, 0] - line[i, 0], line[j, 1] - line[i, 1]

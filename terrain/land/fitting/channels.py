@@ -76,6 +76,14 @@ def channels_of(reaches: Reaches, grid: Grid, *, is_landscape: bool) -> list[Arr
     return [table, _chords(table, run.take(nodes, axis=0), onward)]
 
 
+def distinct(segments: Array) -> Array:
+    """Each once and in one order, whichever works brought them."""
+    segments = segments.take(_southwards(segments), axis=0)
+    is_new = np.ones(len(segments), bool)
+    is_new[1:] = (segments[1:] != segments[:-1]).any(axis=1)
+    return segments.compress(is_new, axis=0)
+
+
 def placed(reaches: Reaches, grid: Grid) -> tuple[Array, Array]:
     """The nodes' places in metres, and which node each is of. A node of a wrapped world is listed
     once for each repeat that may touch the grid."""

@@ -9,9 +9,8 @@ import numpy as np
 
 from terrain.arrays import Floats
 from terrain.land.curves import smoothstep
-from terrain.land.fitting.channels import RIVERSIDE
+from terrain.land.fitting.channels import RIVERSIDE, distinct
 from terrain.land.fitting.lines import (
-    REACH,
     Array,
     Box,
     Mask,
@@ -124,7 +123,7 @@ class Works(NamedTuple):
         held = works.level(built, east, south)
         channels = [each.channels for each in works.pads] + [each.channels for each in works.towns]
         channels += [each.channels for each in works.roads]
-        rivers = strokes(_distinct(touching(joined(channels), box)), east, south)
+        rivers = strokes(distinct(touching(joined(channels), box)), east, south)
         bare = heights[rivers.samples]
         lowest = np.minimum(bare, rivers.height + LEAST_BANK)
 
@@ -155,15 +154,6 @@ def _cut_and_fill(
     if not fill:
         change = np.minimum(change, 0)
     heights[samples] += change * smoothstep(hold * 1.6) * (1 - held[samples])
-
-
-def _distinct(channels: Array) -> Array:
-    """Each once and in one order, whichever works brought them."""
-    channels = channels[np.lexsort(channels[:, :REACH].T)]
-    is_new = np.ones(len(channels), bool)
-    is_new[1:] = (channels[1:] != channels[:-1]).any(axis=1)
-    distinct: Array = channels[is_new]
-    return distinct
 
 
 def _meeting(box: Box, works: tuple[Work, ...]) -> tuple[Work, ...]:

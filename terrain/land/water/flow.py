@@ -34,28 +34,36 @@ def route_flow(heights: Floats, exits: Mask, chance: Floats, *, wrap: bool) -> D
     without its repeated last row and column.
     """
     flat, columns = np.maximum(heights, 0).ravel(), heights.shape[1]
-    land = flat > 0
+    land, rising = flat > 0, _rising(flat)
     receiver = np.arange(flat.size, dtype=np.int32)
     links = receiver, receiver.copy(), np.zeros(flat.size, bool)
-    _route(_rising(flat, land), flat, exits.ravel(), chance.ravel(), columns, wrap, *links)
-    order = _downstream_first(land, receiver, links[1], int(land.sum()))
+    _route(rising, flat, exits.ravel(), chance.ravel(), columns, wrap, *links)
+    order = _downstream_first(land, receiver, links[1], rising.size)
     return Drainage(order, *links, accumulate(land.astype(np.float32), order, receiver))
 
 
 def lowest_first(heights: Floats) -> Points:
     """The land's points, of a flat array. Of two as high, the first comes first."""
-    return _rising(heights, heights > 0).astype(np.int32)
+    return _rising(heights).astype(np.int32)
 
 
-def _rising(heights: Floats, land: Mask) -> NDArray[np.int64]:
+def _rising(heights: Floats) -> NDArray[np.int64]:
     """The land's points from the lowest up, each in the low half of a key.
 
     Positive floats sort as their bits do, and the point's number settles ties alike everywhere.
     """
-    keys = np.flatnonzero(land).astype(np.int64, copy=False)
-    keys |= heights.view(np.int32)[land].astype(np.int64) << 32
+    keys = _keys(heights)
     keys.sort()
     return keys
+
+
+@kernel
+def _keys(heights: Floats) -> NDArray[np.int64]:
+    keys, bits, count = np.empty(heights.size, np.int64), heights.view(np.int32), 0
+    for point in range(heights.size):
+        keys[count] = np.int64(bits[point]) << 32 | point
+        count += heights[point] > 0
+    return keys[:count]
 
 
 @kernel
