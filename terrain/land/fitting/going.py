@@ -19,9 +19,8 @@ from terrain.land.fitting.lines import (
     Mask,
     chainage,
     joined,
-    resampled,
 )
-from terrain.land.fitting.search import GREED, Cells, cheapest_way
+from terrain.land.fitting.search import Cells, cheapest_way, hasty_guesses, straight_guesses
 from terrain.land.fitting.site import COARSER, Patch, Site, Survey
 from terrain.land.fitting.stencils import dilated, slopes, softened
 from terrain.land.fitting.strokes import strokes
@@ -35,19 +34,19 @@ COARSE_RIVER = 0.4  # of that; a coarse cell with a river in it usually has room
 SHORE, LAKE, SEA = 1.5, 25.0, 60.0
 ROADSIDE = 14.0  # beside a road that is there already
 CAUSEWAY = 1.5  # metres above standing water at which a way crosses it
-NARROWEST = 150.0  # metres of corridor on each side of the coarse way
+NARROWEST = 130.0  # metres of corridor on each side of the coarse way
 FINE_STEP = 5  # the longest, in cells
 Part = tuple[slice, slice]  # of a grid
 
 
 class Effort(NamedTuple):
     coarse_step: int  # the longest, in coarse cells
-    guess: float  # at the cost of each metre that is left of the coarse way
-    corridor: int  # fine cells on each side of the coarse way
+    corridor: int  # coarse cells on each side of the coarse way
+    is_hasty: bool  # in the search for the coarse way
 
 
 # A quick way takes half the time, and costs a few per cent more.
-QUICK, THOROUGH = Effort(2, 2.5, 6), Effort(4, GREED, 11)
+QUICK, THOROUGH = Effort(2, 1, is_hasty=True), Effort(4, 2, is_hasty=False)
 
 
 class Way(NamedTuple):
@@ -103,49 +102,46 @@ class Going:
         self,
         starts: Array,
         ends: Array,
+        aim: Array,
         grade: float,
         box: Box,
         longest: float = np.inf,
         effort: Effort = THOROUGH,
     ) -> Way | None:
-        """It stays in the box, and with its start's and end's costs is at most `longest` metres."""
+        """An end costs at least its distance from `aim`. The way stays in the box, and with the
+        costs of its start and end, it is at most `longest` metres."""
         (top, bottom), (left, right) = self.coarse.cells(
             np.reshape(box.grown(self.coarse.cell), (2, 2))
         )
         part = slice(top, bottom + 1), slice(left, right + 1)
         toll: Array = self._coarse_toll[part]
         cells, start, end, _ = _searched(
-            self.coarse, part, toll, starts, ends, grade, effort.coarse_step, effort.guess
+            self.coarse, part, toll, starts, ends, aim, grade, effort.coarse_step, effort.is_hasty
         )
         if not len(cells):
             return None
         if chainage(cells)[-1] * self.coarse.cell + starts[start, 3] + ends[end, 3] > longest:
             return None
 
-        radius = max(effort.corridor, NARROWEST / self.ground.cell)
+        radius = max(effort.corridor, round(NARROWEST / self.coarse.cell))
         part, toll = self._corridor(cells, part, radius)
         east, south = self.ground.east[part[1]], self.ground.south[part[0]]
         cells, start, end, cost = _searched(
-            self.ground, part, toll, starts, ends, grade, FINE_STEP, GREED
+            self.ground, part, toll, starts, ends, aim, grade, FINE_STEP, is_hasty=False
         )
         if not len(cells):
             return None
         between = np.column_stack((east[cells[1:-1, 1]], south[cells[1:-1, 0]]))
         return Way(np.vstack((starts[start, :2], between, ends[end, :2])), start, end, cost)
 
-    def _corridor(self, way: Cells, within: Part, radius: float) -> tuple[Part, Array]:
+    def _corridor(self, way: Cells, within: Part, radius: int) -> tuple[Part, Array]:
         """The fine grid's tolls near a way through a part of the coarse one, and else infinity."""
-        points = (way + np.array([each.start for each in within])) * COARSER
-        rows, columns = (
-            slice(
-                max(int(along.min() - radius), limit.start * COARSER),
-                min(int(along.max() + radius) + 1, limit.stop * COARSER, count),
-            )
-            for along, limit, count in zip(points.T, within, self._toll.shape, strict=True)
-        )
+        first = np.array([each.start for each in within])
+        corner = np.maximum(way.min(axis=0) - radius, 0)
+        beyond = np.minimum(way.max(axis=0) + radius + 1, self._coarse_toll[within].shape)
+        rows, columns = map(slice, (first + corner) * COARSER, (first + beyond) * COARSER)
         toll = np.full(self._toll[rows, columns].shape, np.inf, np.float32)
-        course = resampled(np.concatenate((points[:1], points)), radius / 2)  # it may have one cell
-        _open_along(course, radius, self._toll, rows.start, columns.start, toll)
+        _open_along(way - corner, radius, self._toll, rows.start, columns.start, toll)
         return (rows, columns), toll
 
     def _river_tolls(self) -> tuple[tuple[np.ndarray, ...], Floats]:
@@ -190,16 +186,15 @@ def _tolls(steepness: Floats, is_shore: Mask, is_wet: Mask, is_sea: Mask) -> Flo
 
 
 @kernel
-def _open_along(
-    course: Array, radius: float, tolls: Floats, top: int, left: int, part: Floats
-) -> None:
-    """Copy the tolls within `radius` of the course into a part of the grid."""
-    for at in range(len(course)):
-        y, x = course[at, 0] - top, course[at, 1] - left
-        for i in range(max(int(y - radius), 0), min(int(y + radius) + 1, part.shape[0])):
-            for j in range(max(int(x - radius), 0), min(int(x + radius) + 1, part.shape[1])):
-                if (i - y) * (i - y) + (j - x) * (j - x) <= radius * radius:
-                    part[i, j] = tolls[top + i, left + j]
+def _open_along(way: Cells, radius: int, tolls: Floats, top: int, left: int, part: Floats) -> None:
+    """Copy the tolls within `radius` of a coarse way into a part of the fine grid."""
+    rows, columns = part.shape
+    before, after = radius * COARSER, (radius + 1) * COARSER
+    for at in range(len(way)):
+        y, x = way[at, 0] * COARSER, way[at, 1] * COARSER
+        for i in range(max(y - before, 0), min(y + after, rows)):
+            for j in range(max(x - before, 0), min(x + after, columns)):
+                part[i, j] = tolls[top + i, left + j]
 
 
 def _searched(
@@ -208,9 +203,10 @@ def _searched(
     toll: Floats,
     starts: Array,
     ends: Array,
+    aim: Array,
     grade: float,
     longest_step: int,
-    guess: float,
+    is_hasty: bool,
 ) -> tuple[Cells, int, int, float]:
     """The cells of the way through a part of a grid, the start and end that it takes, its cost."""
     west, north = float(ground.east[part[1].start]), float(ground.south[part[0].start])
@@ -218,8 +214,12 @@ def _searched(
     (start_costs, start_at), (end_costs, end_at) = (
         _entered(np.ascontiguousarray(places), *own) for places in (starts, ends)
     )
+    if is_hasty:
+        guesses = hasty_guesses(end_costs, ground.cell)
+    else:
+        guesses = straight_guesses(own.east - aim[0], own.south - aim[1])
     way, total = cheapest_way(
-        own.values, toll, start_costs, end_costs, ground.cell, grade, longest_step, guess
+        own.values, toll, start_costs, end_costs, guesses, ground.cell, grade, longest_step
     )
     if not len(way):
         return way, -1, -1, total

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from terrain.land.fitting.earthworks import Road, Works
-from terrain.land.fitting.going import QUICK, THOROUGH, Effort, Going
+from terrain.land.fitting.going import THOROUGH, Effort, Going
 from terrain.land.fitting.junctions import ALONG, LINE, VERTEX, Junctions
 from terrain.land.fitting.lines import (
     Array,
@@ -42,8 +42,9 @@ class Stop(NamedTuple):
 
 
 class Network:
-    def __init__(self, going: Going, works: Works, inner: Box) -> None:
-        self._going, self.works, self._inner = going, works, inner
+    def __init__(self, going: Going, works: Works, inner: Box, effort: Effort) -> None:
+        """A way is first sought with this effort, and then thoroughly if it is hard to build."""
+        self._going, self.works, self._inner, self._effort = going, works, inner, effort
         self._junctions = Junctions()
         self._roads: dict[int, Road] = {}
         for road in works.roads:
@@ -77,12 +78,12 @@ class Network:
         box = Box.round(np.array((origin, aim))).grown(
             self._inner.span if is_last_resort else margin
         )
-        effort = THOROUGH if is_last_resort else QUICK
+        effort = THOROUGH if is_last_resort else self._effort
         for _ in range(len(junctions.lines) if is_last_resort else MOST_STRETCHES):
             if (old := junctions.between(a, b)) <= SHORT_CUT * flight:
                 return
             starts, ends = self._termini(a, b, aim, box)
-            draft_at = partial(self._draft, starts, ends, box, width, old, effort)
+            draft_at = partial(self._draft, starts, ends, aim, box, width, old, effort)
             for grade in (GRADE, *TRACK_GRADES * is_last_resort):
                 draft = best_draft(partial(draft_at, grade))
                 if draft is None or draft.is_sound:
@@ -117,6 +118,7 @@ class Network:
         self,
         starts: Array,
         ends: Array,
+        aim: Array,
         box: Box,
         width: float,
         old: float,
@@ -126,7 +128,7 @@ class Network:
     ) -> Draft | None:
         """`old` is the length of the way that there is already, if any."""
         effort = first_effort if slack == SLACKS[0] else THOROUGH
-        way = self._going.way(starts, ends, grade * slack, box, WORTHWHILE * old, effort)
+        way = self._going.way(starts, ends, aim, grade * slack, box, WORTHWHILE * old, effort)
         if way is None or way.cost > DEAREST * old:
             return None
         heights = np.array((starts[way.start, 2], ends[way.end, 2]))

@@ -24,6 +24,7 @@ HOPELESS = 2.5  # multiples; only a step to a next neighbour may be steeper
 EARTHWORK = 0.35  # for each metre that the ground strays from a step's straight line
 SHORT_STEP = 3.2  # cells; longer steps are tried only where the ground is steep
 GREED = 1.3  # the cost of a metre before the start or after the end, since few cost only 1
+HASTE = 2.5  # a hasty search guesses this for each metre that is left
 RECOVERY = 70.0  # metres in which a way forgets half of its last bends
 WINDING = 4.0  # how much dearer a bend is straight after a U-turn; hairpins need legs between
 BEND, HAIRPIN = 16.0, 60.0  # metres of road that a right angle, and beyond that a U-turn, is worth
@@ -40,24 +41,34 @@ class Steps(NamedTuple):
     tried: Cells  # [whether the ground is gentle, heading]: how many steps, and then which
 
 
+def straight_guesses(east: Array, south: Array) -> Floats:
+    """By the distance to an aim, from columns and rows that lie so far east and south of it."""
+    across, down = (np.square(each * GREED).astype(np.float32) for each in (east, south))
+    guesses: Floats = np.sqrt(across + down[:, None])
+    return guesses
+
+
+def hasty_guesses(ends: Floats, cell: float) -> Floats:
+    return under(ends * np.float32(GREED), np.float32(HASTE * cell))
+
+
 def cheapest_way(
     heights: Floats,
     toll: Floats,
     starts: Floats,
     ends: Floats,
+    guesses: Floats,
     cell: float,
     grade: float,
     longest_step: int,
-    usual: float,
 ) -> tuple[Cells, float]:
     """The rows and columns of the way, which has none if there is no way, and its cost.
 
     `toll` is the cost of a level metre at each point. `starts` and `ends` are what it costs to set
-    out from, or to stop at, each; `usual` is the guess at the cost of each metre that is left. The
-    higher it is, the less is searched, and the more the way may cost above the cheapest.
+    out from, or to stop at, each; `guesses` are at the cost of the rest of the way from each. The
+    higher they are, the less is searched, and the more the way may cost above the cheapest.
     """
     heights, toll = (np.ascontiguousarray(each, np.float32) for each in (heights, toll))
-    guesses = under(ends * np.float32(GREED), np.float32(usual * cell))
     return _search(heights, toll, starts, ends, guesses, cell, grade, *_steps(longest_step))
 
 
