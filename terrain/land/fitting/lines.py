@@ -134,6 +134,11 @@ def touching(segments: Array, box: Box) -> Array:
     return segments.compress(_touches(segments, *map(float, box)), axis=0)
 
 
+def points_in(box: Box, east: Array, south: Array) -> NDArray[np.intp]:
+    """The numbers of the places that the box holds."""
+    return _points_in(_table(east), _table(south), *map(float, box))
+
+
 def nearest(points: Array, segments: Array, within: float) -> Nearest:
     """It is quickest if points that follow one another lie close together."""
     found = _nearest(_table(points), segments, float(within))
@@ -143,6 +148,11 @@ def nearest(points: Array, segments: Array, within: float) -> Nearest:
 def close_to(points: Array, segments: Array, within: float) -> Array:
     """The segments whose edge comes this near to any of the points."""
     return segments.compress(_are_close(_table(points), segments, float(within)), axis=0)
+
+
+def nearest_points(places: Array, first: float, cell: float, count: int) -> NDArray[np.intp]:
+    """Of the evenly spaced points along one axis of a grid."""
+    return _nearest_points(_table(places), float(first), float(cell), count)
 
 
 def _table(values: Array) -> Array:
@@ -168,6 +178,14 @@ def _bounds(points: Array) -> tuple[float, float, float, float]:
         west, east = min(west, points[point, 0]), max(east, points[point, 0])
         north, south = min(north, points[point, 1]), max(south, points[point, 1])
     return west, north, east, south
+
+
+@kernel
+def _nearest_points(places: Array, first: float, cell: float, count: int) -> NDArray[np.intp]:
+    points = np.empty(len(places), np.intp)
+    for at in range(len(places)):
+        points[at] = min(max(np.rint((places[at] - first) / cell), 0), count - 1)
+    return points
 
 
 @kernel
@@ -211,6 +229,17 @@ def _acts_on(
     radius = segments[number, HALF] + segments[number, REACH]
     across = (min(x, end_x) - radius <= east) & (max(x, end_x) + radius >= west)
     return bool(across & (min(y, end_y) - radius <= south) & (max(y, end_y) + radius >= north))
+
+
+@kernel
+def _points_in(
+    x: Array, y: Array, west: float, north: float, east: float, south: float
+) -> NDArray[np.intp]:
+    numbers, count = np.empty(len(x), np.intp), 0
+    for at in range(len(x)):
+        numbers[count] = at
+        count += (west <= x[at]) & (x[at] < east) & (north <= y[at]) & (y[at] < south)
+    return numbers[:count]
 
 
 @kernel

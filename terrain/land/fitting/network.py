@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from terrain.land.fitting.earthworks import Road, Works
-from terrain.land.fitting.going import QUICK, THOROUGH, Effort, Going
+from terrain.land.fitting.going import THOROUGH, Effort, Going
 from terrain.land.fitting.junctions import ALONG, LINE, VERTEX, Junctions
 from terrain.land.fitting.lines import (
     Array,
@@ -42,12 +42,14 @@ class Stop(NamedTuple):
 
 
 class Network:
-    def __init__(self, going: Going, works: Works, inner: Box) -> None:
-        self._going, self.works, self._inner = going, works, inner
+    def __init__(self, going: Going, works: Works, inner: Box, effort: Effort) -> None:
+        """A way is first sought with this effort, and then thoroughly if it is hard to build."""
+        self._going, self.works, self._inner, self._effort = going, works, inner, effort
         self._junctions = Junctions()
         self._roads: dict[int, Road] = {}
         for road in works.roads:
-            self._tie_to_roads(self._add_road(road))
+            ground = works.near(road.box).lay(going.survey.ground, *road.line[:, :2].T)
+            self._tie_to_roads(self._add_road(road, ground))
 
     def join(self, stops: list[Stop]) -> None:
         """Every stop of one island to every other, and neighbours directly where that pays."""
@@ -76,12 +78,12 @@ class Network:
         box = Box.round(np.array((origin, aim))).grown(
             self._inner.span if is_last_resort else margin
         )
-        effort = THOROUGH if is_last_resort else QUICK
+        effort = THOROUGH if is_last_resort else self._effort
         for _ in range(len(junctions.lines) if is_last_resort else MOST_STRETCHES):
             if (old := junctions.between(a, b)) <= SHORT_CUT * flight:
                 return
             starts, ends = self._termini(a, b, aim, box)
-            draft_at = partial(self._draft, starts, ends, box, width, old, effort)
+            draft_at = partial(self._draft, starts, ends, aim, box, width, old, effort)
             for grade in (GRADE, *TRACK_GRADES * is_last_resort):
                 draft = best_draft(partial(draft_at, grade))
                 if draft is None or draft.is_sound:
@@ -91,7 +93,7 @@ class Network:
             is_fair = draft.is_sound and draft.afloat < LONGEST_BRIDGE + 2 * draft.cell
             if not (is_fair or is_last_resort):
                 return
-            line = self._add_road(draft.road)
+            line = self._add_road(draft.road, draft.ground)
             start, end = starts[draft.way.start], ends[draft.way.end]
             junctions.tie(line, 0, int(start[LINE]), int(start[VERTEX]))
             junctions.tie(line, len(draft.road.line) - 1, int(end[LINE]), int(end[VERTEX]))
@@ -116,6 +118,7 @@ class Network:
         self,
         starts: Array,
         ends: Array,
+        aim: Array,
         box: Box,
         width: float,
         old: float,
@@ -125,19 +128,18 @@ class Network:
     ) -> Draft | None:
         """`old` is the length of the way that there is already, if any."""
         effort = first_effort if slack == SLACKS[0] else THOROUGH
-        way = self._going.way(starts, ends, grade * slack, box, WORTHWHILE * old, effort)
+        way = self._going.way(starts, ends, aim, grade * slack, box, WORTHWHILE * old, effort)
         if way is None or way.cost > DEAREST * old:
             return None
         heights = np.array((starts[way.start, 2], ends[way.end, 2]))
         return drafted(self._going.survey, self.works, way, heights, width, grade, starts[:0, :2])
 
-    def _add_road(self, road: Road) -> int:
+    def _add_road(self, road: Road, ground: Array) -> int:
         """No junction is made on a bridge, in a tight bend or in a deep cutting."""
         line, survey = road.line, self._going.survey
         heading = headings(line)
         ahead = heading[np.minimum(np.arange(len(line)) + 3, len(line) - 1)]
         is_closed = distances(heading, ahead) > 0.55
-        ground = self.works.near(road.box).lay(survey.ground, line[:, 0], line[:, 1])
         is_closed |= np.abs(ground - line[:, 2]) > 3
         is_closed[1:] |= road.bridged
         for _ in range(5):

@@ -11,7 +11,7 @@ from terrain.errors import TerrainError
 from terrain.land.curves import smoothstep
 from terrain.land.fitting.alignment import aligned, worst_overlap
 from terrain.land.fitting.earthworks import ABUTMENT, KERB, SHOULDER, Road, Works
-from terrain.land.fitting.going import CAUSEWAY, COARSER, Going, Way
+from terrain.land.fitting.going import CAUSEWAY, Going, Way
 from terrain.land.fitting.lines import (
     Array,
     Box,
@@ -20,6 +20,7 @@ from terrain.land.fitting.lines import (
     distances,
     joined,
     nearest,
+    points_in,
     runs_of,
     segments_of,
     smoothed,
@@ -27,8 +28,7 @@ from terrain.land.fitting.lines import (
     widened,
 )
 from terrain.land.fitting.profile import Profile
-from terrain.land.fitting.site import FINEST_CELL, Site, Survey
-from terrain.land.quadtree.window import Window
+from terrain.land.fitting.site import COARSER, FINEST_CELL, Site, Survey, on_coarse_points
 from terrain.recipe.edits.fitting import Road as RoadEdit
 
 # A way is sought at these shares of the grade in turn, since rounding its bends shortens it.
@@ -53,6 +53,7 @@ DETOUR, LEAST_DETOUR = 0.5, 300.0  # how far a road edit may stray: beside its l
 class Draft(NamedTuple):
     road: Road
     way: Way
+    ground: Array  # under each vertex
     miss: float  # metres by which it fails to meet a pad, another road, itself or its own ends
     cut: float  # metres, at the deepest cutting or the highest pier
     afloat: float  # metres of its longest bridge over standing water
@@ -90,13 +91,13 @@ def drafted(
     cell, half_bed = survey.ground.cell, width / 2 + SHOULDER
     farthest = farthest_reach(cell)
     box = Box.round(way.points).grown(half_bed + farthest + 3 * cell)
-    works, channels = works.near(box), touching(survey.channels, box)
+    works, channels = works.near(box), survey.channels.near(box)
     beds = touching(joined(road.segments for road in works.roads), box)
     plan = aligned(
         way.points, cell, half_bed, joined((channels, beds)), via, partial(_sway, survey)
     )
     along, channels = chainage(plan), close_to(plan, channels, half_bed + farthest + 2 * cell)
-    step, (east, south) = float(along[1]), plan.T
+    step, (east, south) = float(along[1]), plan.T.copy()
 
     ground, water = works.lay(survey.ground, east, south), survey.water[survey.ground.cells(plan)]
     river = nearest(plan, channels, ABUTMENT + half_bed / 2 + step / 2)
@@ -108,7 +109,8 @@ def drafted(
     fixed[[0, -1]] = np.where(np.isfinite(fixed[[0, -1]]), fixed[[0, -1]], ends)
     in_town = np.zeros(len(plan), bool)
     for town in works.towns:
-        in_town |= town.weight.at(east, south) > 0.99
+        if len(inside := points_in(town.box, east, south)):
+            in_town[inside] |= town.weight.at(east[inside], south[inside]) > 0.99
 
     def profiled() -> Array:
         profile = Profile(plan, along, grade)
@@ -138,6 +140,7 @@ def drafted(
     return Draft(
         road,
         way,
+        ground,
         max(miss, worst_overlap(road.line, 2 * half_bed, step) - 2 * half_bed * grade),
         float((depth * np.where(spans, 0.5 * ~is_afloat, 1)).max()),
         max(((stop - start) * step for start, stop in runs_of(is_afloat)), default=0),
@@ -171,7 +174,8 @@ def _meetings(plan: Array, works: Works, beds: Array, margin: float) -> Array:
     """The height of the road or pad that each vertex lies on, and else infinity."""
     fixed = nearest(plan, beds, margin / 2).place[:, 2].copy()
     for pad in works.pads:
-        fixed[pad.outside(plan[:, 0], plan[:, 1]) < KERB + margin / 2] = pad.height
+        if len(near := points_in(pad.box.grown(margin), plan[:, 0], plan[:, 1])):
+            fixed[near[pad.outside(*plan[near].T) < KERB + margin / 2]] = pad.height
     return fixed
 
 
@@ -238,7 +242,7 @@ def through(
     going, cell = Going(site, survey, works), survey.ground.cell
     water = survey.water[survey.ground.cells(path)]
     heights = np.maximum(works.lay(survey.ground, *path.T), water + CAUSEWAY)
-    rivers = nearest(path, survey.channels, ABUTMENT)
+    rivers = nearest(path, survey.channels.segments, ABUTMENT)
     heights = np.where(rivers.clearance < np.inf, rivers.place[:, 2] + HEADROOM, heights)
     met = _meetings(path, works, joined(road.segments for road in works.roads), 0)
     stops = np.column_stack((path, np.where(met < np.inf, met, heights), np.zeros(len(path))))
@@ -248,7 +252,7 @@ def through(
         for start, end in zip(stops[:-1, None], stops[1:, None], strict=True):
             points = np.vstack((start[:, :2], end[:, :2]))
             if distances(start, end)[0] > 3 * cell or len(path) == 2:
-                if (way := fresh.way(start, end, grade * slack, box)) is None:
+                if (way := fresh.way(start, end, end[0], grade * slack, box)) is None:
                     return None
                 points = way.points
                 if len(path) > 2:
@@ -258,11 +262,3 @@ def through(
         return drafted(survey, works, whole, stops[[0, -1], 2], width, grade, path[1:-1])
 
     return best_draft(draft_at)
-
-
-def on_coarse_points(window: Window) -> Window:
-    """Grown so that its corners are points of the coarse grid, wherever it lies."""
-    level, top, left, rows, columns = window
-    firsts = [first - first % COARSER for first in (top, left)]
-    spans = top + rows - 1 - firsts[0], left + columns - 1 - firsts[1]
-    return Window(level, firsts[0], firsts[1], *(span + -span % COARSER + 1 for span in spans))
