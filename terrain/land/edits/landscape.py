@@ -187,8 +187,9 @@ def keep_streams_open(waters: Waters, before: Floats, heights: Floats, grid: Gri
     """Take away, in place, what an edit has piled on a stream."""
     if (is_raised := heights > before).any():
         reaches = waters.reaches(grid)
-        course = reaches.place, reaches.run, reaches.half_width
-        widths = reaches.half_width * _are_near(is_raised, *reaches.samples(grid), *course)
+        rows, columns = reaches.samples(grid)
+        half = reaches.half_width
+        widths = half * _are_near(is_raised, rows, columns, reaches.place, reaches.run, half)
         clearance, bed = rasterise(reaches, grid, widths, OPEN_BANKS, reaches.bed)
         near = np.divmod(np.flatnonzero((clearance < OPEN_BANKS) & is_raised), heights.shape[1])
         aside = np.maximum(clearance[near], 0)
