@@ -67,6 +67,12 @@ def _moved(row: int, column: int, down: Floats, east: Floats) -> tuple[int, int]
     return row - int(np.rint(down[row, column])), column - int(np.rint(east[row, column]))
 
 
+@inlined
+def _is_by_land(heights: Floats, row: int, column: int) -> bool:
+    across = max(heights[row, column - 1], heights[row, column + 1])
+    return bool(max(across, max(heights[row - 1, column], heights[row + 1, column])) > 0)
+
+
 @kernel
 def _lay_links(
     parent: Floats, ways: NDArray[np.int8], down: Floats, east: Floats, levels: Floats
@@ -75,18 +81,21 @@ def _lay_links(
     for row in range(3, rows - 3):
         for column in range(3, columns - 3):
             y, x = _moved(row, column, down, east)
-            height, way = parent[row, column], ways[row, column]
+            height, first = parent[row, column], ways[row, column]
             levels[y, x] = min(levels[y, x], height)
-            if way == NO_RECEIVER:
+            if first == NO_RECEIVER:
                 continue
-            below = row + DOWN[way], column + EAST[way]
-            end_y, end_x = _moved(below[0], below[1], down, east)
-            steps = max(abs(end_y - y), abs(end_x - x))
-            for step in range(1, steps):
-                share = F(step) / F(steps)
-                i = y + int(np.rint(F(end_y - y) * share))
-                j = x + int(np.rint(F(end_x - x) * share))
-                levels[i, j] = min(levels[i, j], height + (parent[below] - height) * share)
+            # A strait's points may each slope to a deep of their own, so all their ways are kept.
+            is_shore = height <= 0 and _is_by_land(parent, row, column)
+            for way in range(0 if is_shore else first, len(DOWN) if is_shore else first + 1):
+                below = row + DOWN[way], column + EAST[way]
+                end_y, end_x = _moved(below[0], below[1], down, east)
+                steps = max(abs(end_y - y), abs(end_x - x))
+                for step in range(1, steps if parent[below] < height else 0):
+                    share = F(step) / F(steps)
+                    i = y + int(np.rint(F(end_y - y) * share))
+                    j = x + int(np.rint(F(end_x - x) * share))
+                    levels[i, j] = min(levels[i, j], height + (parent[below] - height) * share)
 
 
 def lay_links(parent: Floats, down: Floats, east: Floats, levels: Floats) -> None:

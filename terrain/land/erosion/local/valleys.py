@@ -26,6 +26,7 @@ MARGIN = DRAINING_STEPS = 24  # more than the 22 from any point to a stream, eve
 HALF_GROWN = 14  # root cells that drain to a valley of half the greatest width
 BENDING_CELLS = 10  # a valley that drains fewer is cut straight from node to node, which is quicker
 FLOOR_WIDTH, TROUGH_FLOOR = F(0.25), F(0.55)
+INLET_FLOOR = F(0.8)  # the least of a drowned valley, lest it break into pools between the points
 SHALLOWEST = F(0.02)  # of the relief; a valley that would be shallower is left to the sweeps
 SPURS, SOFT_ROCK = F(0.12), F(0.6)  # chance's part in a side's hardness, and that of the widest
 LEAST_DELTA, DELTA_HEIGHT = 18, F(0.0025)  # root cells drained, and of the relief
@@ -80,14 +81,15 @@ def sea_rise(bedrock: Bedrock, roots: Blocks) -> F:
     if not bedrock.sea_share:
         return F(0)
     window = bedrock.geology.home.window(VALLEY_LEVEL)
-    ground, *_ = _carved(bedrock, bedrock.at(window), Lines.of(bedrock, roots, window), window)
+    lines = Lines.of(bedrock, roots, window)
+    ground, *_ = _carved(bedrock, bedrock.at(window), lines, window, F(0))
     return max(quantile(ground, bedrock.sea_share), F(0))
 
 
 def cut_first_valleys(bedrock: Bedrock, roots: Blocks, risen: F, inner: Window) -> Valleys:
     geology, window = bedrock.geology, inner.grown(MARGIN)
     rock, lines = bedrock.at(window), Lines.of(bedrock, roots, window)
-    ground, sediment, ice = _carved(bedrock, rock, lines, window)
+    ground, sediment, ice = _carved(bedrock, rock, lines, window, risen)
     ground, beds = ground - risen, lines.beds - risen
     delta = geology.typical.relief * DELTA_HEIGHT
     deltas = _deltas(lines, beds, delta, ground.shape)
@@ -108,7 +110,7 @@ def cut_first_valleys(bedrock: Bedrock, roots: Blocks, risen: F, inner: Window) 
 
 
 def _carved(
-    bedrock: Bedrock, rock: Rock, lines: Lines, window: Window
+    bedrock: Bedrock, rock: Rock, lines: Lines, window: Window, risen: F
 ) -> tuple[Floats, Floats, Floats]:
     """The ground before the sea rises, the sediment in it, and the floors that ice has left."""
     geology, (trunks, country, places, beds, base) = bedrock.geology, lines
@@ -119,6 +121,8 @@ def _carved(
     side = np.maximum(depth, 0) / (country.wall * F(geology.cell(VALLEY_LEVEL)))
     side += country.breadth * FINER * (F(0.5) + grown)
     floor = grown * grown * country.floodplain * FLOOR_WIDTH + country.trough * TROUGH_FLOOR
+    is_drowned = trunks.end_bed < risen
+    floor = np.maximum(floor, is_drowned * INLET_FLOOR)
     forms = np.column_stack(
         (np.minimum(floor, WIDEST_FLOOR), side.clip(1, WIDEST_SIDE), country.trough, country.strata)
     )
@@ -127,7 +131,7 @@ def _carved(
     resistance = 1 + np.maximum(spurs - SOFT_ROCK, 0) * F(0.5)
     ground, ice, is_cut = uncut.copy(), np.zeros_like(uncut), depth > country.relief * SHALLOWEST
     for stride, is_chosen in (1, trunks.cells >= BENDING_CELLS), (2, trunks.cells < BENDING_CELLS):
-        chosen = is_chosen & is_cut
+        chosen = is_chosen & (is_cut | is_drowned)
         course, falls = places[chosen, ::stride].copy(), beds[chosen, ::stride].copy()
         cut_valleys(course, falls, forms[chosen], uncut, resistance, ground, ice)
 
