@@ -81,9 +81,11 @@ def sea_rise(bedrock: Bedrock, roots: Blocks) -> F:
     if not bedrock.sea_share:
         return F(0)
     window = bedrock.geology.home.window(VALLEY_LEVEL)
-    lines = Lines.of(bedrock, roots, window)
-    ground, *_ = _carved(bedrock, bedrock.at(window), lines, window, F(0))
-    return max(quantile(ground, bedrock.sea_share), F(0))
+    rock, lines, risen = bedrock.at(window), Lines.of(bedrock, roots, window), F(0)
+    for _ in range(2):  # the valleys that it drowns are cut wider, and hold more of it
+        ground, *_ = _carved(bedrock, rock, lines, window, risen)
+        risen = max(quantile(ground, bedrock.sea_share), F(0))
+    return risen
 
 
 def cut_first_valleys(bedrock: Bedrock, roots: Blocks, risen: F, inner: Window) -> Valleys:
