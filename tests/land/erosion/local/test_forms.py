@@ -1,0 +1,58 @@
+"""The steps that give a level its sharp forms, on ground whose answer is known."""
+
+import numpy as np
+import pytest
+from numpy.lib.stride_tricks import sliding_window_view
+
+import terrain
+from terrain.land.erosion.local.creases import REACH, creased
+from terrain.land.erosion.local.strata import stepped, unstepped
+
+F = np.float32
+ROWS, COLUMNS = np.mgrid[-10:11, -10:11].astype(F)
+INNER = np.s_[REACH:-REACH, REACH:-REACH]
+FAR_FROM_RIVERS = np.full_like(ROWS, 99)
+
+
+@pytest.mark.parametrize("boldness", [0, 0.4, 1])
+def test_strata_keep_the_order_of_heights_and_can_be_undone(boldness):
+    heights = np.linspace(-100, 1500, 801, dtype=F)
+    layered = stepped(heights, F(1100), F(boldness))
+    assert np.all(np.diff(layered) > 0)
+    assert unstepped(layered, F(1100), F(boldness)) == pytest.approx(heights, abs=0.01)
+
+
+def test_strata_turn_an_even_slope_into_cliffs_and_benches():
+    slopes = np.diff(stepped(np.arange(1100, dtype=F), F(1100), F(1)))
+    assert slopes.min() < 0.5 and slopes.max() > 2
+
+
+def test_a_plane_gains_no_crease():
+    plane = 3 * ROWS - 2 * COLUMNS
+    assert creased(plane, FAR_FROM_RIVERS, F(1))[INNER] == pytest.approx(plane[INNER])
+
+
+def test_a_rounded_valley_comes_nearer_to_its_v_unless_a_river_lies_in_it():
+    sharp = np.abs(COLUMNS)
+    rounded = np.maximum(sharp, F(0.5))
+    assert abs(creased(rounded, FAR_FROM_RIVERS, F(1))[10, 10]) < 0.25
+    assert np.array_equal(creased(rounded, np.zeros_like(rounded), F(1)), rounded)
+
+
+def test_soil_keeps_a_crest_round():
+    rounded = -np.maximum(np.abs(COLUMNS), F(0.5))
+    bare, soiled = (creased(rounded, FAR_FROM_RIVERS, F(share))[10, 10] for share in (1, 0))
+    assert soiled == rounded[10, 10] < bare
+
+
+@pytest.mark.parametrize("seed", [1, 2, 3])
+def test_drowned_valleys_do_not_break_into_strings_of_pools(seed):
+    is_sea = terrain.generate(landscape="hills", seed=seed, size=129).height <= 0
+    names = np.arange(1, is_sea.size + 1).reshape(is_sea.shape) * is_sea
+    for _ in range(12):  # enough for one name to fill a pool
+        names = sliding_window_view(np.pad(names, 1), (3, 3)).max(axis=(2, 3)) * is_sea
+    pools = 0
+    for name in np.unique(names[is_sea]):
+        around = sliding_window_view(np.pad(names == name, 1), (3, 3)).any(axis=(2, 3))
+        pools += np.all(names[around & is_sea] == name)
+    assert pools <= 8
