@@ -17,6 +17,7 @@ CREST_PULL = F(4)  # ground above its target is pulled this much harder, so that
 UNHATCH = F(0.02)  # damps a chequer; more would turn valleys along the rows and columns
 CORNER_SHARE = F(0.4)  # a quarter is fair on a plane, but draws gullies to the rows and columns
 NO_FLOW = F(1e-30)
+MOST_AREA = F(1e8)  # cells; on a level sea bed, more would overflow when divided by NO_FLOW
 UNBOUNDED = F(1e30)
 SIDE_WEIGHT, CORNER_WEIGHT = F(0.2), F(0.05)  # the mean of the neighbours that favours no bearing
 
@@ -51,7 +52,7 @@ def _survey(
         nw, ne, sw, se = north[i], north[i + 2], south[i], south[i + 2]
         sides = (_weight(own - n) + _weight(own - s)) + (_weight(own - w) + _weight(own - e))
         corners = (_weight(own - nw) + _weight(own - se)) + (_weight(own - ne) + _weight(own - sw))
-        share[i] = area[i] / (sides + corners * CORNER_SHARE + NO_FLOW)
+        share[i] = min(area[i], MOST_AREA) / (sides + corners * CORNER_SHARE + NO_FLOW)
         lowest[i] = min(min(min(n, s), min(w, e)), min(min(nw, ne), min(sw, se)))
 
 

@@ -116,3 +116,8 @@ def test_a_world_is_sent_to_a_worker_as_its_recipe():
     CACHE.clear()
     assert len(sent) < 2000
     assert np.array_equal(pickle.loads(sent).surface.heights(window), heights)
+
+
+def test_water_that_gathers_on_a_level_sea_bed_does_not_overflow_the_numbers():
+    made = terrain.generate(landscape="mountains", seed=1, size=257, tile=(7, 1000243, 1000000))
+    assert np.isfinite(made.height).all()
