@@ -82,23 +82,22 @@ def lake(site: Site, edit: Lake) -> Change:
 
 
 def beach(site: Site, edit: Beach) -> Change:
-    """Where the area holds no coast, a sandbank rises from the sea, or the land is smoothed."""
+    """Where the area holds no coast, a sandbank rises from the sea, or knolls are worn down."""
     inside, before = site.inside(edit), site.heights
     is_land = before[inside >= min(0, inside.max())] > 0
-    if is_land.all():
-        sand = site.broad(before, 0.15)
-    else:
-        if is_land.any():  # waves straighten the shore
-            coast = site.broad(from_zero(before, site.cell), 0.12)
-        else:
-            coast = (inside - F(0.25)) * F(site.size)
-        dunes = site.noise("dunes", 0.2 * site.size) * DUNES
-        dry = soft_clip(coast * BEACH_SLOPE, BEACH_HEIGHT)
-        dry += dunes * smoothstep(dry / F(BEACH_HEIGHT) * 3 - 1)
-        sand = np.where(
-            coast > 0, dry, np.maximum(coast * SHALLOWS, np.minimum(before, coast * SHOAL))
-        )
     kept = smoothstep(-inside / MARGIN)
+    if is_land.all():  # a filled valley would leave its stream in a ditch, so nothing is raised
+        over = site.broad(np.maximum(before - site.broad(before, 0.15), 0), 0.05)
+        worn = np.minimum(over, np.maximum(before, 0) / 2) * (1 - kept)
+        return Change(before - worn, None, False)
+    if is_land.any():  # waves straighten the shore
+        coast = site.broad(from_zero(before, site.cell), 0.12)
+    else:
+        coast = (inside - F(0.25)) * F(site.size)
+    dunes = site.noise("dunes", 0.2 * site.size) * DUNES
+    dry = soft_clip(coast * BEACH_SLOPE, BEACH_HEIGHT)
+    dry += dunes * smoothstep(dry / F(BEACH_HEIGHT) * 3 - 1)
+    sand = np.where(coast > 0, dry, np.maximum(coast * SHALLOWS, np.minimum(before, coast * SHOAL)))
     return Change(sand + (before - sand) * kept, kept, False)
 
 
