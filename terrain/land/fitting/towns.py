@@ -26,6 +26,7 @@ GREAT_EARTHWORK, ASKED_EARTHWORK = (
     0.06,
 )  # more for each metre of radius: ours, and the user's
 FREEBOARD = 1.2  # metres above any water nearby
+QUAY, QUAY_SLOPE = 1.8, 0.08  # metres of fill beside a river, and more for each metre from it
 SKIRT = 34.0  # metres over which a town's ground blends into the land
 WOBBLE = 0.3  # how far its outline strays from a circle, beside its radius
 CELLS_PER_RADIUS, FINEST_CELL = 26, 4.0
@@ -109,7 +110,10 @@ def plan_town(site: Site, seat: Seat, survey: Survey, lay: Lay) -> Town:
     wobble = Patch(ground.west, ground.north, spacing, lumps).at(ground.east, ground.south[:, None])
     edge = seat.radius * (1 + WOBBLE * np.clip(5 * (wobble - 0.5), -1, 1))
     allowed = EARTHWORK + (ASKED_EARTHWORK if seat.edit else GREAT_EARTHWORK) * seat.radius
-    is_easy = (softened(np.abs(target - heights)) < allowed) | (away < SURE_CORE)
+    # Deep fill beside a river would leave it in a gorge.
+    quay = softened(distance_from(riverside > 0, cell)) * np.float32(QUAY_SLOPE) + np.float32(QUAY)
+    is_easy = (softened(np.abs(target - heights)) < allowed) & (softened(target - heights) < quay)
+    is_easy |= away < SURE_CORE
     is_safe = target > floor - np.float32(FREEBOARD * 0.7)  # from flooding
     is_fit = softened((is_easy & is_dry & (away < edge)).astype(np.float32), 2) > 0.5
     is_fit = (is_fit & ~dilated(~is_safe)) | (away <= LEVEL_CORE)
@@ -121,6 +125,7 @@ def plan_town(site: Site, seat: Seat, survey: Survey, lay: Lay) -> Town:
     heed = smoothstep(1 - distance_from(is_dry | is_fit, 1) / 2)
     heed *= smoothstep(distance_from(~is_safe & is_dry, cell) / np.float32(SKIRT / 2))
     weight *= np.maximum(heed, smoothstep(1 - 4 * beyond))
+    weight *= np.maximum(quay / np.maximum(target - heights, quay), smoothstep(1 - 1.5 * beyond))
     room = is_fit & ~dilated(~is_dry & (away > LEVEL_CORE))
     box = Box(east, south, east, south).grown(outskirts(seat.radius))
     middle = np.array((east, south, level), float)

@@ -188,3 +188,16 @@ def test_a_wrapped_map_still_tiles():
 def test_a_world_too_small_or_large_for_towns_is_refused(extent):
     with pytest.raises(terrain.TerrainError, match="towns needs an --extent from 500"):
         terrain.generate(towns=3, extent=extent)
+
+
+@pytest.mark.parametrize("seed", [3, 5])
+def test_a_town_does_not_bury_its_streams_in_gorges(seed):
+    options = {"landscape": "hills", "shape": "island", "extent": 2048, "seed": seed, "size": 513}
+    bare = terrain.generate(**options)
+    made = terrain.generate(**options, edit=["town at=1100,1100 radius=200"])
+    streams = np.pad(bare.layer("biome") == 2, 3)
+    is_bank = np.lib.stride_tricks.sliding_window_view(streams, (7, 7)).any(axis=(2, 3))
+    south, east = np.indices(is_bank.shape) * made.metres_per_sample
+    middle = vertices(made.features("town")[0])[0]
+    is_outer = np.hypot(east - middle[0], south - middle[1]) > 80  # the market must be level
+    assert 0 < (made.height - bare.height)[is_bank & is_outer].max() < 8
