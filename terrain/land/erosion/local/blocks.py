@@ -58,8 +58,9 @@ class Blocks:
         if len(parts) > 1:
             ys, xs = zip(*missing, strict=True)
             self._prepare(self._window((min(ys), min(xs)), (max(ys), max(xs))))
-        for built in map_parts([partial(self._built, *part) for part in parts], "Eroding"):
-            kept |= built
+        builds = [partial(self._build, self._window(*part)) for part in parts]
+        for stack, (first, _) in zip(map_parts(builds, "Eroding"), parts, strict=True):
+            kept |= self._kept(first, stack)
         return kept
 
     def _shared(self, first: Block, last: Block) -> list[tuple[Block, Block]]:
@@ -69,16 +70,15 @@ class Blocks:
         runs = _runs(first[0], last[0], -(-rows // bands))
         return [((top, first[1]), (bottom, last[1])) for top, bottom in runs]
 
-    def _built(self, first: Block, last: Block) -> dict[Block, Floats]:
-        window = self._window(first, last)
-        stack = self._build(window)
+    def _kept(self, first: Block, stack: Floats) -> dict[Block, Floats]:
+        """Copied by the thread that asked: each other one would grow a heap of its own."""
         side, (top, left) = self._side, first
 
         def kept(y: int, x: int) -> Floats:
             part = stack[:, y * side : (y + 1) * side, x * side : (x + 1) * side]
             return CACHE.get((self._name, (top + y, left + x)), part.copy)
 
-        places = product(range(window.rows // side), range(window.columns // side))
+        places = product(*(range(points // side) for points in stack.shape[1:]))
         return {(top + y, left + x): kept(y, x) for y, x in places}
 
     def _window(self, first: Block, last: Block) -> Window:
