@@ -102,7 +102,8 @@ def at_brink(region: Region, place: np.ndarray, low: np.ndarray) -> Stance:
     heights, (east, south) = close.heights(), (low - place) / np.hypot(*(low - place))
     down, across = np.gradient(heights, close.spacing)
     fall = -(across * east + down * south)
-    brink = place // side * side + best(close, np.where(fall > BRINK_SLOPE, heights, -np.inf))
+    is_clear = (fall > BRINK_SLOPE) & (np.abs(across * south - down * east) < fall / 3)
+    brink = place // side * side + best(close, np.where(is_clear, heights, -np.inf))
     return facing(brink, low, -12)
 
 
