@@ -26,6 +26,7 @@ from terrain.scenery.materials import MATERIALS
 PICTURE = Path(__file__).parent.parent / "docs" / "images" / "walk.webp"
 WIDTH, HEIGHT, COLUMNS = 800, 450, 2
 BRINK_METRES, BRINK_SLOPE, RIM_SAMPLES = 400, 0.5, 20
+SIDE_SLOPE = 1 / 3  # of the fall ahead; steeper ground beside the eye hides the view
 ONLY_THE_VIEW = """#stage {position: fixed; inset: 0; height: 100vh; z-index: 9}
 .corner {opacity: 0} * {outline: none !important}"""
 
@@ -102,7 +103,7 @@ def at_brink(region: Region, place: np.ndarray, low: np.ndarray) -> Stance:
     heights, (east, south) = close.heights(), (low - place) / np.hypot(*(low - place))
     down, across = np.gradient(heights, close.spacing)
     fall = -(across * east + down * south)
-    is_clear = (fall > BRINK_SLOPE) & (np.abs(across * south - down * east) < fall / 3)
+    is_clear = (fall > BRINK_SLOPE) & (np.abs(across * south - down * east) < fall * SIDE_SLOPE)
     brink = place // side * side + best(close, np.where(is_clear, heights, -np.inf))
     return facing(brink, low, -12)
 

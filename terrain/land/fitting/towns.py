@@ -110,22 +110,23 @@ def plan_town(site: Site, seat: Seat, survey: Survey, lay: Lay) -> Town:
     wobble = Patch(ground.west, ground.north, spacing, lumps).at(ground.east, ground.south[:, None])
     edge = seat.radius * (1 + WOBBLE * np.clip(5 * (wobble - 0.5), -1, 1))
     allowed = EARTHWORK + (ASKED_EARTHWORK if seat.edit else GREAT_EARTHWORK) * seat.radius
+    fill = target - heights
+    depth = np.abs(fill)
     # Deep fill beside a river would leave it in a gorge.
     quay = softened(distance_from(riverside > 0, cell)) * np.float32(QUAY_SLOPE) + np.float32(QUAY)
-    is_easy = (softened(np.abs(target - heights)) < allowed) & (softened(target - heights) < quay)
-    is_easy |= away < SURE_CORE
+    is_easy = ((softened(depth) < allowed) & (softened(fill) < quay)) | (away < SURE_CORE)
     is_safe = target > floor - np.float32(FREEBOARD * 0.7)  # from flooding
     is_fit = softened((is_easy & is_dry & (away < edge)).astype(np.float32), 2) > 0.5
     is_fit = (is_fit & ~dilated(~is_safe)) | (away <= LEVEL_CORE)
 
     # The skirt gives way to water, and where it would cut into a cliff or under a river.
     beyond = (distance_from(is_fit, cell) - np.float32(cell)) / np.float32(SKIRT)
-    easing = np.float32(1.5 * allowed) / (np.abs(target - heights) + np.float32(1e-3))
+    easing = np.float32(1.5 * allowed) / (depth + np.float32(1e-3))
     weight = smoothstep(1 - beyond) * np.clip(easing, smoothstep(1 - 2 * beyond), 1)
     heed = smoothstep(1 - distance_from(is_dry | is_fit, 1) / 2)
     heed *= smoothstep(distance_from(~is_safe & is_dry, cell) / np.float32(SKIRT / 2))
     weight *= np.maximum(heed, smoothstep(1 - 4 * beyond))
-    weight *= np.maximum(quay / np.maximum(target - heights, quay), smoothstep(1 - 1.5 * beyond))
+    weight *= np.maximum(quay / np.maximum(fill, quay), smoothstep(1 - 1.5 * beyond))
     room = is_fit & ~dilated(~is_dry & (away > LEVEL_CORE))
     box = Box(east, south, east, south).grown(outskirts(seat.radius))
     middle = np.array((east, south, level), float)

@@ -23,6 +23,7 @@ from terrain.cache import CACHE
 from terrain.features.catalogue import find_features
 from terrain.land.fitting.lines import Box
 from terrain.land.fitting.site import Site
+from terrain.land.fitting.stencils import dilated
 
 WORLDS = [(land, seed) for land in LANDS for seed in (1, 2)]
 ENDLESS = {"seed": 6, "extent": 4096, "relief": 120, "sea": 0.05, "towns": 5}
@@ -195,8 +196,7 @@ def test_a_town_does_not_bury_its_streams_in_gorges(seed):
     options = {"landscape": "hills", "shape": "island", "extent": 2048, "seed": seed, "size": 513}
     bare = terrain.generate(**options)
     made = terrain.generate(**options, edit=["town at=1100,1100 radius=200"])
-    streams = np.pad(bare.layer("biome") == 2, 3)
-    is_bank = np.lib.stride_tricks.sliding_window_view(streams, (7, 7)).any(axis=(2, 3))
+    is_bank = dilated(bare.layer("biome") == 2, 3)
     south, east = np.indices(is_bank.shape) * made.metres_per_sample
     middle = vertices(made.features("town")[0])[0]
     is_outer = np.hypot(east - middle[0], south - middle[1]) > 80  # the market must be level

@@ -2,11 +2,11 @@
 
 import numpy as np
 import pytest
-from numpy.lib.stride_tricks import sliding_window_view
 
 import terrain
 from terrain.land.erosion.local.creases import REACH, creased
 from terrain.land.erosion.local.strata import stepped, unstepped
+from terrain.land.fitting.stencils import dilated
 
 F = np.float32
 ROWS, COLUMNS = np.mgrid[-10:11, -10:11].astype(F)
@@ -48,11 +48,10 @@ def test_soil_keeps_a_crest_round():
 @pytest.mark.parametrize("seed", [1, 2, 3])
 def test_drowned_valleys_do_not_break_into_strings_of_pools(seed):
     is_sea = terrain.generate(landscape="hills", seed=seed, size=129).height <= 0
-    names = np.arange(1, is_sea.size + 1).reshape(is_sea.shape) * is_sea
+    names = np.arange(1, is_sea.size + 1, dtype=F).reshape(is_sea.shape) * is_sea
     for _ in range(12):  # enough for one name to fill a pool
-        names = sliding_window_view(np.pad(names, 1), (3, 3)).max(axis=(2, 3)) * is_sea
+        names = dilated(names) * is_sea
     pools = 0
     for name in np.unique(names[is_sea]):
-        around = sliding_window_view(np.pad(names == name, 1), (3, 3)).any(axis=(2, 3))
-        pools += np.all(names[around & is_sea] == name)
+        pools += np.all(names[dilated(names == name) & is_sea] == name)
     assert pools <= 8
