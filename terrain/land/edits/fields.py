@@ -16,8 +16,10 @@ COLUMN_STEP, ROW_STEP = np.uint64(0x9E3779B97F4A7C15), np.uint64(0xC2B2AE3D27D4E
 def _corner(column_word: np.uint64, row_word: np.uint64, x: float, y: float) -> float:
     word = column_word ^ row_word
     word = (word ^ word >> np.uint64(31)) * np.uint64(0xBF58476D1CE4E5B9)
-    east, south = np.int64(word >> np.uint64(48)), np.int64(word >> np.uint64(32)) & 65535
-    return float(((east - 32768) * x + (south - 32768) * y) / 32768)
+    # Processors turn 32-bit integers into floats in vectors, and 64-bit ones singly.
+    east = np.int32(np.int32(word >> np.uint64(48)) - 32768)
+    south = np.int32((np.int32(word >> np.uint64(32)) & 65535) - 32768)
+    return float((east * x + south * y) / 32768)
 
 
 @kernel
@@ -31,8 +33,8 @@ def gradient_noise(key: np.uint64, east: Metres, south: Metres, octaves: int) ->
             column, row = np.floor(x), np.floor(y)
             u, v = x - column, y - row
             across, down = u * u * (3 - 2 * u), v * v * (3 - 2 * v)
-            left = key + np.uint64(np.int64(column)) * COLUMN_STEP
-            top = np.uint64(np.int64(row)) * ROW_STEP
+            left = key + np.uint64(np.int32(column)) * COLUMN_STEP
+            top = np.uint64(np.int32(row)) * ROW_STEP
             right, bottom = left + COLUMN_STEP, top + ROW_STEP
             upper = _corner(left, top, u, v)
             upper += (_corner(right, top, u - 1, v) - upper) * across

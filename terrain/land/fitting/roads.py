@@ -20,6 +20,7 @@ from terrain.land.fitting.lines import (
     distances,
     joined,
     nearest,
+    norm,
     points_in,
     runs_of,
     segments_of,
@@ -46,6 +47,7 @@ SWAY, WIDEST_SWAY, SWAY_CELLS, SWAY_SLOPE = (
     7,
     0.12,
 )  # cells, metres, cells; and where it ends
+METRE_ASIDE = np.array(((0, 1, 0), (0, 0, 1)))[..., None]  # [axis, here or east or south, place]
 CELLS_PER_ROAD, MOST_CELLS = 64, 1200  # along a road edit's corridor
 DETOUR, LEAST_DETOUR = 0.5, 300.0  # how far a road edit may stray: beside its longest leg, metres
 
@@ -120,9 +122,10 @@ def drafted(
         return profile.fitted(np.maximum(ground, lowest))
 
     heights = profiled()
-    if worst_overlap(line := np.column_stack((plan, heights)), 2 * half_bed, step):
+    if overlap := worst_overlap(line := np.column_stack((plan, heights)), 2 * half_bed, step):
         _pin_own_crossings(line, along, half_bed, fixed)
         heights = profiled()
+        overlap = worst_overlap(line := np.column_stack((plan, heights)), 2 * half_bed, step)
 
     is_high = heights - ground > HIGHEST_BANK + CUT_PER_CELL * cell
     spans = over_river | is_afloat | widened(widened(is_high))
@@ -134,14 +137,14 @@ def drafted(
     sidelong = _slopes_at(survey, plan) * (half_bed + cell / 4)
     reach = LEAST_REACH + cell / 2 + REACH_PER_METRE * smoothed(depth + sidelong, 4)
     reach = np.minimum(np.maximum(reach[1:], reach[:-1]), farthest)
-    road = Road(np.column_stack((plan, heights)), width, grade, bridged, reach, channels)
+    road = Road(line, width, grade, bridged, reach, channels)
     is_fixed = np.isfinite(fixed)
     miss = float(np.abs(heights[is_fixed] - fixed[is_fixed]).max(initial=0))
     return Draft(
         road,
         way,
         ground,
-        max(miss, worst_overlap(road.line, 2 * half_bed, step) - 2 * half_bed * grade),
+        max(miss, overlap - 2 * half_bed * grade),
         float((depth * np.where(spans, 0.5 * ~is_afloat, 1)).max()),
         max(((stop - start) * step for start, stop in runs_of(is_afloat)), default=0),
         cell,
@@ -164,10 +167,8 @@ def _sway(survey: Survey, places: Array) -> Array:
 
 
 def _slopes_at(survey: Survey, places: Array) -> Array:
-    ground, (east, south) = survey.ground, places.T
-    here = ground.at(east, south)
-    rises = (ground.at(east + 1, south) - here, ground.at(east, south + 1) - here)
-    return distances(np.column_stack(rises), np.zeros(2))
+    here, east, south = survey.ground.at(*(places.T[:, None] + METRE_ASIDE))
+    return norm(east - here, south - here)
 
 
 def _meetings(plan: Array, works: Works, beds: Array, margin: float) -> Array:

@@ -124,13 +124,12 @@ def _search(
                 size = offer(keys, points, slots, size, spent[point] + guesses[i, j], point)
 
     shifts, passed = np.empty(len(runs), np.intp), np.empty((len(runs), margin), np.intp)
-    bends = np.empty(turns.shape)
+    bends, spans = (BEND + cell) * np.sqrt(turns), lengths * cell
+    per_rise, shares = 1 / (spans * grade), 1 / counts
     for run in range(len(runs)):
         shifts[run] = runs[run, 0] * width + runs[run, 1]
         for part in range(margin):
             passed[run, part] = crossed[run, part, 0] * width + crossed[run, part, 1]
-        for heading in range(len(turns)):
-            bends[heading, run] = (BEND + cell) * np.sqrt(turns[heading, run])
     hopeful, costs = np.empty(len(runs), np.uintp), np.empty(len(runs))
     prices = np.empty(len(runs))
 
@@ -153,12 +152,12 @@ def _search(
             step = np.uintp(tried[kind, heading, np.uintp(number)])
             cost = so_far + (bends[heading, step] + HAIRPIN * turns[heading, step] * winding)
             hopeful[np.uintp(count)], costs[step] = step, cost
-            count += cost + lengths[step] * cell < to_beat[np.uintp(point + shifts[step])]
+            count += cost + spans[step] < to_beat[np.uintp(point + shifts[step])]
         sifted, count = count, 0
         for number in range(sifted):
             step = hopeful[number]
-            target, metres = np.uintp(point + shifts[step]), lengths[step] * cell
-            steepness = abs(np.float64(heights[target]) - height) / (metres * grade)
+            target, metres = np.uintp(point + shifts[step]), spans[step]
+            steepness = abs(np.float64(heights[target]) - height) * per_rise[step]
             price = CLIMB * min(steepness * steepness, 1.0) + TOO_STEEP * max(steepness - 1, 0.0)
             hopeful[np.uintp(count)], prices[step] = step, price
             is_possible = (steepness <= HOPELESS) | (lengths[step] <= 1.5)
@@ -166,12 +165,8 @@ def _search(
 
         for number in range(count):
             step = hopeful[number]
-            target, metres = np.uintp(point + shifts[step]), lengths[step] * cell
-            price, rise, share = (
-                prices[step],
-                np.float64(heights[target]) - height,
-                1 / counts[step],
-            )
+            target, metres = np.uintp(point + shifts[step]), spans[step]
+            price, rise, share = prices[step], np.float64(heights[target]) - height, shares[step]
             for part in range(counts[step]):
                 on_way = np.uintp(point + passed[step, part])
                 stray = abs(height + rise * (part + 1) * share - heights[on_way])
