@@ -21,6 +21,7 @@ from terrain.land.erosion.local.geology import (
 )
 from terrain.land.erosion.local.levels import (
     Reader,
+    doubled_window,
     fetch_roots,
     first_level,
     next_level,
@@ -46,7 +47,7 @@ TALLEST = 1.85  # of a country's summit; hardly any peak of the endless plane is
 BAND_CELLS = 2**22  # a larger window is read in bands, so that its blocks fit in the cache
 # Points of the root and first levels that a map of the home square goes on to read. One piece
 # costs less than the square and then four sides, each with its margins.
-ROOTS_AROUND_HOME, AROUND_HOME = 58, 112
+ROOTS_AROUND_HOME, AROUND_HOME = 58, 120
 HEIGHTS, AREA, SEDIMENT = range(3)
 
 
@@ -149,14 +150,13 @@ class Landscape:
         return planes
 
     def _halved(self, window: Window) -> Floats:
-        finer = Window(self.first, *(2 * each for each in window[1:]))
-        return self.plane(HEIGHTS, finer)[::2, ::2]
+        return self.plane(HEIGHTS, doubled_window(window))[::2, ::2]
 
     def _prepare(self, window: Window) -> None:
         parent = parent_of(self.geology, window)
         if parent.level in self._levels:
             self._levels[parent.level].fetch(parent)
-        self.network.fetch(network_window(parent.grown(1), self.first))
+        self.network.fetch(network_window(doubled_window(parent), self.first))
 
     def _prepare_streams(self, window: Window) -> None:
         self._ground(window.grown(streams.MARGIN))

@@ -68,9 +68,13 @@ def parent_of(geology: Geology, inner: Window) -> Window:
     )
 
 
+def doubled_window(parent: Window) -> Window:
+    return Window(parent.level + 1, *(2 * each for each in parent[1:]))
+
+
 def next_level(geology: Geology, above: Reader, network: Blocks, inner: Window) -> Floats:
     parent = parent_of(geology, inner)
-    window = Window(inner.level, *(2 * each for each in parent[1:]))
+    window = doubled_window(parent)
     cell = F(geology.cell(window.level))
     if parent.level == network.level:  # the streams read more of it, so ask for them first
         network.fetch(channels.network_window(window, network.level))
