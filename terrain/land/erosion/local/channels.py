@@ -31,6 +31,7 @@ CHANNEL_CELL = F(5)  # metres; a coarser level shows only that share of a channe
 RAGGED_FLOOR, RAGGED_BANK, HIGHEST_DYKE = F(0.45), F(0.3), F(0.25)  # cells
 RESOLVING = F(1.4)  # a channel is cut below its water once a cell is under this times depth squared
 BESIDE_RIVER = F(0.06)  # the least slope down to a floodplain
+RAVINE = F(0.75)  # and beside the slope of the land, or gullies would run alongside a steep stream
 SHORE_HEIGHT = F(0.01)  # metres
 SCOUR = F(2.5)  # a lake's bed is lowered by this many times its depth
 SHAPING_LEVELS, INNER_FLOOR = 2, F(0.6)  # finer levels leave this outer share of a floor alone
@@ -122,8 +123,9 @@ def fit(
             # Ground just beside a river may not lie below it, but a stream builds no dyke.
             resolved = min(depth * depth * resolving, ONE)
             deepest = (depth * resolved * resolved + freeboard) * shown
-            short = min(max(plain - fitted - deepest, ZERO), cell * HIGHEST_DYKE)
-            fitted += short * ease(F(1.3) - floor * F(0.4)) if height > 0 else ZERO
+            side = max(floor, ZERO) * falls[i] * RAVINE
+            short = min(max(plain + side - fitted - deepest, ZERO), cell * HIGHEST_DYKE + side)
+            fitted += short * ease(F(1.6) - floor * F(0.4)) if height > 0 else ZERO
             height += (fitted - height) * ease(ONE - floor / REACH)
 
             apart = ease(min(bank, F(9)) * F(0.45) - F(0.15))
@@ -131,7 +133,6 @@ def fit(
             channel = ease(F(0.5) - across) * deepest
             heights[i] = max(height - channel, min(height, plain - channel))
             silt[i] = max(silt[i], ease(F(0.5) - floor) * depth * SILT)
-            bases[i] = (
-                plain - channel + outside * cell * BESIDE_RIVER if floor < REACH else SHORE_HEIGHT
-            )
+            side = max(side * ease(F(1.6) - floor * F(0.4)), outside * cell * BESIDE_RIVER)
+            bases[i] = plain - channel + side if floor < REACH else SHORE_HEIGHT
             waters[i], frees[i] = surface, apart

@@ -166,12 +166,14 @@ def measure_rivers(places: Places, forms: Floats, reach: F, planes: Floats) -> N
                 for i in range(_padded(left, right, columns)):
                     dx = F(np.int32(i + first)) - part
                     distance, along = _nearest(dy, dx, down, east, inverse)
+                    # Held at its ends' heights, each segment of a steep stream would leave a rib.
+                    onward = min(max((dy * down + dx * east) * inverse, -ONE), TWO)
                     edge = shore + flooding * along
                     near = max(edge + reach - distance, ZERO)
                     near /= (edge + reach) * (distance + F(0.25))
                     weight = (near * near) * (near * near)
                     weights[i] += weight
-                    heights[i] += weight * (level + fall * along)
+                    heights[i] += weight * (level + fall * onward)
                     depths[i] += weight * (depth + scouring * along)
                     banks[i] = min(banks[i], distance - half_width if near > 0 else UNREACHED)
                     beyond = distance - (floor + widening * along)
