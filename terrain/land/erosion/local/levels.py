@@ -6,7 +6,7 @@ import numpy as np
 
 from terrain.arrays import Floats
 from terrain.land.curves import smoothstep
-from terrain.land.erosion.local import channels, creases, doubling, hillslopes, valleys
+from terrain.land.erosion.local import channels, creases, doubling, floodplains, hillslopes, valleys
 from terrain.land.erosion.local.bedrock import Bedrock
 from terrain.land.erosion.local.blocks import Blocks
 from terrain.land.erosion.local.coasts import cut_coast, surf_level
@@ -14,8 +14,9 @@ from terrain.land.erosion.local.doubling import CUBIC, LINEAR, doubled, warped
 from terrain.land.erosion.local.geology import Geology, Traits
 from terrain.land.erosion.local.hillslopes import Hillsides, Schedule, steepness, worn
 from terrain.land.erosion.local.stamps import FLOOR
-from terrain.land.erosion.local.stencils import UNREACHED, F, drained, slope
+from terrain.land.erosion.local.stencils import UNREACHED, F, drained, enlarged, slope
 from terrain.land.erosion.local.strata import stepped, unstepped
+from terrain.land.erosion.local.streams import terrace_height
 from terrain.land.erosion.local.warp import warp_of
 from terrain.land.quadtree.window import Window
 
@@ -41,7 +42,7 @@ def first_level(bedrock: Bedrock, roots: Blocks, risen: F, inner: Window) -> Flo
     )
     patches = geology.noise("patches", window, 2) + (hardness - 1) * BEDS_SHOW
     sea, free = np.zeros_like(heights), (1 - ice) * (1 - geology.near_corners(window, PINNED_CELLS))
-    shore = sea + channels.SHORE_HEIGHT
+    shore = sea + floodplains.SHORE_HEIGHT
     ground = Hillsides(
         heights, heights, area, sediment, steepness(heights), patches, sea, shore, free
     )
@@ -94,9 +95,12 @@ def next_level(geology: Geology, above: Reader, network: Blocks, inner: Window) 
     water, base, free = np.empty((3, *target.shape), F)
     below = window.level - network.level
     talus, unfitted = country.stacked("talus"), target * (1 - unpinned)
-    channels.fit(
-        rivers.planes, steep, patches, talus, cell, below, target, sediment, water, base, free
-    )
+    coarse = window.covering(network.level + 1)
+    ages = enlarged(geology.noise("terraces", coarse, 2), coarse, window)
+    floodplains.fit(
+        rivers.planes, steep, patches, ages, talus, cell, terrace_height(geology), below,
+        target, sediment, water, base, free,
+    )  # fmt: skip
     free *= unpinned
     target = target * unpinned + unfitted
     if window.level == surf_level(geology):

@@ -170,8 +170,8 @@ def measure_rivers(places: Places, forms: Floats, reach: F, planes: Floats) -> N
                     onward = min(max((dy * down + dx * east) * inverse, -ONE), TWO)
                     edge = shore + flooding * along
                     near = max(edge + reach - distance, ZERO)
-                    near /= (edge + reach) * (distance + F(0.25))
-                    weight = (near * near) * (near * near)
+                    near /= (edge + reach) * (max(distance - half_width, ZERO) + F(0.25))
+                    weight = (near * near) * (near * near) * half_width
                     weights[i] += weight
                     heights[i] += weight * (level + fall * onward)
                     depths[i] += weight * (depth + scouring * along)

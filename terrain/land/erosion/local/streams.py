@@ -25,14 +25,14 @@ FEWEST_CELLS, FEWEST_HILLSLOPES = 7, 14  # drain to a stream's source; the secon
 HALF_WIDTH, LEAST_HALF_WIDTH = F(2.8), F(0.5)  # metres; the first is for a square kilometre
 GREAT_RIVER = F(20)  # kilometres across its basin, past which a river widens more slowly
 CHANNEL_DEPTH = F(0.7)  # metres, times the root of the half width
-TERRACE = F(2)  # metres by which a river has cut into its valley's old floor
-TERRACE_SHARE = F(1 / 150)  # of the relief, which that is never more than
+TERRACE = F(4)  # metres by which a river has cut into its valley's old floor
+TERRACE_SHARE = F(1 / 90)  # of the relief, which that is never more than
 # Of a link's fall in each step, and more for each unit of vigour. Without it, the gullies beside a
 # steep stream would outcut it.
 DOWNCUT, VIGOROUS_DOWNCUT = F(0.2), F(0.3)
 CORNER_REACH = 6  # no stream cuts down this near a corner that the user has set
 FALL_CELLS = F(4.5)  # the usual length of the four links over which a stream's slope is taken
-GENTLE, STEEPEST = F(0.03), F(3)  # slopes of a tributary: on its river's floor, and off it
+GENTLE, STEEPEST = F(0.015), F(3)  # slopes of a tributary: on its river's floor, and off it
 SILTING = F(0.08)  # the slope of a stream with a quarter of the widest floodplain
 FLOODPLAIN, NARROWEST_FLOOR, WIDEST_FLOOR = F(15), F(1.3), F(1.7)  # half widths; the last is cells
 NARROWS = F(0.2)  # the share of its floor that a valley keeps where it is most pinched
@@ -46,6 +46,10 @@ def fewest_cells(geology: Geology) -> float:
     """That drain to a stream's source."""
     hillslope = float(geology.typical.hillslope) / geology.cell(geology.first)
     return min(max(FEWEST_CELLS, FEWEST_HILLSLOPES * hillslope * hillslope), LARGEST_BASIN)
+
+
+def terrace_height(geology: Geology) -> F:
+    return F(min(TERRACE, geology.typical.relief * TERRACE_SHARE))
 
 
 def find_streams(geology: Geology, ground: Callable[[Window], Floats], inner: Window) -> Floats:
@@ -84,7 +88,7 @@ def find_streams(geology: Geology, ground: Callable[[Window], Floats], inner: Wi
     vigour *= F(min(power_of(geology.ground), 1) ** 2)
     unpinned = 1 - tree.pick(geology.near_corners(window, CORNER_REACH))
     downcut = (DOWNCUT + vigour * VIGOROUS_DOWNCUT) * unpinned
-    level = _incised(tree, level, floor, downcut, cell, geology.typical.relief)
+    level = _incised(tree, level, floor, downcut, cell, terrace_height(geology))
     # A wash that strays from its trunk narrows, but if it grew shallower it would leave a pit.
     depth = np.sqrt(_half_width(tree.pick(own), cell)) * CHANNEL_DEPTH
     depth *= 1 - tree.is_spring * SPRING_TAPER
@@ -138,16 +142,17 @@ def _half_width(size: Floats, cell: F) -> Floats:
 
 
 def _incised(
-    tree: Tree, level: Floats, floor: Floats, downcut: Floats, cell: F, relief: F
+    tree: Tree, level: Floats, floor: Floats, downcut: Floats, cell: F, terrace: F
 ) -> Floats:
     """The floodplain's heights, from the ground's. Not even rounding makes one climb."""
     below, room = tree.receiver, floor
     kept = 1 - downcut
     for _ in range(DOWNCUT_STEPS):
         level = level[below] + (level - level[below]) * kept
+    level = np.where(tree.is_spring, level[below] + (level - level[below]) * F(0.6), level)
     for _ in range(GRADING_STEPS):  # a tributary is down on its river's floodplain as it gets there
         beyond = np.maximum(1 - room[below], 0)
         level = np.minimum(level, level[below] + (GENTLE + beyond * beyond * STEEPEST) * cell)
         room = np.maximum(floor, room[below] - 1)
-    incised: Floats = np.maximum(level - min(TERRACE, relief * TERRACE_SHARE), level * F(0.5))
+    incised: Floats = np.maximum(level - terrace, level * F(0.5))
     return incised

@@ -1,0 +1,129 @@
+"""Fits a level's ground to the water: floodplains, terraces, channels and lake beds.
+
+Distances are in cells, and heights in metres.
+"""
+
+from terrain.arrays import Floats
+from terrain.compiled import inlined, kernel
+from terrain.land.erosion.local.network import BANK_HEIGHT
+from terrain.land.erosion.local.stamps import BANK, DEPTH, FLOOR, LAKE, LEVEL, SURFACE, WEIGHT
+from terrain.land.erosion.local.stencils import ONE, ZERO, F, ease, ripple
+from terrain.land.erosion.local.streams import CHANNEL_DEPTH
+
+REACH = F(4)  # beyond a floor's edge, that its river shapes
+TINY = F(1e-6)
+SHORE_HEIGHT = F(0.01)
+SCOUR = F(2.5)  # a lake's bed is lowered by this many times its depth
+
+PLAIN_SLOPE = F(0.003)  # towards the channel
+SHAPING_LEVELS, INNER_FLOOR = 2, F(0.6)  # finer levels leave this outer share of a floor alone
+RAGGED_FLOOR, COVES = F(0.45), F(0.25)  # chance's part in a floor's edge: cells, and of its width
+BLUFFS = F(1.5)  # half widths of a river, by which it has lately cut into its valley's side
+FOOT = F(0.7)  # trimmed off the slope at a floor's edge
+SILT = F(3)  # on a floodplain, for each metre of channel
+HIGHEST_DYKE, DYKE_DEPTHS = F(0.25), F(2)  # of a cell, and of the channel
+BESIDE_RIVER = F(0.06)  # the least slope down to a floodplain
+RAVINE = F(0.75)  # the same, of the land's slope; with less, gullies run beside a steep stream
+
+RISER = F(1.4)  # a terrace's height, in channel depths
+TERRACED_WIDTH = F(6)  # half widths of a river; a much narrower floor has no room for one
+RISER_SLOPE = F(0.45)  # about where finer levels stop steepening its edge
+LOW_FLOOR, WIDEST_LOW = F(0.3), F(1.3)  # of a floor lies below its terrace; and in cells
+SCARS, WIDEST_SCAR = F(0.8), F(2.2)  # chance's part in that, the same two ways
+
+CHANNEL_CELL = F(5)  # metres; a coarser level shows only that share of a channel's depth
+RESOLVING = F(1.4)  # a channel is cut below its water once a cell is under this times depth squared
+BANK_RUN = F(3)  # a bank is at least this many times as wide as the channel is deep
+RAGGED_BANK = F(0.3)
+BARS, BAR_DEPTH = F(3), F(0.75)  # of gravel: in half widths, and of the bank's height
+BAR_WAVES = F(0.6)  # bars for each deviation of a floor's age
+SWALE_WAVES, SWALE_DEPTH = F(0.11), F(0.45)  # for each half width, and of the bank's height
+
+
+@inlined
+def _terraced(above: F, riser: F, patch: F, floor: F, cell: F) -> F:
+    """A height above the floodplain, drawn to that or to the terrace, whichever is nearer."""
+    steps = min(max(above / riser, ZERO), F(2))
+    tread = max(steps - ONE, ZERO)
+    sharp = ease((steps + patch * F(0.06)) * F(1.7) - F(0.35)) + tread * tread * (F(2) - tread)
+    share = ease(ONE - floor * F(0.5)) * ease(cell / riser * RISER_SLOPE - F(0.1))
+    return above + (sharp - steps) * riser * share
+
+
+@inlined
+def _shoal(bank: F, half: F, age: F, patch: F) -> F:
+    """How far a gravel bar, or a swale that the channel has left, lies below the bank's top."""
+    bar = max(ripple(age * BAR_WAVES), ZERO) * half * BARS
+    gravel = ease((bar - bank + patch * RAGGED_BANK) / max(ONE, half * F(0.4))) * BAR_DEPTH
+    turns = age * BAR_WAVES + bank / half * SWALE_WAVES + patch * F(0.015)
+    swale = ease(ripple(turns) * F(0.8) + ripple(turns * F(1.7) + age) * F(0.5) - F(0.1))
+    return max(gravel, swale * ease(half * F(2)) * ease(F(0.5) - age * F(0.6)) * SWALE_DEPTH)
+
+
+@kernel
+def fit(
+    planes: Floats, steep: Floats, patches: Floats, ages: Floats, talus: Floats, cell: F,
+    terrace: F, depth_below: int,
+    target: Floats, sediment: Floats, water: Floats, base: Floats, free: Floats,
+) -> None:  # fmt: skip
+    """Change the target and the sediment. Fill in the level of standing `water`, the `base` that
+    no point may be worn below, and how `free` each is to erode.
+
+    `ages` is noise that all levels share: where it is high a terrace is left, and where it is low
+    the river has been lately. This level is `depth_below` the streams' own. Only the first few
+    hollow out lakes and whole floors; after that, their edges are wherever the ground meets them.
+    """
+    shown, scour = min(ONE, CHANNEL_CELL / cell), SCOUR if depth_below == 1 else ZERO
+    ragged_bank = RAGGED_BANK * ease(cell / CHANNEL_CELL * F(2) - F(0.5))
+    resolving, to_half_width = RESOLVING / cell, ONE / (CHANNEL_DEPTH * CHANNEL_DEPTH * cell)
+    shaping = ONE if depth_below <= SHAPING_LEVELS else ZERO
+    for row in range(len(target)):
+        weights, levels, depths = planes[WEIGHT, row], planes[LEVEL, row], planes[DEPTH, row]
+        banks, floors, lakes = planes[BANK, row], planes[FLOOR, row], planes[LAKE, row]
+        heights, silt, waters, frees = target[row], sediment[row], water[row], free[row]
+        bases, surfaces, falls = base[row], planes[SURFACE, row], steep[row]
+        noise, age, wall = patches[row], ages[row], talus[0, min(row, talus.shape[1] - 1)]
+        for i in range(len(heights)):
+            inverse = ONE / (weights[i] + F(1e-30))
+            level, depth = levels[i] * inverse, depths[i] * inverse
+            bank, floor, lake, patch = min(banks[i], F(1e5)), floors[i], lakes[i], noise[i]
+            # A stream that is still above the lake keeps its ground, which juts out as a delta.
+            surface, is_lake = surfaces[i], lake > 0
+            lake *= ease(ONE - (level - surface) / (lake * F(0.3) + depth + TINY))
+            aside, height = max(bank, ZERO) * cell, heights[i]
+            freeboard = min(depth * BANK_HEIGHT, level)
+            plain = level + freeboard + aside * PLAIN_SLOPE - lake
+            hollowed = max(height - lake * scour * (ONE + patch * F(0.3)), surface - lake)
+            height = hollowed if is_lake else height
+
+            width = min(max(bank - floor, ZERO), F(1e4))  # of the floor, from the bank
+            half = depth * depth * to_half_width + TINY  # of the channel
+            ragged = patch * (RAGGED_FLOOR * ease(width + half) + width * COVES * shaping)
+            ragged += min(age[i], ZERO) * min(half, ONE) * ease(F(2) - half) * BLUFFS
+            outside = max(floor + width * (ONE - shaping) * INNER_FLOOR + ragged, ZERO)
+            riser = min(depth * RISER, terrace) * ease(age[i] * F(0.7) + F(0.4))
+            riser = riser * ease(width / (half * TERRACED_WIDTH) - F(0.3)) + F(1e-4)
+            scar = patch * min(width * SCARS, WIDEST_SCAR) * (F(0.4) + shaping * F(0.6))
+            low = max(min(width * LOW_FLOOR, WIDEST_LOW) + scar - age[i] * F(0.5), F(0.7))
+            above = min(height - plain, riser * ease(bank - low) + outside * cell * wall[i])
+            above = _terraced(above, riser, patch, floor, cell)
+            # The foot of the slope is trimmed wherever it lies, so that the floor has an edge.
+            slope, foot = max(above - riser, ZERO), falls[i] * FOOT * ease(width - ONE) + TINY
+            above -= min(slope, foot) * ease(F(1.3) - slope / (foot * F(4)))
+            # Ground just beside a river may not lie below it, but a stream builds no dyke.
+            resolved = min(depth * depth * resolving, ONE)
+            deepest = (depth * resolved * resolved + freeboard) * shown
+            side, near = max(floor, ZERO) * falls[i] * RAVINE, ease(F(1.6) - floor * F(0.4))
+            dyke = min(cell * HIGHEST_DYKE, depth * DYKE_DEPTHS) + side
+            above += min(max(side - above - deepest, ZERO), dyke) * near if height > 0 else ZERO
+            height += (plain + above - height) * ease(ONE - floor / REACH)
+
+            across = (bank + patch * ragged_bank) / max(F(1.4), depth * BANK_RUN / cell)
+            flooded = ease(F(0.7) - floor * F(0.5)) * ease(F(1.2) - above / (freeboard + TINY))
+            shoal = _shoal(bank, half, age[i], patch) * flooded * freeboard * min(shown * F(2), ONE)
+            channel = max(ease(F(0.5) - across) * deepest, shoal)
+            heights[i] = max(height - channel, min(height, plain - channel))
+            silt[i] = max(silt[i], ease(F(0.5) - floor) * depth * SILT)
+            side = max(side * near, outside * cell * BESIDE_RIVER)
+            bases[i] = plain - channel + side if floor < REACH else SHORE_HEIGHT
+            waters[i], frees[i] = surface, ease(min(bank, F(9)) * F(0.45) - F(0.15))
