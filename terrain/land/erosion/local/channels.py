@@ -5,8 +5,9 @@ from typing import NamedTuple
 import numpy as np
 
 from terrain.arrays import Floats
+from terrain.land.curves import smoothstep
 from terrain.land.erosion.local.blocks import Blocks
-from terrain.land.erosion.local.floodplains import CHANNEL_CELL, REACH, RESOLVING
+from terrain.land.erosion.local.floodplains import CHANNEL_CELL, REACH, RESOLVING, SILTED
 from terrain.land.erosion.local.network import BANK_HEIGHT, LINK_REACH, Network
 from terrain.land.erosion.local.stamps import (
     BANK,
@@ -59,6 +60,7 @@ def rivers_in(blocks: Blocks, window: Window, cell: F) -> Rivers:
     bank = np.minimum(course.depth * BANK_HEIGHT, course.level)
     resolved = np.minimum(course.depth * course.depth * (RESOLVING / cell), 1)
     cut = (course.depth * resolved * resolved + bank) * min(ONE, CHANNEL_CELL / cell)
+    cut *= 1 - smoothstep(course.lake / (course.depth * SILTED) - 1)
     cut += course.lake * (course.lake > bank)  # a shallower lake would leave a dry pit
     beds = np.minimum(course.level + bank + upper, (course.level + bank)[:, :1]) - cut
     return Rivers(planes, places, beds, links.area * cells * cells)

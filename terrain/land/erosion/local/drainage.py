@@ -13,9 +13,11 @@ from terrain.land.water.reaches import Nodes, main_sources
 Points = NDArray[np.int32]
 Ways = NDArray[np.int8]
 STEPS = np.column_stack((np.append(DOWN, 0), np.append(EAST, 0)))  # NO_RECEIVER takes the last
+FORK, FARTHEST_FORK = F(0.8), F(0.6)  # the tangent of a confluence's least angle; and cells
+FOLLOWING = F(0.7)  # how far a tributary's last node moves with the confluence
 CURVE_PLANES = 8
 SMOOTHINGS = 2
-CURVE_REACH = SMOOTHINGS + 3  # links on either side that a curve depends on
+CURVE_REACH = SMOOTHINGS + 5  # links on either side that a curve depends on
 
 
 class Upstream(NamedTuple):
@@ -122,6 +124,23 @@ class Tree(NamedTuple):
         largest: NDArray[np.bool_] = self.source[self.receiver] == np.arange(self.source.size)
         return largest
 
+    def _forked(self, offsets: Floats) -> Floats:
+        """Tributaries are moved aside, lest they run along their river or cross it."""
+        offsets = offsets + (offsets.take(self.receiver, 1) - offsets) * (~self.is_main * FOLLOWING)
+        chord, main = (
+            offsets.take(self.receiver, 1) + self.run - offsets,
+            self.source[self.receiver],
+        )
+        south, east = chord.take(main, 1)
+        length, run = np.sqrt(south * south + east * east) + F(0.1), self.run.take(main, 1)
+        across = (
+            np.stack((-east, south)) / length * np.sign(run[0] * self.run[1] - run[1] * self.run[0])
+        )
+        along = (chord[0] * south + chord[1] * east) / length
+        lacking = along * FORK - (chord[0] * across[0] + chord[1] * across[1])
+        forked: Floats = offsets - across * lacking.clip(0, FARTHEST_FORK)
+        return forked
+
     def curves(self, offsets: Floats, winding: Floats) -> Curves:
         """Through the nodes, which are moved by the offsets, eased towards their stream, and then
         swung across it by `winding` cells."""
@@ -132,7 +151,7 @@ class Tree(NamedTuple):
             offsets = offsets + (chord - chord.take(self.source, 1)) * ease
         south, east = chord + chord.take(self.source, 1)
         swing = winding * ease * 4 / (np.sqrt(south * south + east * east) + F(0.1))
-        offsets = offsets + np.stack((east, -south)) * swing
+        offsets = self._forked(offsets + np.stack((east, -south)) * swing)
         chord = offsets.take(self.receiver, 1) + self.run - offsets
         leaving = (chord + chord.take(self.source, 1)) * F(0.5) * (self.receiver != nodes)
         return Curves(

@@ -14,6 +14,7 @@ REACH = F(4)  # beyond a floor's edge, that its river shapes
 TINY = F(1e-6)
 SHORE_HEIGHT = F(0.01)
 SCOUR = F(2.5)  # a lake's bed is lowered by this many times its depth
+SILTED = F(1.5)  # channel depths; a lake twice as deep has no channel in its bed
 
 PLAIN_SLOPE = F(0.003)  # towards the channel
 SHAPING_LEVELS, INNER_FLOOR = 2, F(0.6)  # finer levels leave this outer share of a floor alone
@@ -122,6 +123,7 @@ def fit(
             flooded = ease(F(0.7) - floor * F(0.5)) * ease(F(1.2) - above / (freeboard + TINY))
             shoal = _shoal(bank, half, age[i], patch) * flooded * freeboard * min(shown * F(2), ONE)
             channel = max(ease(F(0.5) - across) * deepest, shoal)
+            channel *= ONE - ease(lake / (depth * SILTED + TINY) - ONE)
             heights[i] = max(height - channel, min(height, plain - channel))
             silt[i] = max(silt[i], ease(F(0.5) - floor) * depth * SILT)
             side = max(side * near, outside * cell * BESIDE_RIVER)

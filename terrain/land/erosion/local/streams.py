@@ -19,8 +19,9 @@ UPSTREAM_STEPS = 16  # a stream this long is always one, however little it drain
 LARGEST_BASIN = 110  # cells that it then counts as draining
 SEA_STEPS = 2  # a channel is cut this far out, so that no later detail closes its mouth
 DOWNCUT_STEPS, GRADING_STEPS = 2, 3
-# Besides these: one to find the links, and one each for a source, a floor and a link's far end.
-MARGIN = UPSTREAM_STEPS + SEA_STEPS + DOWNCUT_STEPS + GRADING_STEPS + LAKE_STEPS + 4
+# Besides these: one to find the links, and one each for a stub, a spring, a source, a floor and a
+# link's far end.
+MARGIN = UPSTREAM_STEPS + SEA_STEPS + DOWNCUT_STEPS + GRADING_STEPS + LAKE_STEPS + 6
 FEWEST_CELLS, FEWEST_HILLSLOPES = 7, 14  # drain to a stream's source; the second are squares
 HALF_WIDTH, LEAST_HALF_WIDTH = F(2.8), F(0.5)  # metres; the first is for a square kilometre
 GREAT_RIVER = F(20)  # kilometres across its basin, past which a river widens more slowly
@@ -30,9 +31,11 @@ TERRACE_SHARE = F(1 / 90)  # of the relief, which that is never more than
 # Of a link's fall in each step, and more for each unit of vigour. Without it, the gullies beside a
 # steep stream would outcut it.
 DOWNCUT, VIGOROUS_DOWNCUT = F(0.2), F(0.3)
+SPRING_FALL = F(0.6)  # the share of its first link's fall that a stream keeps, to begin in a hollow
 CORNER_REACH = 6  # no stream cuts down this near a corner that the user has set
 FALL_CELLS = F(4.5)  # the usual length of the four links over which a stream's slope is taken
 GENTLE, STEEPEST = F(0.015), F(3)  # slopes of a tributary: on its river's floor, and off it
+STRAYING = F(1.8)  # times its width; a floor winds, and a tributary above it would need a causeway
 SILTING = F(0.08)  # the slope of a stream with a quarter of the widest floodplain
 FLOODPLAIN, NARROWEST_FLOOR, WIDEST_FLOOR = F(15), F(1.3), F(1.7)  # half widths; the last is cells
 NARROWS = F(0.2)  # the share of its floor that a valley keeps where it is most pinched
@@ -66,6 +69,8 @@ def find_streams(geology: Geology, ground: Callable[[Window], Floats], inner: Wi
     is_stream = (land & (size >= fewest_cells(geology))).ravel()
     for _ in range(SEA_STEPS):
         is_stream[receiver[is_stream]] = True
+    tree = Tree.of(is_stream, ways, receiver, size)
+    is_stream[tree.points[tree.is_spring & ~tree.is_main]] = False  # one link is only a stub
     tree = Tree.of(is_stream, ways, receiver, size)
     below, size, level = tree.receiver, tree.pick(size), np.maximum(tree.pick(heights), 0)
 
@@ -145,11 +150,12 @@ def _incised(
     tree: Tree, level: Floats, floor: Floats, downcut: Floats, cell: F, terrace: F
 ) -> Floats:
     """The floodplain's heights, from the ground's. Not even rounding makes one climb."""
-    below, room = tree.receiver, floor
+    below, floor = tree.receiver, floor * STRAYING
+    room = floor
     kept = 1 - downcut
     for _ in range(DOWNCUT_STEPS):
         level = level[below] + (level - level[below]) * kept
-    level = np.where(tree.is_spring, level[below] + (level - level[below]) * F(0.6), level)
+    level = np.where(tree.is_spring, level[below] + (level - level[below]) * SPRING_FALL, level)
     for _ in range(GRADING_STEPS):  # a tributary is down on its river's floodplain as it gets there
         beyond = np.maximum(1 - room[below], 0)
         level = np.minimum(level, level[below] + (GENTLE + beyond * beyond * STEEPEST) * cell)

@@ -63,7 +63,9 @@ def weather(
             bump = smooth[x] * BUMP_GAIN + white[x] * F(0.4)
             change = bump * (roughness * fall + knobs * (fall + cell * KNOBBED_PLAIN))
             gathering = max((drained[x] - around[x]) / (drained[x] + around[x]), F(-0.08))
-            change -= gathering * COULOIRS * bare * fall * (ONE - coarse)
+            change -= (
+                gathering * COULOIRS * bare * fall * (ONE - coarse) * (ONE - strata[x] * F(0.7))
+            )
             bold = strata[x] * LEVEL_LEDGES * is_fine * ease(steepest * F(2) - F(0.7))
             rock = ledge((height + tilt[x]) * to_beds + patch * F(0.12) * (ONE - strata[x]))
             change += rock * thickness * min(bold + bare * CRAG_LEDGES * (ONE - coarse), ONE)
