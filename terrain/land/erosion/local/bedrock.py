@@ -23,12 +23,15 @@ RAGGED_COAST = 0.92  # of the usual decay
 SWELL = 0.5  # how far land is drawn into the home square
 BENDING, FAULT_STRAIGHTNESS = F(0.24), F(0.15)  # of a range's line, in wavelengths
 FRONT_STEEPNESS, BACK_STEEPNESS = F(7), F(1.9)  # of a tilted block, in heights for each wavelength
-BLOCK_MIDDLE, BLOCK_WIDTH = F(0.22), F(0.68)  # wavelengths behind its front
-CANYON_NOTCH, FAN_APEX = F(0.07), F(0.03)  # the same
-FAN_LENGTH, FAN_WIDTH = F(0.62), F(2.5)  # of half the way to the next range, and to the next canyon
+BLOCK_MIDDLE, BLOCK_WIDTH = F(0.27), F(0.68)  # wavelengths behind its front
+CANYON_NOTCH = F(0.04)  # the same
+PLAYA = F(0.05)  # the share of the way from range to range that no gravel reaches
 HOGBACK, HOGBACK_WIDTH = F(0.3), F(0.22)  # of the relief, and of the way from one to the next
-APRON_HEIGHT = F(0.2)  # of the relief
-BURIED_APRON = F(0.75)  # the share of that which is rock
+APRON_HEIGHT = F(0.5)  # of the relief
+PEDIMENT, BURIED = (
+    F(0.16),
+    F(0.02),
+)  # of that, is the basin's own floor; and of the relief, over rock
 JOINT_WEAKNESS, SOFTEST = F(0.4), F(0.25)
 HARD_BEDS_STAND = F(0.3)  # how much higher, for each unit of hardness
 SEA_SLOPE, DEEPEST_SEA = F(0.35), 0.3  # of the relief
@@ -39,7 +42,8 @@ SUMMIT_SHARE = F(0.9)  # of the height of a shape that has a summit of its own
 class Rock(NamedTuple):
     heights: Floats  # metres, as if no river had cut it; the sea floor is below 0
     hardness: Floats  # near 1
-    apron: Floats  # metres; gravel is banked this high against a faulted range
+    floor: Floats  # metres; between faulted ranges, no river runs lower
+    apron: Floats  # metres above the basin's floor, to which gravel is banked against a range
 
 
 class Structure(NamedTuple):
@@ -70,10 +74,8 @@ def _ranges(structure: Structure, country: Traits) -> tuple[Floats, Floats]:
     fold = smoothstep(wave(phase + kinks * F(0.03)) * F(0.9) + F(0.08))
     uplift, foot = smoothstep(massifs * F(0.26) + F(0.62)), wave(behind - BLOCK_MIDDLE)
     ranges = (fold + (block - fold) * country.faulting) * uplift
-
-    out, aside = (1 - wave(behind - FAN_APEX)) / FAN_LENGTH, (1 - canyon) / FAN_WIDTH
-    fan = np.maximum(1 - np.sqrt(out * out + aside * aside), 0)
-    return ranges, np.maximum(foot * foot, fan * np.sqrt(fan)) * uplift * APRON_HEIGHT
+    foot = np.maximum(foot - PLAYA, 0) / (1 - PLAYA)
+    return ranges, foot * np.sqrt(np.sqrt(foot)) * uplift * APRON_HEIGHT
 
 
 def _hardness(structure: Structure, country: Traits) -> tuple[Floats, Floats]:
@@ -118,7 +120,7 @@ class Bedrock:
         structure = self._structure(window, country)
         hardness, hogbacks = _hardness(structure, country)
         if self.steered is not None:
-            return Rock(self.steered.heights(window), hardness, np.zeros_like(hardness))
+            return Rock(self.steered.heights(window), hardness, *np.zeros((2, *hardness.shape), F))
 
         rise = (self._base(window) - self._shore) / max(self._top - self._shore, F(1e-6))
         if not self.has_sea:
@@ -137,9 +139,13 @@ class Bedrock:
             cone = summit(np.sqrt(x * x + y * y)) * smoothstep(land * 4)
             heights += (cone - heights) * SUMMIT_SHARE
         apron *= inland * country.faulting
-        heights += apron * BURIED_APRON + soft_clip(np.minimum(rise, 0) * SEA_SLOPE, DEEPEST_SEA)
-        apron += country.lowland * inland * country.faulting
-        return Rock(heights * country.relief, hardness, apron * country.relief)
+        heights += apron * (PEDIMENT + smoothstep(ranges * 3) * F(0.8)) + soft_clip(
+            np.minimum(rise, 0) * SEA_SLOPE, DEEPEST_SEA
+        )
+        floor = apron * PEDIMENT + (country.lowland + BURIED) * inland * country.faulting
+        return Rock(
+            heights * country.relief, hardness, floor * country.relief, apron * country.relief
+        )
 
     def uncut(self, heights: Floats, base: Floats, country: Traits) -> Floats:
         """The rock's heights, raised in a hollow so that its rivers still run in valleys."""

@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from terrain.arrays import Floats
 from terrain.compiled import kernel
-from terrain.land.erosion.local.stencils import DOWN, EAST, NO_RECEIVER, F, receivers
+from terrain.land.erosion.local.stencils import DIAGONAL, DOWN, EAST, NO_RECEIVER, F, receivers
 from terrain.land.water.reaches import Nodes, main_sources
 
 Points = NDArray[np.int32]
@@ -28,9 +28,9 @@ class Upstream(NamedTuple):
     longest: Floats  # the most steps that any takes
 
 
-def links(heights: Floats) -> tuple[Ways, Points]:
+def links(heights: Floats, diagonal: Floats | F = DIAGONAL) -> tuple[Ways, Points]:
     """Each point's way down, and the number of the point there; a sink's is its own."""
-    ways = receivers(heights).ravel()
+    ways = receivers(heights, diagonal).ravel()
     steps = (STEPS[:, 0] * heights.shape[1] + STEPS[:, 1]).astype(np.int32)
     return ways, np.arange(ways.size, dtype=np.int32) + steps[ways]
 

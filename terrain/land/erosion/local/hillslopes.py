@@ -21,6 +21,7 @@ from terrain.land.erosion.local.weathering import (
     BED_AREA,
     BUMP_GAIN,
     CRAGS,
+    DEEP_GRAVEL,
     DISSECTION,
     HALF_BURIED,
     HILLSLOPE,
@@ -39,6 +40,12 @@ LEAST_DROP = 1e-4  # of a cell, which the guard keeps between a point and its re
 HEAD_GROWTH = 1.2  # more cells drain to a gully's head at levels finer than a hillslope
 HALF_CUT = F(0.5)  # hillslopes across a cell of the level that cuts half as much as a coarse one
 GRAVEL_WEAR = F(0.3)  # of sediment, beside rock
+FAN_WEAR, YOUNG_FAN, OLD_FAN = (
+    F(0.02),
+    F(0.2),
+    F(0.7),
+)  # the same: at any level, and more at fine ones
+FURROWS, FURROWED_SLOPE = F(3.6), F(0.07)  # the hillslopes across a cell too wide to show them
 LEAST_HILLSIDE = F(0.13)  # the slope that gullies give even a plain, for each unit of dissection
 CAPROCK = F(0.8)  # how far level beds of hard rock hold up the coarse levels' slopes
 PAST_TALUS = F(1.15)  # a hillside steepens no further than about this many times its talus slope
@@ -137,7 +144,11 @@ def _set_laws(
             crisp = cell / (cell + hillslope[x] * HALF_CUT)
             uncapped = ONE - strata[x] * crisp * CAPROCK
             exposed = GRAVEL_WEAR + (ONE - GRAVEL_WEAR) * HALF_BURIED / (HALF_BURIED + silt[x])
-            loose = frees[x] * exposed
+            # A fan keeps its form, but one that is old and steep is furrowed by small gullies.
+            old = ease(vigours[x] * F(2) - F(1.4)) * ease(falls[x] / (cell * FURROWED_SLOPE))
+            furrows = (YOUNG_FAN + old * OLD_FAN) * ease(ONE - cell / (hillslope[x] * FURROWS))
+            loose = exposed + (furrows + FAN_WEAR - exposed) * ease(silt[x] / DEEP_GRAVEL)
+            loose *= frees[x]
             cutting = dissection[x] * vigours[x] * loose * coarse
             # A flat top stays flat right to its rim.
             fall = falls[x] + min(own_falls[x] * F(1.2) - falls[x], ZERO) * strata[x]

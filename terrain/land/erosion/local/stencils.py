@@ -82,25 +82,31 @@ def _steeper(fall: np.float32, way: int, steepest: np.float32, best: int) -> tup
 
 
 @kernel
-def _receivers(heights: Floats, width: int, ways: NDArray[np.int8]) -> None:
+def _receivers(heights: Floats, diagonals: Floats, width: int, ways: NDArray[np.int8]) -> None:
     north, level, south, out = heights, heights[width:], heights[2 * width :], ways[width + 1 :]
+    diagonals = diagonals[width + 1 :]
     for i in range(heights.size - 2 * width - 2):
-        own = level[i + 1]
+        own, diagonal = level[i + 1], diagonals[i]
         steepest, way = _steeper(own - north[i + 1], 0, F(0), NO_RECEIVER)
         steepest, way = _steeper(own - south[i + 1], 1, steepest, way)
         steepest, way = _steeper(own - level[i], 2, steepest, way)
         steepest, way = _steeper(own - level[i + 2], 3, steepest, way)
-        steepest, way = _steeper((own - north[i]) * DIAGONAL, 4, steepest, way)
-        steepest, way = _steeper((own - north[i + 2]) * DIAGONAL, 5, steepest, way)
-        steepest, way = _steeper((own - south[i]) * DIAGONAL, 6, steepest, way)
-        steepest, way = _steeper((own - south[i + 2]) * DIAGONAL, 7, steepest, way)
+        steepest, way = _steeper((own - north[i]) * diagonal, 4, steepest, way)
+        steepest, way = _steeper((own - north[i + 2]) * diagonal, 5, steepest, way)
+        steepest, way = _steeper((own - south[i]) * diagonal, 6, steepest, way)
+        steepest, way = _steeper((own - south[i + 2]) * diagonal, 7, steepest, way)
         out[i] = way
 
 
-def receivers(heights: Floats) -> NDArray[np.int8]:
-    """The neighbour that each point slopes down to most steeply, as an index of DOWN and EAST."""
+def receivers(heights: Floats, diagonal: Floats | F = DIAGONAL) -> NDArray[np.int8]:
+    """The neighbour that each point slopes down to most steeply, as an index of DOWN and EAST.
+
+    The fall to a corner counts `diagonal` times as much as that to a side.
+    """
     ways = np.full(heights.shape, NO_RECEIVER, np.int8)
-    _receivers(heights.ravel(), heights.shape[1], ways.ravel())
+    _receivers(
+        heights.ravel(), np.full(heights.shape, diagonal, F).ravel(), heights.shape[1], ways.ravel()
+    )
     ways[:, [0, -1]] = NO_RECEIVER
     return ways
 

@@ -11,7 +11,8 @@ from terrain.land.erosion.local.drainage import CURVE_PLANES, Tree, basin_size, 
 from terrain.land.erosion.local.geology import Geology, Traits
 from terrain.land.erosion.local.lakes import LAKE_STEPS, flooded
 from terrain.land.erosion.local.network import BANK_HEIGHT, SPRING_TAPER, Links
-from terrain.land.erosion.local.stencils import F
+from terrain.land.erosion.local.stencils import DIAGONAL, F
+from terrain.land.erosion.local.weathering import DEEP_GRAVEL
 from terrain.land.quadtree.window import Window
 
 # Lengths are in cells of the first level, unless they are said to be metres.
@@ -31,6 +32,7 @@ TERRACE_SHARE = F(1 / 90)  # of the relief, which that is never more than
 # Of a link's fall in each step, and more for each unit of vigour. Without it, the gullies beside a
 # steep stream would outcut it.
 DOWNCUT, VIGOROUS_DOWNCUT = F(0.2), F(0.3)
+GRAVEL_BED = F(0.8)  # a wash that brings down gravel cuts this much less into it
 SPRING_FALL = F(0.6)  # the share of its first link's fall that a stream keeps, to begin in a hollow
 CORNER_REACH = 6  # no stream cuts down this near a corner that the user has set
 FALL_CELLS = F(4.5)  # the usual length of the four links over which a stream's slope is taken
@@ -52,15 +54,23 @@ def fewest_cells(geology: Geology) -> float:
 
 
 def terrace_height(geology: Geology) -> F:
-    return F(min(TERRACE, geology.typical.relief * TERRACE_SHARE))
+    return F(
+        min(TERRACE, geology.typical.relief * TERRACE_SHARE) * (1 - geology.typical.faulting * 0.7)
+    )
 
 
 def find_streams(geology: Geology, ground: Callable[[Window], Floats], inner: Window) -> Floats:
     """The planes of `Links`, and then of `Curves`."""
     window = inner.grown(MARGIN)
-    heights, _, _, trunks = np.ascontiguousarray(ground(window))
+    heights, _, sediment, trunks = np.ascontiguousarray(ground(window))
     cell, land, country = F(geology.cell(window.level)), heights > 0, Traits(geology, window)
-    ways, receiver = links(heights)
+    # On a smooth fan, washes would run side by side along the grid. These odds, after Fairfield and
+    # Leymarie 1991, send them straight downhill on average.
+    gravel, odds = (
+        smoothstep(sediment / DEEP_GRAVEL),
+        1 / (2 - geology.chance("washes").uniform(window)),
+    )
+    ways, receiver = links(heights, DIAGONAL + (odds - DIAGONAL) * gravel)
     found = upstream(receiver, land, trunks, UPSTREAM_STEPS)
     own = basin_size(found, UPSTREAM_STEPS, LARGEST_BASIN)
     # A trunk's area counts only once the stream is too long to be measured here.
@@ -93,6 +103,7 @@ def find_streams(geology: Geology, ground: Callable[[Window], Floats], inner: Wi
     vigour *= F(min(power_of(geology.ground), 1) ** 2)
     unpinned = 1 - tree.pick(geology.near_corners(window, CORNER_REACH))
     downcut = (DOWNCUT + vigour * VIGOROUS_DOWNCUT) * unpinned
+    downcut *= 1 - tree.pick(gravel) * GRAVEL_BED
     level = _incised(tree, level, floor, downcut, cell, terrace_height(geology))
     # A wash that strays from its trunk narrows, but if it grew shallower it would leave a pit.
     depth = np.sqrt(_half_width(tree.pick(own), cell)) * CHANNEL_DEPTH

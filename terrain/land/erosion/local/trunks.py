@@ -40,10 +40,13 @@ LOWLAND_COST = F(0.3)  # of crossing the lowest country, beside the highest
 ROUTE_WHIM, DETOURS = F(0.5), F(0.4)  # chance's part in that cost: smooth, and point by point
 STEERED_PERCH = F(0.45)  # the user's heights are cut this much less
 CORNER_REACH, CORNER_COST = 3, F(20)  # rivers keep this far from the user's corners
-FAN_HEIGHT = F(0.02)  # of the relief; small washes may run this far above the rock
 CIRQUE_CELLS, CIRQUE_DEPTH = 5, F(0.65)  # that drain to one, and the share of the rock that it cuts
 OLD_UPLAND, OLD_CATCHMENT = F(0.6), F(6)  # how far feeble erosion leaves one, and its wider valleys
-APRON_KEPT = F(0.9)
+APRON_COST = F(12)  # for each relief of gravel, so that washes run straight down it
+HEADROOM = F(
+    0.05
+)  # of the relief; a wash's line runs this far above the gravel, so as not to cut it
+MOUTH, LEAST_FAN = F(0.07), 2  # of the relief: the walls that end at a canyon's mouth; and cells
 JITTER, WINDING = F(0.9), F(0.85)  # cells
 
 
@@ -53,6 +56,7 @@ class Trunks(NamedTuple):
     cells: Floats  # that drain through the point
     bed: Floats  # metres
     end_bed: Floats
+    fan: Floats  # metres from the basin's floor up to the apex, where a canyon ends
     rock: Floats  # metres
     base: Floats  # the height of the largest river that could run here
 
@@ -71,9 +75,10 @@ def route_trunks(bedrock: Bedrock, inner: Window) -> Floats:
         rock.hardness * (1 + soft_clip(whim, 0.85)),
     )
     cost = (climb * climb + LEAST_COST) * strength * strength
+    cost += rock.apron / country.relief * APRON_COST
     perch = country.perch + (1 - country.perch) * STEERED_PERCH * (bedrock.steered is not None)
     perch = perch + (1 - perch) * geology.near_corners(window, CORNER_REACH)
-    lowest = np.maximum(above * perch, rock.apron * APRON_KEPT) + bedrock.base_level
+    lowest = np.maximum(above * perch, rock.floor) + bedrock.base_level
     cost = cost * (1 + geology.near_corners(window, CORNER_REACH) * CORNER_COST)
     is_sink, detour = _inland_drainage(bedrock, window)
     outlets = (
@@ -93,8 +98,13 @@ def route_trunks(bedrock: Bedrock, inner: Window) -> Floats:
     found = upstream(receiver, land, np.full_like(base, -1) * country.trough, BASIN_STEPS)
     cells, length = basin_size(found, BASIN_STEPS, LARGEST_BASIN), found.longest / F(BASIN_STEPS)
     # A stream can never lie above its own source.
-    spare = np.maximum(heights - base, 0) + country.faulting * country.relief * FAN_HEIGHT
-    spare *= _uncut_share(country, cells, length)
+    apron = window.cut(rock.apron, middle)
+    walls = np.maximum(heights - base - apron, 0)
+    spare = (
+        apron
+        + np.minimum(apron * 2, country.relief * HEADROOM)
+        + walls * _uncut_share(country, cells, length)
+    )
     beds = (base - upstream(receiver, land, -spare, BASIN_STEPS).greatest * land).ravel()
     easing = (1 - geology.near_corners(middle, CORNER_REACH)).ravel() * BED_EASING
     for _ in range(BED_SMOOTHINGS):
@@ -107,7 +117,19 @@ def route_trunks(bedrock: Bedrock, inner: Window) -> Floats:
     tree = Tree.of(needed * cells > land * too_few, ways, receiver, cells)
     jitter = np.stack([tree.pick(geology.chance(way).uniform(middle)) for way in ("south", "east")])
     winding = (tree.pick(geology.chance("winding").uniform(middle)) - F(0.5)) * WINDING
-    on_streams = tree.pick(cells), tree.pick(beds), tree.pick(beds)[tree.receiver]
+    beds, is_canyon = (
+        tree.pick(beds),
+        tree.pick(heights - base > apron * F(0.3) + country.relief * MOUTH),
+    )
+    has_fan = is_canyon & ~is_canyon[tree.receiver] & tree.pick((cells >= LEAST_FAN) & (apron > 0))
+    fans = (
+        np.maximum(
+            (beds + beds[tree.receiver]) * F(0.5) - tree.pick(base + country.relief * HEADROOM), 0
+        )
+        * has_fan
+    )
+    on_streams = tree.pick(cells), beds, beds[tree.receiver], fans
+    heights = np.where(apron > 0, np.maximum(heights, base + apron), heights)
     stack = np.zeros((len(Trunks._fields) + CURVE_PLANES, land.size), F)
     stack[: len(on_streams), tree.points] = on_streams
     stack[len(on_streams) : -CURVE_PLANES] = heights.ravel(), blur(np.maximum(base, 0), 1).ravel()

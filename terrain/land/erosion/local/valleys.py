@@ -14,7 +14,7 @@ from terrain.land.erosion.local.geology import ROOT_LEVEL, VALLEY_LEVEL, Traits
 from terrain.land.erosion.local.stamps import cut_valleys, lay_beds, placed, raise_cones
 from terrain.land.erosion.local.stencils import UNREACHED, F, drained, enlarged
 from terrain.land.erosion.local.strata import stepped, unstepped
-from terrain.land.erosion.local.trunks import APRON_KEPT, Trunks
+from terrain.land.erosion.local.trunks import Trunks
 from terrain.land.quadtree.window import Window
 from terrain.land.water.reaches import Places
 
@@ -31,6 +31,9 @@ SHALLOWEST = F(0.02)  # of the relief; a valley that would be shallower is left 
 SPURS, SOFT_ROCK = F(0.12), F(0.6)  # chance's part in a side's hardness, and that of the widest
 LEAST_DELTA, DELTA_HEIGHT = 18, F(0.0025)  # root cells drained, and of the relief
 FILL_DROP = DELTA_HEIGHT / (4 * WIDEST_DELTA)  # of the relief, for each cell; chance may double it
+LEAST_FAN, FAN_RUN, WIDEST_FAN = F(3), F(65), 22  # radii; the second is for the root of a basin
+BETWEEN_FANS = F(0.2)  # the share of a range's apron that lies there
+TRIMMING_CELLS, TRIMMING_FORM = 40, np.array((1, 3, 0, 0.5), F)  # see `cut_valleys`
 KNOBS = F(0.05)  # of the relief, for each unit of hardness: the rock that ice leaves on its floor
 TILL = F(2)  # metres that ice leaves
 CORNER_REACH = 20  # over which the ground is eased back to the user's corners
@@ -142,9 +145,29 @@ def _carved(
     )
 
     ground = stepped(ground, around.relief, bedrock.boldness(around))
-    gravel = np.maximum(np.maximum(rock.apron * APRON_KEPT, base) - ground, 0)
-    gravel *= smoothstep(rock.apron / geology.typical.relief * 80)
+    gravel = np.zeros_like(ground)
+    if geology.typical.faulting:
+        gravel = np.maximum(base + _fans(lines, rock.apron) - ground, 0)
+        gravel *= smoothstep(rock.floor / geology.typical.relief * 80)
     return ground + gravel, gravel + smoothstep(ice) * TILL, smoothstep(ice * 2 - F(0.6))
+
+
+def _fans(lines: Lines, apron: Floats) -> Floats:
+    """The gravel's height above the basin's floor: a cone from the mouth of each canyon."""
+    trunks, cones = lines.trunks, np.zeros_like(apron)
+    has_fan = trunks.fan > 0
+    radii = np.minimum(
+        trunks.fan / lines.country.relief * FAN_RUN * np.sqrt(np.sqrt(trunks.cells)) + LEAST_FAN,
+        WIDEST_FAN,
+    )
+    raise_cones(lines.places[has_fan, 1], trunks.fan[has_fan], radii[has_fan], cones)
+    fans = cones.clip(apron * BETWEEN_FANS, apron)
+    # A great river trims their toes.
+    is_great, trimmed, even = trunks.cells >= TRIMMING_CELLS, fans.copy(), np.ones_like(fans)
+    above = np.maximum(lines.beds[is_great] - trunks.base[is_great, None], 0)
+    forms = np.tile(TRIMMING_FORM, (len(above), 1))
+    cut_valleys(lines.places[is_great], above, forms, fans, even, trimmed, cones)
+    return trimmed
 
 
 def _deltas(lines: Lines, beds: Floats, height: F, shape: tuple[int, ...]) -> Floats:

@@ -9,6 +9,7 @@ from terrain.land.erosion.local.stencils import ONE, ZERO, F, ease, ripple
 TRAITS = "hillslope", "dissection", "rounding", "talus", "strata", "crags"
 HILLSLOPE, DISSECTION, ROUNDING, TALUS, STRATA, CRAGS = range(len(TRAITS))
 HALF_BURIED = F(1.5)  # metres of sediment that hide half of the rock's forms
+DEEP_GRAVEL = F(25)  # metres; only a fan or a filled basin has as much
 BUMP_GAIN = F(2.55)  # restores the deviation of blurred noise
 BARE_BUMPS, SOIL_BUMPS = F(0.05), F(0.03)  # of the fall across a cell
 COULOIRS = F(3)  # the same, where bare rock gathers all the water around
