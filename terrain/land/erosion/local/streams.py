@@ -54,9 +54,9 @@ def fewest_cells(geology: Geology) -> float:
 
 
 def terrace_height(geology: Geology) -> F:
-    return F(
-        min(TERRACE, geology.typical.relief * TERRACE_SHARE) * (1 - geology.typical.faulting * 0.7)
-    )
+    country, power = geology.typical, min(power_of(geology.ground), 1)
+    share = (1 - country.faulting * GRAVEL_BED) * power * power
+    return F(min(TERRACE, country.relief * TERRACE_SHARE) * share)
 
 
 def find_streams(geology: Geology, ground: Callable[[Window], Floats], inner: Window) -> Floats:
