@@ -17,7 +17,7 @@ FORK, FARTHEST_FORK = F(0.8), F(0.6)  # the tangent of a confluence's least angl
 FOLLOWING = F(0.7)  # how far a tributary's last node moves with the confluence
 CURVE_PLANES = 8
 SMOOTHINGS = 2
-CURVE_REACH = SMOOTHINGS + 5  # links on either side that a curve depends on
+CURVE_REACH = SMOOTHINGS + 3  # links on either side that a curve depends on, unless it is forked
 
 
 class Upstream(NamedTuple):
@@ -141,7 +141,7 @@ class Tree(NamedTuple):
         forked: Floats = offsets - across * lacking.clip(0, FARTHEST_FORK)
         return forked
 
-    def curves(self, offsets: Floats, winding: Floats) -> Curves:
+    def curves(self, offsets: Floats, winding: Floats, *, fork: bool = False) -> Curves:
         """Through the nodes, which are moved by the offsets, eased towards their stream, and then
         swung across it by `winding` cells."""
         nodes = np.arange(self.source.size)
@@ -151,7 +151,9 @@ class Tree(NamedTuple):
             offsets = offsets + (chord - chord.take(self.source, 1)) * ease
         south, east = chord + chord.take(self.source, 1)
         swing = winding * ease * 4 / (np.sqrt(south * south + east * east) + F(0.1))
-        offsets = self._forked(offsets + np.stack((east, -south)) * swing)
+        offsets = offsets + np.stack((east, -south)) * swing
+        if fork:
+            offsets = self._forked(offsets)
         chord = offsets.take(self.receiver, 1) + self.run - offsets
         leaving = (chord + chord.take(self.source, 1)) * F(0.5) * (self.receiver != nodes)
         return Curves(

@@ -114,7 +114,8 @@ def find_streams(geology: Geology, ground: Callable[[Window], Floats], inner: Wi
     # A great river swings from link to link, and a small one several times within each.
     winding = soft_clip((noise("meanders", 1) - noise("meanders", 2) * F(0.9)) * WINDING, 1)
     winding *= np.minimum(floor + half_width * 2, WIDEST_SWING)
-    curves = tree.curves((np.stack((luck("south"), luck("east"))) - F(0.5)) * JITTER, winding)
+    jitter = (np.stack((luck("south"), luck("east"))) - F(0.5)) * JITTER
+    curves = tree.curves(jitter, winding, fork=True)
     length = np.sqrt(curves.chord[0] * curves.chord[0] + curves.chord[1] * curves.chord[1])
     waves = length / (half_width * MEANDER_LENGTH)
     bends = np.rint(waves * (luck("bends") + F(0.5))).clip(1, MOST_BENDS)
