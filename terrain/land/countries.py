@@ -68,7 +68,7 @@ GLACIAL = Country(
     relief=2400, summit=2000, lowland=0.48, plains=0.2, ridges=0.35, faulting=0,
     shore=0.12, beds=0.4,
     perch=0.08, catchment=40, breadth=0.4, wall=1.05, trough=1, drowning=0.7, lakes=1,
-    hillslope=55, dissection=0.2, rounding=0.02, talus=0.95, strata=0, crags=1,
+    hillslope=80, dissection=0.14, rounding=0.02, talus=0.95, strata=0, crags=1,
     rainfall=1.1, runoff=1.2, floodplain=1.5,
 )  # fmt: skip
 PLATEAU = Country(

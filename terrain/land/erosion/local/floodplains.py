@@ -102,7 +102,7 @@ def fit(
             ragged = patch * (RAGGED_FLOOR * ease(width + half) + width * COVES * shaping)
             ragged += min(age[i], ZERO) * min(half, ONE) * ease(F(2) - half) * BLUFFS
             outside = max(floor + width * (ONE - shaping) * INNER_FLOOR + ragged, ZERO)
-            riser = min(depth * RISER, terrace) * ease(age[i] * F(0.7) + F(0.4))
+            riser = min(max(depth * RISER - lake, ZERO), terrace) * ease(age[i] * F(0.7) + F(0.4))
             riser = riser * ease(width / (half * TERRACED_WIDTH) - F(0.3)) + F(1e-4)
             scar = patch * min(width * SCARS, WIDEST_SCAR) * (F(0.4) + shaping * F(0.6))
             low = max(min(width * LOW_FLOOR, WIDEST_LOW) + scar - age[i] * F(0.5), F(0.7))

@@ -114,7 +114,7 @@ def worn(geology: Geology, window: Window, ground: Hillsides, schedule: Schedule
     dip = country.dip * (country.relief * DIP * (1 - country.strata))
     weather(
         smooth, gullied, blur(gullied, 1), *surroundings, bumps, grit, dip, country.vigour, traits,
-        cell, head, geology.typical.relief, laws[TARGET],
+        cell, head, geology.typical.relief, F(not geology.ground.is_steered), laws[TARGET],
     )  # fmt: skip
     steps = [(0.0, WEATHERING_PULL)] * WEATHERING_SWEEPS
     heights, area = sweep(heights, area, laws, steps, head, cell * LEAST_DROP)

@@ -23,6 +23,12 @@ GULLY_BED, BED_AREA = F(0.16), F(4000)  # of a cell's width, and the square metr
 COARSEST_BED = F(16)  # metres; a wider cell cannot show one
 LEDGES, CRAG_LEDGES = F(0.085), F(0.3)  # of a bed's thickness, and the share of that in any crag
 BED_CELLS, LEVEL_LEDGES = F(6), F(0.4)  # a bed's thickness, and the share that level ones show
+SCARPS_APART, STEEP_DIP = F(0.33), F(1.6)  # of the relief; and times the dip of thin beds
+SCARP_SPAN, SCARP_GAIN = (
+    F(0.4),
+    F(1),
+)  # of that, to each side of one; and how much a level steepens it
+SCARP_LEVELS, DISTRICTS = F(80), F(1.6)  # cells to the relief that do so; and per relief of dip
 BOULDERS, BOULDER_RARITY = F(0.5), F(5)  # of a cell, and in deviations on level ground
 
 
@@ -33,17 +39,27 @@ def ledge(beds: F) -> F:
     return (ripple(beds) + ripple(beds + beds) * F(0.35)) * LEDGES
 
 
+@inlined
+def _scarp(depth: F, apart: F) -> F:
+    """A thick hard bed stands as a cliff between two benches. Each level steepens the same ones."""
+    turns, span = depth / apart, apart * SCARP_SPAN
+    across = min(max((turns - np.rint(turns)) * apart / span, -ONE), ONE)
+    return F(across * (ONE - abs(across)) * (ONE - abs(across)) * span * SCARP_GAIN)
+
+
 @kernel
 def weather(
     heights: Floats, area: Floats, area_around: Floats, sediment: Floats, steep: Floats,
     patches: Floats, water: Floats, free: Floats, bumps: Floats, grit: Floats, dip: Floats,
-    vigour: Floats, traits: Floats, cell: F, head: F, relief: F, target: Floats,
+    vigour: Floats, traits: Floats, cell: F, head: F, relief: F, scarps: F,
+    target: Floats,
 ) -> None:  # fmt: skip
-    """Fill in the target. The beds lie `dip` metres off the level."""
+    """Fill in the target. The beds lie `dip` metres off the level. With no `scarps`, none is thick."""
     tussock, is_fine = TUSSOCKS * np.sqrt(cell), ease(F(1.3) * (ONE - cell / COARSEST_BED))
     thickness, boulder = cell * BED_CELLS, BOULDERS * cell * ease(F(1.5) - cell * F(0.25))
     to_grade, to_beds, to_gully = ONE / cell, ONE / thickness, cell * cell / BED_AREA
     to_scree, to_frost = SCREE / head, FROST / relief
+    to_district, scarps = DISTRICTS / relief, scarps * ease(cell / relief * SCARP_LEVELS - F(0.2))
     for y in range(len(target)):
         own = min(y, traits.shape[1] - 1)
         talus, crags, strata = traits[TALUS, own], traits[CRAGS, own], traits[STRATA, own]
@@ -70,6 +86,12 @@ def weather(
             bold = strata[x] * LEVEL_LEDGES * is_fine * ease(steepest * F(2) - F(0.7))
             rock = ledge((height + tilt[x]) * to_beds + patch * F(0.12) * (ONE - strata[x]))
             change += rock * thickness * min(bold + bare * CRAG_LEDGES * (ONE - coarse), ONE)
+            outcrop = ease(ripple(tilt[x] * to_district) + F(0.45)) * crags[x] * (ONE - strata[x])
+            outcrop *= ease(steepest * F(2) - F(0.4)) * scarps * ease(patch * F(0.25) + F(0.8))
+            change += (
+                _scarp(height + tilt[x] * STEEP_DIP + patch * fall * F(0.35), relief * SCARPS_APART)
+                * outcrop
+            )
             fallen = white[x] + patch * F(0.7) + min(steepest, ONE) * F(2.2) - BOULDER_RARITY
             change += max(fallen, ZERO) * boulder * crags[x] * crags[x]
             tufts = white[x] * tussock * ease(patch * F(0.2) + F(0.28) + min(grade, F(0.35)))
