@@ -41,7 +41,7 @@ def make_request(preset: Preset | None, *overrides: Source) -> Request:
     sources = [*(preset.sources if preset else ()), *overrides]
     given = _keys(sources)
     recipe = settle(Recipe, *sources)
-    defaults = DEFAULTS[recipe.version].items()
+    defaults = {**DEFAULTS[recipe.version], **recipe.implied}.items()
     unset: dict[str, Any] = {key: value for key, value in defaults if spelling(key) not in given}
     recipe = replace(recipe, **unset)
     if "seed" not in given:

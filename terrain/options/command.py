@@ -16,9 +16,12 @@ def command_line(command: str | Sequence[str], settings: object, base: object = 
     """
     words = ["terrain", *(command.split() if isinstance(command, str) else command)]
     arguments = []
+    implied, inherited = (getattr(each, "implied", {}) for each in (settings, base))
     for key, known in declared(type(settings)).items():
         value = getattr(settings, known.field)
         usual = known.default if base is None else getattr(base, known.field)
+        if implied.get(key) != inherited.get(key):  # then `base` may have given it, or not
+            usual = implied[key] if base is None else None
         if value is None or known.place == "preset":
             continue
         if isinstance(known.kind, Growing):  # the flags add to what `base` has

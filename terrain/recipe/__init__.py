@@ -8,6 +8,8 @@ from terrain.recipe.look import Look
 from terrain.recipe.outputs import Outputs
 
 LARGEST_PICTURE = 16385
+# The default palette would put snow on their tops, and grass in the desert.
+LANDSCAPE_PALETTES = {"hills": "meadow", "plateau": "canyon", "arid": "desert"}
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -22,6 +24,12 @@ class Recipe(Outputs, Look, Ground):
             from terrain.recipe.edits.fitting import check_scale
 
             check_scale(self.extent, self.towns, self.fitting_edits)
+
+    @property
+    def implied(self) -> dict[str, str]:
+        """The defaults that its other options change, by key."""
+        palette = LANDSCAPE_PALETTES.get(self.landscape or "")
+        return {"palette": palette} if palette else {}
 
     @property
     def ground(self) -> Ground:
