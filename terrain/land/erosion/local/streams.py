@@ -9,7 +9,7 @@ from terrain.land.countries import power_of
 from terrain.land.curves import smoothstep, soft_clip
 from terrain.land.erosion.local.drainage import CURVE_PLANES, Tree, basin_size, links, upstream
 from terrain.land.erosion.local.geology import Geology, Traits
-from terrain.land.erosion.local.lakes import LAKE_STEPS, flooded
+from terrain.land.erosion.local.lakes import CLEARANCE, LAKE_STEPS, flooded
 from terrain.land.erosion.local.network import BANK_HEIGHT, SPRING_TAPER, Links
 from terrain.land.erosion.local.stencils import DIAGONAL, F
 from terrain.land.erosion.local.weathering import DEEP_GRAVEL
@@ -22,7 +22,7 @@ SEA_STEPS = 2  # a channel is cut this far out, so that no later detail closes i
 DOWNCUT_STEPS, GRADING_STEPS = 2, 3
 # Besides these: one to find the links, and one each for a stub, a spring, a source, a floor and a
 # link's far end.
-MARGIN = UPSTREAM_STEPS + SEA_STEPS + DOWNCUT_STEPS + GRADING_STEPS + LAKE_STEPS + 6
+MARGIN = UPSTREAM_STEPS + SEA_STEPS + DOWNCUT_STEPS + GRADING_STEPS + LAKE_STEPS + CLEARANCE + 6
 FEWEST_CELLS, FEWEST_HILLSLOPES = 7, 14  # drain to a stream's source; the second are squares
 HALF_WIDTH, LEAST_HALF_WIDTH = F(2.8), F(0.5)  # metres; the first is for a square kilometre
 GREAT_RIVER = F(20)  # kilometres across its basin, past which a river widens more slowly
@@ -66,10 +66,8 @@ def find_streams(geology: Geology, ground: Callable[[Window], Floats], inner: Wi
     cell, land, country = F(geology.cell(window.level)), heights > 0, Traits(geology, window)
     # On a smooth fan, washes would run side by side along the grid. These odds, after Fairfield and
     # Leymarie 1991, send them straight downhill on average.
-    gravel, odds = (
-        smoothstep(sediment / DEEP_GRAVEL),
-        1 / (2 - geology.chance("washes").uniform(window)),
-    )
+    odds = 1 / (2 - geology.chance("washes").uniform(window))
+    gravel = smoothstep(sediment / DEEP_GRAVEL)
     ways, receiver = links(heights, DIAGONAL + (odds - DIAGONAL) * gravel)
     found = upstream(receiver, land, trunks, UPSTREAM_STEPS)
     own = basin_size(found, UPSTREAM_STEPS, LARGEST_BASIN)
@@ -109,7 +107,7 @@ def find_streams(geology: Geology, ground: Callable[[Window], Floats], inner: Wi
     depth = np.sqrt(_half_width(tree.pick(own), cell)) * CHANNEL_DEPTH
     depth *= 1 - tree.is_spring * SPRING_TAPER
     level = np.maximum(level - depth * BANK_HEIGHT, level * F(0.5))
-    level, lake, spread = flooded(tree, country, luck, is_sink, level, size, fall)
+    level, lake, spread = flooded(tree, country, luck, is_sink, level, size, fall, window)
 
     # A great river swings from link to link, and a small one several times within each.
     winding = soft_clip((noise("meanders", 1) - noise("meanders", 2) * F(0.9)) * WINDING, 1)

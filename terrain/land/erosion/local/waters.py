@@ -26,6 +26,7 @@ MAIN_RIVER = 900  # cells drained by the least river shown at --streams 0
 SCARCITY = 6  # the power by which that falls as --streams rises
 BANK_MOISTURE, BANK_BLURS, HALF_WET_CELLS = F(1.5), 1, F(120)
 THICKEST_SEDIMENT = 0.15  # of the relief
+NARROWEST_LAKE = 0.75  # cells to each side, which hold every point that its bed was laid on
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,7 +45,8 @@ class LandscapeWaters:
         reaches, course = self._reaches(grid, lambda links: links.end_lake > 0)
         # A lake lies round its last node too, so that is drawn as a reach of no length.
         whole = reaches._replace(mouth=np.full_like(reaches.mouth, FLOWING))
-        widths = course.floor + course.spread
+        narrowest = F(NARROWEST_LAKE / 2 ** (self._level(grid) - self.landscape.first))
+        widths = np.maximum(course.floor + course.spread, narrowest)
         return rasterise(
             whole, grid, np.maximum(widths, widths[reaches.receiver]), 0, course.level
         )[1]
