@@ -79,7 +79,7 @@ PLATEAU = Country(
     rainfall=0.4, runoff=0.08, floodplain=0.15,
 )  # fmt: skip
 ARID = Country(
-    relief=1250, summit=1400, lowland=0.03, plains=0.1, ridges=1, faulting=1,
+    relief=1250, summit=1700, lowland=0.03, plains=0.1, ridges=1, faulting=1,
     shore=0.3, beds=0.3,
     perch=0.05, catchment=9, breadth=0.8, wall=0.8, trough=0, drowning=0.05, lakes=0,
     hillslope=32, dissection=0.4, rounding=0.3, talus=0.62, strata=0, crags=0.7,

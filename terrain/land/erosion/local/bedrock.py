@@ -28,10 +28,8 @@ CANYON_NOTCH = F(0.04)  # the same
 PLAYA = F(0.05)  # the share of the way from range to range that no gravel reaches
 HOGBACK, HOGBACK_WIDTH = F(0.3), F(0.22)  # of the relief, and of the way from one to the next
 APRON_HEIGHT = F(0.5)  # of the relief
-PEDIMENT, BURIED = (
-    F(0.16),
-    F(0.02),
-)  # of that, is the basin's own floor; and of the relief, over rock
+PEDIMENT, FOOTHILLS = F(0.16), F(0.8)  # of that: the basin's own floor, and the rock under a range
+BURIED = F(0.02)  # of the relief: the gravel over that floor
 JOINT_WEAKNESS, SOFTEST = F(0.4), F(0.25)
 HARD_BEDS_STAND = F(0.3)  # how much higher, for each unit of hardness
 SEA_SLOPE, DEEPEST_SEA = F(0.35), 0.3  # of the relief
@@ -139,9 +137,8 @@ class Bedrock:
             cone = summit(np.sqrt(x * x + y * y)) * smoothstep(land * 4)
             heights += (cone - heights) * SUMMIT_SHARE
         apron *= inland * country.faulting
-        heights += apron * (PEDIMENT + smoothstep(ranges * 3) * F(0.8)) + soft_clip(
-            np.minimum(rise, 0) * SEA_SLOPE, DEEPEST_SEA
-        )
+        heights += apron * (PEDIMENT + smoothstep(ranges * 3) * FOOTHILLS)
+        heights += soft_clip(np.minimum(rise, 0) * SEA_SLOPE, DEEPEST_SEA)
         floor = apron * PEDIMENT + (country.lowland + BURIED) * inland * country.faulting
         return Rock(
             heights * country.relief, hardness, floor * country.relief, apron * country.relief

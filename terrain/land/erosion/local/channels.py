@@ -61,6 +61,8 @@ def rivers_in(blocks: Blocks, window: Window, cell: F) -> Rivers:
     resolved = np.minimum(course.depth * course.depth * (RESOLVING / cell), 1)
     cut = (course.depth * resolved * resolved + bank) * min(ONE, CHANNEL_CELL / cell)
     cut *= 1 - smoothstep(course.lake / (course.depth * SILTED) - 1)
-    cut += course.lake * (course.lake > bank)  # a shallower lake would leave a dry pit
+    cut += course.lake * (course.lake > bank)
     beds = np.minimum(course.level + bank + upper, (course.level + bank)[:, :1]) - cut
+    # Under still water a bed cannot fall, so none of it may be dry.
+    beds = np.where(course.lake > 0, np.minimum(beds, course.level - course.lake * F(0.5)), beds)
     return Rivers(planes, places, beds, links.area * cells * cells)

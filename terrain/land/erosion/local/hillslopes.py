@@ -40,11 +40,8 @@ LEAST_DROP = 1e-4  # of a cell, which the guard keeps between a point and its re
 HEAD_GROWTH = 1.2  # more cells drain to a gully's head at levels finer than a hillslope
 HALF_CUT = F(0.5)  # hillslopes across a cell of the level that cuts half as much as a coarse one
 GRAVEL_WEAR = F(0.3)  # of sediment, beside rock
-FAN_WEAR, YOUNG_FAN, OLD_FAN = (
-    F(0.02),
-    F(0.2),
-    F(0.7),
-)  # the same: at any level, and more at fine ones
+FAN_WEAR = F(0.02)  # the same, of a fan
+YOUNG_FAN, OLD_FAN = F(0.2), F(0.7)  # and more, at the levels that show its furrows
 FURROWS, FURROWED_SLOPE = F(3.6), F(0.07)  # the hillslopes across a cell too wide to show them
 LEAST_HILLSIDE = F(0.13)  # the slope that gullies give even a plain, for each unit of dissection
 CAPROCK = F(0.8)  # how far level beds of hard rock hold up the coarse levels' slopes

@@ -13,7 +13,8 @@ from terrain.land.erosion.local.stencils import F
 from terrain.land.quadtree.window import Window
 
 LAKE_STEPS = 9  # links; no lake is longer
-TOUCHING, CLEARANCE = F(2), 6  # cells from another lake: where one ends, and where it starts to narrow
+CLEARANCE, TOUCHING = 6, F(2)  # cells from another lake, between which one narrows to a thread
+THREAD = F(0.02)  # of its width and depth
 CHANCE = F(0.09)  # of a dam at each node, in a country of lakes
 HEAD = F(0.012)  # of the relief: about how far a lake floods up its valley
 WIDEST = F(2.8)  # cells beyond the valley's floor
@@ -69,7 +70,7 @@ def _room(tree: Tree, surface: Floats, window: Window) -> Floats:
     around = surfaces.take(tree.points[wet, None] + down * window.columns + east, mode="clip")
     is_other = (around > 0) & (around != surface[wet, None])
     apart = np.sqrt((down * down + east * east).astype(F))
-    shares = ((apart - TOUCHING) / (CLEARANCE + 1 - TOUCHING)).clip(0, 1)
+    shares = ((apart - TOUCHING) / (CLEARANCE + 1 - TOUCHING)).clip(THREAD, 1)
     room = np.ones_like(surface)
     room[wet] = np.where(is_other, shares, 1).min(axis=1)
     return room

@@ -33,11 +33,11 @@ TERRACE_SHARE = F(1 / 90)  # of the relief, which that is never more than
 # steep stream would outcut it.
 DOWNCUT, VIGOROUS_DOWNCUT = F(0.2), F(0.3)
 GRAVEL_BED = F(0.8)  # a wash that brings down gravel cuts this much less into it
-SPRING_FALL = F(0.6)  # the share of its first link's fall that a stream keeps, to begin in a hollow
+SPRING_HOLLOW = F(0.4)  # of its first link's fall: how deep a hollow a stream begins in
 CORNER_REACH = 6  # no stream cuts down this near a corner that the user has set
 FALL_CELLS = F(4.5)  # the usual length of the four links over which a stream's slope is taken
 GENTLE, STEEPEST = F(0.015), F(3)  # slopes of a tributary: on its river's floor, and off it
-STRAYING = F(1.8)  # times its width; a floor winds, and a tributary above it would need a causeway
+STRAYING = F(0.8)  # of its width; a floor winds, and a tributary above it would need a causeway
 SILTING = F(0.08)  # the slope of a stream with a quarter of the widest floodplain
 FLOODPLAIN, NARROWEST_FLOOR, WIDEST_FLOOR = F(15), F(1.3), F(1.7)  # half widths; the last is cells
 NARROWS = F(0.2)  # the share of its floor that a valley keeps where it is most pinched
@@ -102,7 +102,7 @@ def find_streams(geology: Geology, ground: Callable[[Window], Floats], inner: Wi
     unpinned = 1 - tree.pick(geology.near_corners(window, CORNER_REACH))
     downcut = (DOWNCUT + vigour * VIGOROUS_DOWNCUT) * unpinned
     downcut *= 1 - tree.pick(gravel) * GRAVEL_BED
-    level = _incised(tree, level, floor, downcut, cell, terrace_height(geology))
+    level = _incised(geology, tree, level, floor, downcut)
     # A wash that strays from its trunk narrows, but if it grew shallower it would leave a pit.
     depth = np.sqrt(_half_width(tree.pick(own), cell)) * CHANNEL_DEPTH
     depth *= 1 - tree.is_spring * SPRING_TAPER
@@ -156,19 +156,17 @@ def _half_width(size: Floats, cell: F) -> Floats:
     return metres
 
 
-def _incised(
-    tree: Tree, level: Floats, floor: Floats, downcut: Floats, cell: F, terrace: F
-) -> Floats:
+def _incised(geology: Geology, tree: Tree, level: Floats, floor: Floats, downcut: Floats) -> Floats:
     """The floodplain's heights, from the ground's. Not even rounding makes one climb."""
-    below, floor = tree.receiver, floor * STRAYING
-    room = floor
-    kept = 1 - downcut
+    cell, power = F(geology.cell(geology.first)), F(min(power_of(geology.ground), 1))
+    below, kept, hollow = tree.receiver, 1 - downcut, 1 - SPRING_HOLLOW * power * power
+    room = floor = floor * (1 + STRAYING * power * power)
     for _ in range(DOWNCUT_STEPS):
         level = level[below] + (level - level[below]) * kept
-    level = np.where(tree.is_spring, level[below] + (level - level[below]) * SPRING_FALL, level)
+    level = np.where(tree.is_spring, level[below] + (level - level[below]) * hollow, level)
     for _ in range(GRADING_STEPS):  # a tributary is down on its river's floodplain as it gets there
         beyond = np.maximum(1 - room[below], 0)
         level = np.minimum(level, level[below] + (GENTLE + beyond * beyond * STEEPEST) * cell)
         room = np.maximum(floor, room[below] - 1)
-    incised: Floats = np.maximum(level - terrace, level * F(0.5))
+    incised: Floats = np.maximum(level - terrace_height(geology), level * F(0.5))
     return incised

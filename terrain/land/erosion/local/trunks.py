@@ -43,10 +43,9 @@ CORNER_REACH, CORNER_COST = 3, F(20)  # rivers keep this far from the user's cor
 CIRQUE_CELLS, CIRQUE_DEPTH = 5, F(0.65)  # that drain to one, and the share of the rock that it cuts
 OLD_UPLAND, OLD_CATCHMENT = F(0.6), F(6)  # how far feeble erosion leaves one, and its wider valleys
 APRON_COST = F(12)  # for each relief of gravel, so that washes run straight down it
-HEADROOM = F(
-    0.05
-)  # of the relief; a wash's line runs this far above the gravel, so as not to cut it
-MOUTH, LEAST_FAN = F(0.07), 2  # of the relief: the walls that end at a canyon's mouth; and cells
+HEADROOM = F(0.05)  # of the relief; a wash's line runs this far above gravel, so as not to cut it
+MOUTH, MOUTH_APRON = F(0.07), F(0.3)  # of the relief and the apron: where a canyon's walls end
+LEAST_FAN = 2  # cells drained
 JITTER, WINDING = F(0.9), F(0.85)  # cells
 
 
@@ -100,11 +99,8 @@ def route_trunks(bedrock: Bedrock, inner: Window) -> Floats:
     # A stream can never lie above its own source.
     apron = window.cut(rock.apron, middle)
     walls = np.maximum(heights - base - apron, 0)
-    spare = (
-        apron
-        + np.minimum(apron * 2, country.relief * HEADROOM)
-        + walls * _uncut_share(country, cells, length)
-    )
+    headroom = np.minimum(apron * 2, country.relief * HEADROOM)
+    spare = apron + headroom + walls * _uncut_share(country, cells, length)
     beds = (base - upstream(receiver, land, -spare, BASIN_STEPS).greatest * land).ravel()
     easing = (1 - geology.near_corners(middle, CORNER_REACH)).ravel() * BED_EASING
     for _ in range(BED_SMOOTHINGS):
@@ -117,18 +113,9 @@ def route_trunks(bedrock: Bedrock, inner: Window) -> Floats:
     tree = Tree.of(needed * cells > land * too_few, ways, receiver, cells)
     jitter = np.stack([tree.pick(geology.chance(way).uniform(middle)) for way in ("south", "east")])
     winding = (tree.pick(geology.chance("winding").uniform(middle)) - F(0.5)) * WINDING
-    beds, is_canyon = (
-        tree.pick(beds),
-        tree.pick(heights - base > apron * F(0.3) + country.relief * MOUTH),
-    )
-    has_fan = is_canyon & ~is_canyon[tree.receiver] & tree.pick((cells >= LEAST_FAN) & (apron > 0))
-    fans = (
-        np.maximum(
-            (beds + beds[tree.receiver]) * F(0.5) - tree.pick(base + country.relief * HEADROOM), 0
-        )
-        * has_fan
-    )
-    on_streams = tree.pick(cells), beds, beds[tree.receiver], fans
+    bed, gathered = tree.pick(beds), tree.pick(cells)
+    fans = _fan_heights(tree, bed, base, heights, apron, country.relief) * (gathered >= LEAST_FAN)
+    on_streams = gathered, bed, bed[tree.receiver], fans
     heights = np.where(apron > 0, np.maximum(heights, base + apron), heights)
     stack = np.zeros((len(Trunks._fields) + CURVE_PLANES, land.size), F)
     stack[: len(on_streams), tree.points] = on_streams
@@ -137,6 +124,17 @@ def route_trunks(bedrock: Bedrock, inner: Window) -> Floats:
         tree.curves((jitter - F(0.5)) * JITTER, winding)
     )
     return middle.cut(stack.reshape(-1, *land.shape), inner)
+
+
+def _fan_heights(
+    tree: Tree, bed: Floats, base: Floats, rock: Floats, apron: Floats, relief: Floats
+) -> Floats:
+    """For each node; 0 unless a canyon ends there."""
+    is_canyon = tree.pick(rock - base) > tree.pick(apron * MOUTH_APRON + relief * MOUTH)
+    is_mouth = is_canyon & ~is_canyon[tree.receiver] & (tree.pick(apron) > 0)
+    apex = (bed + bed[tree.receiver]) * F(0.5) - tree.pick(base + relief * HEADROOM)
+    heights: Floats = np.maximum(apex, 0) * is_mouth
+    return heights
 
 
 def _uncut_share(country: Traits, cells: Floats, length: Floats) -> Floats:
@@ -176,6 +174,5 @@ def _inland_drainage(bedrock: Bedrock, window: Window) -> tuple[NDArray[np.bool_
     past = along.astype(F) / SINKS_APART
     bends = geology.field("great rivers", window, 2, 0.6) * sine(past * F(0.5)) * GREAT_BENDS
     weak = smoothstep(np.abs(across.astype(F) + bends) * F(0.5) - F(0.4))
-    return is_sink, (WEAKEST_LINE + (1 - WEAKEST_LINE) * weak) * (
-        1 + (past < BACKING) * BACKING_COST * (along > 2)
-    )
+    backing = 1 + (past < BACKING) * BACKING_COST * (along > 2)
+    return is_sink, (WEAKEST_LINE + (1 - WEAKEST_LINE) * weak) * backing

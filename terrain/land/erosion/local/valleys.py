@@ -156,10 +156,8 @@ def _fans(lines: Lines, apron: Floats) -> Floats:
     """The gravel's height above the basin's floor: a cone from the mouth of each canyon."""
     trunks, cones = lines.trunks, np.zeros_like(apron)
     has_fan = trunks.fan > 0
-    radii = np.minimum(
-        trunks.fan / lines.country.relief * FAN_RUN * np.sqrt(np.sqrt(trunks.cells)) + LEAST_FAN,
-        WIDEST_FAN,
-    )
+    run = trunks.fan / lines.country.relief * FAN_RUN * np.sqrt(np.sqrt(trunks.cells))
+    radii = np.minimum(run + LEAST_FAN, WIDEST_FAN)
     raise_cones(lines.places[has_fan, 1], trunks.fan[has_fan], radii[has_fan], cones)
     fans = cones.clip(apron * BETWEEN_FANS, apron)
     # A great river trims their toes.

@@ -27,6 +27,7 @@ SCARCITY = 6  # the power by which that falls as --streams rises
 BANK_MOISTURE, BANK_BLURS, HALF_WET_CELLS = F(1.5), 1, F(120)
 THICKEST_SEDIMENT = 0.15  # of the relief
 NARROWEST_LAKE = 0.75  # cells to each side, which hold every point that its bed was laid on
+LAKE_HEAD = F(0.6)  # first-level cells round its upper end, where coarser levels laid that bed
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,6 +48,8 @@ class LandscapeWaters:
         whole = reaches._replace(mouth=np.full_like(reaches.mouth, FLOWING))
         narrowest = F(NARROWEST_LAKE / 2 ** (self._level(grid) - self.landscape.first))
         widths = np.maximum(course.floor + course.spread, narrowest)
+        is_head = np.bincount(reaches.receiver, minlength=widths.size) == 0
+        widths = np.maximum(widths, is_head * LAKE_HEAD)
         return rasterise(
             whole, grid, np.maximum(widths, widths[reaches.receiver]), 0, course.level
         )[1]

@@ -24,11 +24,8 @@ COARSEST_BED = F(16)  # metres; a wider cell cannot show one
 LEDGES, CRAG_LEDGES = F(0.085), F(0.3)  # of a bed's thickness, and the share of that in any crag
 BED_CELLS, LEVEL_LEDGES = F(6), F(0.4)  # a bed's thickness, and the share that level ones show
 SCARPS_APART, STEEP_DIP = F(0.33), F(1.6)  # of the relief; and times the dip of thin beds
-SCARP_SPAN, SCARP_GAIN = (
-    F(0.4),
-    F(1),
-)  # of that, to each side of one; and how much a level steepens it
-SCARP_LEVELS, DISTRICTS = F(80), F(1.6)  # cells to the relief that do so; and per relief of dip
+SCARP_SPAN = F(0.4)  # of the way between two, to each side of one
+SCARP_LEVELS, DISTRICTS = F(80), F(1.6)  # cells to the relief that show one; and per relief of dip
 BOULDERS, BOULDER_RARITY = F(0.5), F(5)  # of a cell, and in deviations on level ground
 
 
@@ -44,7 +41,7 @@ def _scarp(depth: F, apart: F) -> F:
     """A thick hard bed stands as a cliff between two benches. Each level steepens the same ones."""
     turns, span = depth / apart, apart * SCARP_SPAN
     across = min(max((turns - np.rint(turns)) * apart / span, -ONE), ONE)
-    return F(across * (ONE - abs(across)) * (ONE - abs(across)) * span * SCARP_GAIN)
+    return F(across * (ONE - abs(across)) * (ONE - abs(across)) * span)
 
 
 @kernel
@@ -54,7 +51,7 @@ def weather(
     vigour: Floats, traits: Floats, cell: F, head: F, relief: F, scarps: F,
     target: Floats,
 ) -> None:  # fmt: skip
-    """Fill in the target. The beds lie `dip` metres off the level. With no `scarps`, none is thick."""
+    """Fill in the target. The beds lie `dip` metres off the level; `scarps` lets some be thick."""
     tussock, is_fine = TUSSOCKS * np.sqrt(cell), ease(F(1.3) * (ONE - cell / COARSEST_BED))
     thickness, boulder = cell * BED_CELLS, BOULDERS * cell * ease(F(1.5) - cell * F(0.25))
     to_grade, to_beds, to_gully = ONE / cell, ONE / thickness, cell * cell / BED_AREA
@@ -88,10 +85,8 @@ def weather(
             change += rock * thickness * min(bold + bare * CRAG_LEDGES * (ONE - coarse), ONE)
             outcrop = ease(ripple(tilt[x] * to_district) + F(0.45)) * crags[x] * (ONE - strata[x])
             outcrop *= ease(steepest * F(2) - F(0.4)) * scarps * ease(patch * F(0.25) + F(0.8))
-            change += (
-                _scarp(height + tilt[x] * STEEP_DIP + patch * fall * F(0.35), relief * SCARPS_APART)
-                * outcrop
-            )
+            in_beds = height + tilt[x] * STEEP_DIP + patch * fall * F(0.35)
+            change += _scarp(in_beds, relief * SCARPS_APART) * outcrop
             fallen = white[x] + patch * F(0.7) + min(steepest, ONE) * F(2.2) - BOULDER_RARITY
             change += max(fallen, ZERO) * boulder * crags[x] * crags[x]
             tufts = white[x] * tussock * ease(patch * F(0.2) + F(0.28) + min(grade, F(0.35)))

@@ -40,6 +40,12 @@ def test_no_dry_ground_is_a_pit(kind, tile):
     assert (pits(made.height) & is_dry).sum() == 0
 
 
+@pytest.mark.parametrize(("kind", "seed"), [("hills", 5), ("glacial", 1), ("glacial", 4)])
+def test_no_bed_lies_dry_in_a_shallow_lake_or_at_its_head(kind, seed):
+    made = world(kind, seed=seed)
+    assert (pits(made.height) & (made.layer("water")[1:-1, 1:-1] == 0)).sum() == 0
+
+
 @pytest.mark.parametrize("kind", KINDS)
 def test_rivers_fall_widen_and_end_in_water_or_on_the_edge(kind, tmp_path):
     made = world(kind, streams=1)
@@ -92,8 +98,9 @@ def test_a_river_that_leaves_a_tile_enters_the_next(zoom, x, y, tmp_path):
     assert crossings[0] == pytest.approx(crossings[1], abs=1e-3)
 
 
-def test_a_lake_is_level():
-    made = world("glacial", sea=0)
+@pytest.mark.parametrize("seed", [2, 3, 13])
+def test_a_lake_is_level(seed):
+    made = world("glacial", sea=0, seed=seed)
     surface = made.height + made.layer("water")
     deep = made.layer("water") > 6  # no river is
     levels = np.unique(surface[deep].round(2))
