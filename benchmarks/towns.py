@@ -78,7 +78,7 @@ def moving() -> None:
 
 def crowded(name: str, **land: object) -> None:
     towns, both, folders = [], [], []
-    for seed in SEEDS[:1]:
+    for seed in SEEDS:
         options = land | {"seed": seed}
         edits, options = many_edits(**options), options | {"size": 1025}
         bare = cold(**options)

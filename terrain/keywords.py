@@ -78,7 +78,7 @@ class Options(TypedDict, total=False):
     tile: "str | Sequence[SupportsFloat] | NDArray[Any] | None"
     """One of the 2^Z by 2^Z tiles of the home square, or beyond it."""
     palette: str | PathLike[str] | None
-    """A built-in, or a .toml, .gpl, .hex or .cpt file."""
+    """A built-in, or a .toml, .gpl, .hex or .cpt file; some landscapes have their own."""
     shade: bool | None
     """Hillshade; the default is the palette's."""
     sun: str | SupportsFloat | Sequence[SupportsFloat] | None

@@ -80,7 +80,10 @@ class Look:
     )
 
     palette: str | InputFile = option(
-        DEFAULT_PALETTE, PALETTE, "A built-in, or a .toml, .gpl, .hex or .cpt file", PICTURE
+        DEFAULT_PALETTE,
+        PALETTE,
+        "A built-in, or a .toml, .gpl, .hex or .cpt file; some landscapes have their own",
+        PICTURE,
     )
     shade: bool | None = option(None, Switch(), "Hillshade; the default is the palette's", PICTURE)
     sun: tuple[float, float] = option(

@@ -53,8 +53,10 @@ def summarise(chosen: Chosen) -> dict[str, Any]:
 def _command(chosen: Chosen, name: str) -> str:
     recipe, start = chosen.request.recipe, chosen.start
     own = start.base.edit or ()
+    if not start.name:
+        return command_line("gen", recipe)
     if (recipe.edit or ())[: len(own)] == own:
-        return command_line(("gen", start.name) if start.name else "gen", recipe, start.base)
+        return command_line(("gen", start.name), recipe, start.base)
     # A flag cannot take back one of the preset's edits, so the command does without the preset.
     flagless = (each for each in declared(Recipe).values() if each.place == "preset")
     if any(getattr(recipe, each.field) != each.default for each in flagless):

@@ -11,29 +11,21 @@ Taps = tuple[tuple[np.uintp, ...], tuple[float, ...]]  # four points along one a
 
 @kernel
 def spline_at(values: Floats, rows: Array, columns: Array) -> Array:
-    found = np.zeros(len(rows))
+    found = np.empty(len(rows))
     for point in range(len(rows)):
-        down = _taps(rows[point], values.shape[0])
-        taps, weights = _taps(columns[point], values.shape[1])
-        for tap in range(4):
-            found[point] += _down_column(values, down, taps[tap]) * weights[tap]
+        down, across = _taps(rows[point], values.shape[0]), _taps(columns[point], values.shape[1])
+        found[point] = _mean(values, down, across)
     return found
 
 
 @kernel
 def spline_on_grid(values: Floats, rows: Array, columns: Array) -> Array:
-    """The columns rise. It sums in the order of `spline_at`, so the two give the same bits."""
-    found, between = np.empty((len(rows), len(columns))), np.empty(values.shape[1])
+    found = np.empty((len(rows), len(columns)))
     across = [_taps(column, values.shape[1]) for column in columns]
-    for row in range(len(rows) if len(columns) else 0):
+    for row in range(len(rows)):
         down = _taps(rows[row], values.shape[0])
-        for column in range(across[0][0][0], across[-1][0][3] + np.uintp(1)):
-            between[column] = _down_column(values, down, column)
-        for number, (taps, weights) in enumerate(across):
-            total = 0.0
-            for tap in range(4):
-                total += between[taps[tap]] * weights[tap]
-            found[row, number] = total
+        for column in range(len(columns)):
+            found[row, column] = _mean(values, down, across[column])
     return found
 
 
@@ -53,8 +45,10 @@ def _within(point: int, last: int) -> np.uintp:
 
 
 @inlined
-def _down_column(values: Floats, down: Taps, column: np.uintp | int) -> float:
-    rows, weights = down
-    upper = values[rows[0], column] * weights[0] + values[rows[1], column] * weights[1]
-    lower = values[rows[2], column] * weights[2] + values[rows[3], column] * weights[3]
-    return float(upper + lower)
+def _mean(values: Floats, down: Taps, across: Taps) -> float:
+    """The order of this sum is part of a town's heights."""
+    total = 0.0
+    for i in range(4):
+        for j in range(4):
+            total += values[down[0][i], across[0][j]] * down[1][i] * across[1][j]
+    return total

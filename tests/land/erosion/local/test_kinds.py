@@ -4,6 +4,10 @@ import numpy as np
 import pytest
 
 import terrain
+from terrain.options.command import command_line
+from terrain.options.declare import Source
+from terrain.options.presets import load_preset
+from terrain.request import make_request
 
 
 def world(kind, **options):
@@ -33,6 +37,29 @@ def test_arid_country_is_dry_and_has_basins_between_its_ranges():
     assert np.mean(slopes(arid) < 4) > 0.3
     assert np.mean(slopes(arid) > 20) > 0.1
     assert arid.layer("moisture").mean() < hills.layer("moisture").mean() / 2
+
+
+@pytest.mark.parametrize(
+    ("kind", "palette"), [("hills", "meadow"), ("arid", "desert"), ("glacial", "natural")]
+)
+def test_a_kind_has_its_palette_unless_another_is_given(kind, palette):
+    usual, named, other = (
+        world(kind, size=33, **given).layer("map")
+        for given in ({}, {"palette": palette}, {"palette": "atlas"})
+    )
+    assert np.array_equal(usual, named)
+    assert not np.array_equal(usual, other)
+
+
+def test_a_command_names_a_palette_only_where_it_would_not_follow():
+    def recipe(preset=None, **values):
+        return make_request(preset, Source({"seed": 1} | values)).recipe
+
+    assert "--palette" not in command_line("gen", recipe(landscape="hills"))
+    assert "--palette natural" in command_line("gen", recipe(landscape="hills", palette="natural"))
+    gorge = load_preset("gorge")
+    changed = recipe(gorge, landscape="hills", palette="canyon")
+    assert "--palette canyon" in command_line("gen gorge", changed, recipe(gorge))
 
 
 @pytest.mark.parametrize("seed", [1, 2, 3])

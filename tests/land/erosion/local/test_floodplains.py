@@ -1,0 +1,49 @@
+"""One straight river, and the ground that is fitted to it."""
+
+import numpy as np
+import pytest
+
+from terrain.land.erosion.local.floodplains import REACH, fit
+from terrain.land.erosion.local.network import BANK_HEIGHT, Course
+from terrain.land.erosion.local.stamps import BANK, FLOOR, LEVEL, SURFACE, WEIGHT, measure_rivers
+from terrain.land.erosion.local.stencils import UNREACHED
+
+F = np.float32
+SIDE, MIDDLE, CELL, DEPTH = 48, 24, F(6), 1.5
+
+
+def river(fall, floor):
+    """It runs east along the middle row, from 100 m, with a vertex at every fourth column."""
+    columns = np.arange(-16, SIDE + 17, 4.0)
+    places = np.column_stack((np.full_like(columns, MIDDLE), columns))[None]
+    course = Course(0, 100 - fall * columns, DEPTH, half_width=0.75, floor=floor, lake=0)
+    planes = np.zeros((SURFACE + 1, SIDE, SIDE), F)
+    planes[BANK], planes[FLOOR] = UNREACHED, REACH
+    measure_rivers(
+        places, np.stack(np.broadcast_arrays(*course), -1)[None].astype(F), REACH, planes
+    )
+    return planes
+
+
+def fitted(age):
+    """Metres above the top of the bank, across a floor that was high ground."""
+    level = np.zeros((SIDE, SIDE), F)
+    target, talus = level + 120, np.full((1, 1, SIDE), 0.6, F)
+    results = [level.copy() for _ in range(4)]
+    fit(river(0, 12), level, level, level + age, talus, CELL, F(4), 2, target, *results)
+    return target[MIDDLE:, MIDDLE] - (100 + DEPTH * BANK_HEIGHT)
+
+
+def test_the_ground_beside_a_steep_stream_falls_evenly_without_ribs():
+    planes = river(fall=2, floor=1)[:, MIDDLE + 1 : MIDDLE + 4]
+    assert np.diff(planes[LEVEL] / planes[WEIGHT]) == pytest.approx(-2, abs=0.05)
+
+
+def test_an_old_floor_keeps_a_flat_terrace_and_a_young_one_does_not():
+    old, young = fitted(age=2)[5:11], fitted(age=-2)[5:11]
+    assert old.min() > DEPTH and np.ptp(old) < 0.2
+    assert young.max() < 0.3
+
+
+def test_a_channel_lies_below_its_water():
+    assert fitted(age=0)[0] < -DEPTH * BANK_HEIGHT
