@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from terrain.arrays import Floats
 from terrain.land.fitting.lines import (
     EAST,
     END_EAST,
@@ -20,7 +21,9 @@ from terrain.land.fitting.lines import (
     norm,
     touching,
 )
+from terrain.land.fitting.stencils import dilated
 from terrain.land.quadtree.grid import Grid
+from terrain.land.quadtree.window import Window
 from terrain.land.water.reaches import FLOWING, Reaches
 
 TOWPATH = 2.0  # metres of bank that stay as they are on each side of a river
@@ -28,6 +31,8 @@ TIGHT_BEND = TOWPATH / 2  # metres from a river's vertex to the line between its
 LATTICE_BED, WIDEST_BED = 0.75, 20.0  # half of a bed that is cut afterwards, in cells and in metres
 RIVERSIDE = 8.0  # metres beyond the towpath over which earthworks give way to a river
 FARTHEST_BANK = WIDEST_BED + RIVERSIDE  # metres from a river's water at which it still acts
+MUDFLAT, OPEN_WATER = 0.0625, -0.5  # metres above the sea, between which an inlet's shallows lie
+CREEK_MARGIN = 2  # points that `creeks_of` reads beyond those that it answers for
 
 
 class Channels(NamedTuple):
@@ -74,6 +79,18 @@ def channels_of(reaches: Reaches, grid: Grid, *, is_landscape: bool) -> list[Arr
         return [table]
     onward = run.take(reaches.receiver[nodes], axis=0)
     return [table, _chords(table, run.take(nodes, axis=0), onward)]
+
+
+def creeks_of(heights: Floats, window: Window, cell: float) -> Array:
+    """Segments of no length, in the shallows through which a landscape's rivers reach open sea."""
+    is_low = heights <= MUDFLAT
+    is_creek = is_low & dilated(is_low & ~dilated(heights < OPEN_WATER))
+    rows, columns = np.nonzero(is_creek[CREEK_MARGIN:-CREEK_MARGIN, CREEK_MARGIN:-CREEK_MARGIN])
+    table = np.zeros((len(rows), REACH + 1))
+    table[:, EAST] = table[:, END_EAST] = (columns + CREEK_MARGIN + window.left) * cell
+    table[:, SOUTH] = table[:, END_SOUTH] = (rows + CREEK_MARGIN + window.top) * cell
+    table[:, HALF], table[:, REACH] = min(LATTICE_BED * cell, WIDEST_BED), RIVERSIDE
+    return table
 
 
 def distinct(segments: Array) -> Array:

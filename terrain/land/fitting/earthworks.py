@@ -1,6 +1,6 @@
 """Everything that is built in some part of the world, and what it does to the heights."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple, TypeVar
@@ -23,7 +23,7 @@ from terrain.land.fitting.lines import (
 )
 from terrain.land.fitting.pads import Pad
 from terrain.land.fitting.site import Patch
-from terrain.land.fitting.strokes import strokes
+from terrain.land.fitting.strokes import Strokes, strokes
 from terrain.land.fitting.towns import Town
 from terrain.recipe.edits.fitting import Road as RoadEdit
 
@@ -121,16 +121,19 @@ class Works(NamedTuple):
             return
         built = heights.astype(np.float64)
         held = works.level(built, east, south)
-        channels = [each.channels for each in works.pads] + [each.channels for each in works.towns]
-        channels += [each.channels for each in works.roads]
-        rivers = strokes(distinct(touching(joined(channels), box)), east, south)
+        rivers = _rivers_of((*works.pads, *works.towns, *works.roads), box, east, south)
+        filled = held.copy()  # a pad may fill the sea's shallows, but no river
+        if works.pads:
+            through = _rivers_of(works.pads, box, east, south)
+            filled[through.samples] *= smoothstep(through.clearance / RIVERSIDE)
         bare = heights[rivers.samples]
         lowest = np.minimum(bare, rivers.height + LEAST_BANK)
 
         def open_rivers(before: Array, fade: float) -> None:
             changed = built[rivers.samples]
             kept = np.clip(changed, np.minimum(lowest, before), before)
-            built[rivers.samples] = kept + (changed - kept) * smoothstep(rivers.clearance / fade)
+            share = np.maximum(smoothstep(rivers.clearance / fade), filled[rivers.samples])
+            built[rivers.samples] = kept + (changed - kept) * share
 
         open_rivers(bare, RIVERSIDE)
         levelled = built[rivers.samples]
@@ -139,6 +142,10 @@ class Works(NamedTuple):
             _cut_and_fill(built, held, joined(beds), east, south, fill=not is_bridge)
         open_rivers(levelled, ABUTMENT)
         heights[:] = built
+
+
+def _rivers_of(works: Iterable[Pad | Town | Road], box: Box, east: Array, south: Array) -> Strokes:
+    return strokes(distinct(touching(joined(each.channels for each in works), box)), east, south)
 
 
 def _cut_and_fill(

@@ -9,7 +9,13 @@ import numpy as np
 
 from terrain.arrays import Floats
 from terrain.cache import CACHE
-from terrain.land.fitting.channels import FARTHEST_BANK, Channels, channels_of
+from terrain.land.fitting.channels import (
+    CREEK_MARGIN,
+    FARTHEST_BANK,
+    Channels,
+    channels_of,
+    creeks_of,
+)
 from terrain.land.fitting.lines import Array, Box, nearest_points
 from terrain.land.fitting.spline import spline_at, spline_on_grid
 from terrain.land.quadtree.grid import Axis, Grid
@@ -149,10 +155,10 @@ class Site:
     def rivers(self, window: Window) -> Reaches:
         return self.waters.reaches(grid_of(window))
 
-    def channels(self, window: Window) -> Channels:
+    def channels(self, window: Window, *, creeks: bool = True) -> Channels:
         """They include a river's way through a lake, which filling the lake must leave open."""
         box = box_of(window, self.cell(window.level))
-        if whole := self._surveyed_round(window):
+        if creeks and (whole := self._surveyed_round(window)):
             return whole.channels.part(box)
         if not self.has_rivers:
             return Channels.of((), box)
@@ -160,6 +166,10 @@ class Site:
         reaches, tables = self.waters.reaches(grid), []
         for each in filter(None, (reaches, reaches.crossings)):
             tables += channels_of(each, grid, is_landscape=bool(self.ground.landscape))
+        if self.ground.landscape and creeks:
+            around = self.window(self.level, box.grown(FARTHEST_BANK)).grown(CREEK_MARGIN)
+            heights = self.surface.sample(grid_of(around))
+            tables.append(creeks_of(heights, around, self.cell(self.level)))
         return Channels.of(tables, box)
 
     def noise(self, stream: str, window: Window, coarser: int) -> Floats:

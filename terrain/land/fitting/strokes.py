@@ -71,12 +71,8 @@ def _lay(
                     continue
                 if slots[i, j] == 0:
                     samples[0, count], samples[1, count], slots[i, j] = i, j, count + 1
-                    sums[count, 0], sums[count, 1], sums[count, 2], sums[count, 3] = (
-                        clearance,
-                        0,
-                        0,
-                        0,
-                    )
+                    sums[count, 0], sums[count, 1] = clearance, 0
+                    sums[count, 2], sums[count, 3] = 0, 0
                     count += 1
                 slot, nearness = np.uintp(slots[i, j] - 1), 1 / (square + CORE)
                 weight = nearness * nearness * nearness * fade * fade

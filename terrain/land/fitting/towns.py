@@ -21,10 +21,7 @@ STEEPEST = 0.06  # the slope of a town's ground
 LEVEL_CORE = 22.0  # metres round the middle that are quite level
 SURE_CORE = 42.0  # and that are made fit to build on, whatever that takes
 EARTHWORK = 5.0  # metres of cut or fill; ground that needs more is left alone
-GREAT_EARTHWORK, ASKED_EARTHWORK = (
-    0.012,
-    0.06,
-)  # more for each metre of radius: ours, and the user's
+GREAT_EARTHWORK, ASKED_EARTHWORK = 0.012, 0.06  # more for each metre of radius: ours; the user's
 FREEBOARD = 1.2  # metres above any water nearby
 QUAY, QUAY_SLOPE = 1.8, 0.08  # metres of fill beside a river, and more for each metre from it
 SKIRT = 34.0  # metres over which a town's ground blends into the land

@@ -1,0 +1,42 @@
+"""A landscape's rivers reach the sea through shallows, which only a pad may fill."""
+
+import json
+
+import numpy as np
+import pytest
+from built import land_joined_to
+
+import terrain
+
+ISLAND = {"landscape": "hills", "shape": "island", "extent": 4096, "size": 2049}
+CELL, AWASH = 2, 0.02
+
+
+def open_sea(made):
+    return land_joined_to(made.height <= AWASH, 0, 0)
+
+
+@pytest.mark.parametrize("seed", [3, 7])
+def test_no_town_or_road_dams_a_rivers_mouth(seed, tmp_path):
+    terrain.generate(**ISLAND | {"seed": seed, "size": 129}).save(tmp_path, layers=[])
+    rivers = json.loads((tmp_path / "rivers.geojson").read_text())["features"]
+    ends = [r["geometry"]["coordinates"][-1] for r in rivers if r["properties"]["ends"] == "sea"]
+    east, north, _ = np.rint(np.transpose(ends) / CELL).astype(int)
+    before, after = (
+        open_sea(terrain.generate(**ISLAND, seed=seed, **more))[-north, east]
+        for more in ({}, {"towns": 8})
+    )
+    assert before.sum() > 15
+    assert after[before].all()
+
+
+def test_a_pad_in_the_shallows_is_level_where_a_road_reaches_it():
+    bare = terrain.generate(**ISLAND, seed=7)
+    east, south, around = 1044, 1834, np.s_[912:923, 517:528]
+    assert np.mean(np.abs(bare.height[around]) < 0.2) > 0.5
+    edits = [
+        f"flatten at={east},{south} radius=20 height=2",
+        f"road path={east},{south}/{east + 150},{south + 150}",
+    ]
+    made = terrain.generate(**ISLAND, seed=7, edit=edits)
+    assert made.height[around] == pytest.approx(2, abs=0.05)
