@@ -15,6 +15,7 @@ from terrain.land.water.reaches import PLACE_STEP, Places
 
 LANES = 16  # a row of a stamp is padded to whole vectors
 TWO = F(2)
+BROAD_LAKE = F(12)  # cells; a broader one counts for less, lest it drag down a higher river's banks
 # The planes that `measure_rivers` fills. Distances are in cells, and negative inside.
 WEIGHT, LEVEL, DEPTH, BANK, FLOOR, LAKE, SURFACE = range(7)
 SPREAD = WEIGHT  # which a course has in its place
@@ -94,8 +95,8 @@ def cut_valleys(
                     low = bed + fall * along
                     shape = vee + (you - vee) * trough + (wall - vee) * rim
                     height = low + (high[i] - low) * shape
-                    out[i] = min(out[i], height if t < TWO else high[i])
-                    iced[i] = max(iced[i], trough * (ONE - t))
+                    out[i] = np.minimum(out[i], height if t < TWO else high[i])
+                    iced[i] = np.maximum(iced[i], trough * (ONE - t))
 
 
 @kernel
@@ -155,14 +156,15 @@ def measure_rivers(places: Places, forms: Floats, reach: F, planes: Floats) -> N
             lake, deepening = start[LAKE], end[LAKE] - start[LAKE]
             shore, flooding = floor + start[SPREAD], widening + (end[SPREAD] - start[SPREAD])
             radius = shore + max(flooding, ZERO) + reach
+            breadth = max(start[SPREAD], end[SPREAD]) / BROAD_LAKE
+            say = half_width / (ONE + breadth * breadth)
             top, bottom = _span(y, end_y, radius, rows)
             left, right = _span(x, end_x, radius, columns)
             part, first = F(x - np.floor(x)), np.int32(left - np.floor(x))
             for row in range(top if left < right else bottom, bottom):
                 weights, heights = planes[WEIGHT, row][left:], planes[LEVEL, row][left:]
                 depths, banks = planes[DEPTH, row][left:], planes[BANK, row][left:]
-                dy, floors, lakes = F(row - y), planes[FLOOR, row][left:], planes[LAKE, row][left:]
-                surfaces = planes[SURFACE, row][left:]
+                dy, floors = F(row - y), planes[FLOOR, row][left:]
                 for i in range(_padded(left, right, columns)):
                     dx = F(np.int32(i + first)) - part
                     distance, along = _nearest(dy, dx, down, east, inverse)
@@ -171,13 +173,20 @@ def measure_rivers(places: Places, forms: Floats, reach: F, planes: Floats) -> N
                     edge = shore + flooding * along
                     near = max(edge + reach - distance, ZERO)
                     near /= (edge + reach) * (max(distance - half_width, ZERO) + F(0.25))
-                    weight = (near * near) * (near * near) * half_width
+                    weight = (near * near) * (near * near) * say
                     weights[i] += weight
                     heights[i] += weight * (level + fall * onward)
                     depths[i] += weight * (depth + scouring * along)
                     banks[i] = min(banks[i], distance - half_width if near > 0 else UNREACHED)
                     beyond = distance - (floor + widening * along)
                     floors[i] = min(floors[i], beyond if near > 0 else reach)
+                if lake == 0 and deepening == 0:  # spares masked stores, which some CPUs do slowly
+                    continue
+                lakes, surfaces = planes[LAKE, row][left:], planes[SURFACE, row][left:]
+                for i in range(_padded(left, right, columns)):
+                    dx = F(np.int32(i + first)) - part
+                    distance, along = _nearest(dy, dx, down, east, inverse)
+                    edge = shore + flooding * along
                     water = (lake + deepening * along) * (ONE - distance / edge)
                     surfaces[i] = level if water > lakes[i] else surfaces[i]
                     lakes[i] = max(lakes[i], water)

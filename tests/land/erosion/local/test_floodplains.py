@@ -47,3 +47,12 @@ def test_an_old_floor_keeps_a_flat_terrace_and_a_young_one_does_not():
 
 def test_a_channel_lies_below_its_water():
     assert fitted(age=0)[0] < -DEPTH * BANK_HEIGHT
+
+
+def test_a_broad_lake_far_below_does_not_drag_down_the_edge_of_a_valleys_floor():
+    planes, far_off = river(fall=0, floor=12), np.array([[(400.0, 0), (400, SIDE)]])
+    lake = Course(spread=700, level=10, depth=3, half_width=8, floor=30, lake=5)
+    measure_rivers(far_off, np.array([[lake, lake]], F), REACH, planes)
+    edge = planes[:, MIDDLE + 15]
+    assert edge[SURFACE] == pytest.approx(10)
+    assert edge[LEVEL] / edge[WEIGHT] == pytest.approx(100, abs=0.01)
