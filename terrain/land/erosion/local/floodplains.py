@@ -35,7 +35,7 @@ SCARS, WIDEST_SCAR = F(0.8), F(2.2)  # chance's part in that, the same two ways
 CHANNEL_CELL = F(5)  # metres; a coarser level shows only that share of a channel's depth
 RESOLVING = F(1.4)  # a channel is cut below its water once a cell is under this times depth squared
 BANK_RUN = F(3)  # a bank is at least this many times as wide as the channel is deep
-RAGGED_BANK = F(0.3)
+RAGGED_BANK, BANK_INSET, SLUMPS = F(0.3), F(1), F(0.6)  # the last two are of a wide river's
 BARS, BAR_DEPTH = F(3), F(0.75)  # of gravel: in half widths, and of the bank's height
 BAR_WAVES = F(0.6)  # bars for each deviation of a floor's age
 SWALE_WAVES, SWALE_DEPTH = F(0.11), F(0.45)  # for each half width, and of the bank's height
@@ -49,6 +49,17 @@ def _terraced(above: F, riser: F, patch: F, floor: F, cell: F) -> F:
     sharp = ease((steps + patch * F(0.06)) * F(1.7) - F(0.35)) + tread * tread * (F(2) - tread)
     share = ease(ONE - floor * F(0.5)) * ease(cell / riser * RISER_SLOPE - F(0.1))
     return above + (sharp - steps) * riser * share
+
+
+@inlined
+def _across(bank: F, half: F, run: F, age: F, patch: F, ragged: F, slumps: F) -> F:
+    """The way up the bank, from -0.5 to 0.5. A level too coarse to show the bank of a wide river
+    stops short of it, or it would leave steps there."""
+    wide = ease(half - F(0.8))
+    run *= ONE + ripple(age * BAR_WAVES) * wide * F(0.4)
+    coarse = ease(F(1.5) - run * F(0.25))
+    inset = wide * (coarse * BANK_INSET + (ONE - coarse) * patch * slumps)
+    return (bank + inset + patch * ragged) / max(F(1.4), run)
 
 
 @inlined
@@ -76,6 +87,7 @@ def fit(
     """
     shown, scour = min(ONE, CHANNEL_CELL / cell), SCOUR if depth_below == 1 else ZERO
     ragged_bank = RAGGED_BANK * ease(cell / CHANNEL_CELL * F(2) - F(0.5))
+    slumps = SLUMPS * ease(cell / CHANNEL_CELL * F(4) - F(0.4))
     resolving, to_half_width = RESOLVING / cell, ONE / (CHANNEL_DEPTH * CHANNEL_DEPTH * cell)
     shaping = ONE if depth_below <= SHAPING_LEVELS else ZERO
     for row in range(len(target)):
@@ -119,7 +131,8 @@ def fit(
             above += min(max(side - above - deepest, ZERO), dyke) * near if height > 0 else ZERO
             height += (plain + above - height) * ease(ONE - floor / REACH)
 
-            across = (bank + patch * ragged_bank) / max(F(1.4), depth * BANK_RUN / cell)
+            run = depth * BANK_RUN / cell
+            across = _across(bank, half, run, age[i], patch, ragged_bank, slumps)
             flooded = ease(F(0.7) - floor * F(0.5)) * ease(F(1.2) - above / (freeboard + TINY))
             shoal = _shoal(bank, half, age[i], patch) * flooded * freeboard * min(shown * F(2), ONE)
             channel = max(ease(F(0.5) - across) * deepest, shoal)

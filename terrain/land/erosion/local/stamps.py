@@ -15,6 +15,7 @@ from terrain.land.water.reaches import PLACE_STEP, Places
 
 LANES = 16  # a row of a stamp is padded to whole vectors
 TWO = F(2)
+SOFTNESS = F(0.4)  # of a half width; with none, each segment would leave a ring in a wide bed
 BROAD_LAKE = F(12)  # cells; a broader one counts for less, lest it drag down a higher river's banks
 # The planes that `measure_rivers` fills. Distances are in cells, and negative inside.
 WEIGHT, LEVEL, DEPTH, BANK, FLOOR, LAKE, SURFACE = range(7)
@@ -157,7 +158,7 @@ def measure_rivers(places: Places, forms: Floats, reach: F, planes: Floats) -> N
             shore, flooding = floor + start[SPREAD], widening + (end[SPREAD] - start[SPREAD])
             radius = shore + max(flooding, ZERO) + reach
             breadth = max(start[SPREAD], end[SPREAD]) / BROAD_LAKE
-            say = half_width / (ONE + breadth * breadth)
+            say, softness = half_width / (ONE + breadth * breadth), F(0.25) + half_width * SOFTNESS
             top, bottom = _span(y, end_y, radius, rows)
             left, right = _span(x, end_x, radius, columns)
             part, first = F(x - np.floor(x)), np.int32(left - np.floor(x))
@@ -172,7 +173,7 @@ def measure_rivers(places: Places, forms: Floats, reach: F, planes: Floats) -> N
                     onward = min(max((dy * down + dx * east) * inverse, -ONE), TWO)
                     edge = shore + flooding * along
                     near = max(edge + reach - distance, ZERO)
-                    near /= (edge + reach) * (max(distance - half_width, ZERO) + F(0.25))
+                    near /= (edge + reach) * (max(distance - half_width, ZERO) + softness)
                     weight = (near * near) * (near * near) * say
                     weights[i] += weight
                     heights[i] += weight * (level + fall * onward)
