@@ -122,9 +122,9 @@ class Works(NamedTuple):
         built = heights.astype(np.float64)
         held = works.level(built, east, south)
         rivers = _rivers_of((*works.pads, *works.towns, *works.roads), box, east, south)
-        filled = held.copy()  # a pad may fill the sea's shallows, but no river
+        filled = held  # a pad may fill the sea's shallows, but no river
         if works.pads:
-            through = _rivers_of(works.pads, box, east, south)
+            filled, through = held.copy(), _rivers_of(works.pads, box, east, south)
             filled[through.samples] *= smoothstep(through.clearance / RIVERSIDE)
         bare = heights[rivers.samples]
         lowest = np.minimum(bare, rivers.height + LEAST_BANK)

@@ -124,18 +124,18 @@ class Tree(NamedTuple):
         largest: NDArray[np.bool_] = self.source[self.receiver] == np.arange(self.source.size)
         return largest
 
+    def _chords(self, offsets: Floats) -> Floats:
+        """From each node to its receiver, once both are moved by their offsets."""
+        return offsets.take(self.receiver, 1) + self.run - offsets
+
     def _forked(self, offsets: Floats) -> Floats:
         """Tributaries are moved aside, lest they run along their river or cross it."""
         offsets = offsets + (offsets.take(self.receiver, 1) - offsets) * (~self.is_main * FOLLOWING)
-        chord, main = (
-            offsets.take(self.receiver, 1) + self.run - offsets,
-            self.source[self.receiver],
-        )
+        chord, main = self._chords(offsets), self.source[self.receiver]
         south, east = chord.take(main, 1)
         length, run = np.sqrt(south * south + east * east) + F(0.1), self.run.take(main, 1)
-        across = (
-            np.stack((-east, south)) / length * np.sign(run[0] * self.run[1] - run[1] * self.run[0])
-        )
+        side = np.sign(run[0] * self.run[1] - run[1] * self.run[0])
+        across = np.stack((-east, south)) / length * side
         along = (chord[0] * south + chord[1] * east) / length
         lacking = along * FORK - (chord[0] * across[0] + chord[1] * across[1])
         forked: Floats = offsets - across * lacking.clip(0, FARTHEST_FORK)
@@ -147,14 +147,14 @@ class Tree(NamedTuple):
         nodes = np.arange(self.source.size)
         ease = (~self.is_spring & (self.receiver != nodes)) * F(0.25)
         for _ in range(SMOOTHINGS):
-            chord = offsets.take(self.receiver, 1) + self.run - offsets
+            chord = self._chords(offsets)
             offsets = offsets + (chord - chord.take(self.source, 1)) * ease
         south, east = chord + chord.take(self.source, 1)
         swing = winding * ease * 4 / (np.sqrt(south * south + east * east) + F(0.1))
         offsets = offsets + np.stack((east, -south)) * swing
         if fork:
             offsets = self._forked(offsets)
-        chord = offsets.take(self.receiver, 1) + self.run - offsets
+        chord = self._chords(offsets)
         leaving = (chord + chord.take(self.source, 1)) * F(0.5) * (self.receiver != nodes)
         return Curves(
             offsets, chord, leaving, np.where(self.is_main, leaving.take(self.receiver, 1), chord)

@@ -96,6 +96,7 @@ def cut_valleys(
                     low = bed + fall * along
                     shape = vee + (you - vee) * trough + (wall - vee) * rim
                     height = low + (high[i] - low) * shape
+                    # Python's own min and max would become masked stores, which can be slow.
                     out[i] = np.minimum(out[i], height if t < TWO else high[i])
                     iced[i] = np.maximum(iced[i], trough * (ONE - t))
 

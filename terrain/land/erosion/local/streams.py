@@ -53,8 +53,13 @@ def fewest_cells(geology: Geology) -> float:
     return min(max(FEWEST_CELLS, FEWEST_HILLSLOPES * hillslope * hillslope), LARGEST_BASIN)
 
 
+def _power(geology: Geology) -> float:
+    """A weak --strength cuts the streams less deep, but a strong one no deeper."""
+    return min(power_of(geology.ground), 1)
+
+
 def terrace_height(geology: Geology) -> F:
-    country, power = geology.typical, min(power_of(geology.ground), 1)
+    country, power = geology.typical, _power(geology)
     share = (1 - country.faulting * GRAVEL_BED) * power * power
     return F(min(TERRACE, country.relief * TERRACE_SHARE) * share)
 
@@ -98,7 +103,7 @@ def find_streams(geology: Geology, ground: Callable[[Window], Floats], inner: Wi
 
     is_sink = (receiver[tree.points] == tree.points) & (level > 0)
     vigour = tree.pick(country.vigour * (1 - country.strata * F(0.75)))  # caprock holds a bed up
-    vigour *= F(min(power_of(geology.ground), 1) ** 2)
+    vigour *= F(_power(geology) ** 2)
     unpinned = 1 - tree.pick(geology.near_corners(window, CORNER_REACH))
     downcut = (DOWNCUT + vigour * VIGOROUS_DOWNCUT) * unpinned
     downcut *= 1 - tree.pick(gravel) * GRAVEL_BED
@@ -158,7 +163,7 @@ def _half_width(size: Floats, cell: F) -> Floats:
 
 def _incised(geology: Geology, tree: Tree, level: Floats, floor: Floats, downcut: Floats) -> Floats:
     """The floodplain's heights, from the ground's. Not even rounding makes one climb."""
-    cell, power = F(geology.cell(geology.first)), F(min(power_of(geology.ground), 1))
+    cell, power = F(geology.cell(geology.first)), F(_power(geology))
     below, kept, hollow = tree.receiver, 1 - downcut, 1 - SPRING_HOLLOW * power * power
     room = floor = floor * (1 + STRAYING * power * power)
     for _ in range(DOWNCUT_STEPS):

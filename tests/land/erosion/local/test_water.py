@@ -22,28 +22,26 @@ def rivers(made, folder):
     return [(np.array(line["geometry"]["coordinates"]), line["properties"]) for line in lines]
 
 
-def pits(height):
+def dry_pits(made):
+    height, is_dry = made.height, made.layer("water")[1:-1, 1:-1] == 0
     rows, columns = height.shape
     around = [
         height[y : rows - 2 + y, x : columns - 2 + x]
         for y, x in product(range(3), repeat=2)
         if (y, x) != (1, 1)
     ]
-    return (np.min(around, axis=0) >= height[1:-1, 1:-1]) & (height[1:-1, 1:-1] > 0)
+    return (np.min(around, axis=0) >= height[1:-1, 1:-1]) & (height[1:-1, 1:-1] > 0) & is_dry
 
 
 @pytest.mark.parametrize("kind", KINDS)
 @pytest.mark.parametrize("tile", [(0, 0, 0), (5, 20, 19)])
 def test_no_dry_ground_is_a_pit(kind, tile):
-    made = world(kind, tile=tile)
-    is_dry = made.layer("water")[1:-1, 1:-1] == 0
-    assert (pits(made.height) & is_dry).sum() == 0
+    assert dry_pits(world(kind, tile=tile)).sum() == 0
 
 
 @pytest.mark.parametrize(("kind", "seed"), [("hills", 5), ("glacial", 1), ("glacial", 4)])
 def test_no_bed_lies_dry_in_a_shallow_lake_or_at_its_head(kind, seed):
-    made = world(kind, seed=seed)
-    assert (pits(made.height) & (made.layer("water")[1:-1, 1:-1] == 0)).sum() == 0
+    assert dry_pits(world(kind, seed=seed)).sum() == 0
 
 
 @pytest.mark.parametrize("kind", KINDS)
