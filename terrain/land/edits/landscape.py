@@ -108,6 +108,7 @@ class FirstLevel:
         breach(planes[HEIGHTS], spared, site.cell)
         if isinstance(edit, River) and chain is not None:  # a breach may have cut across it
             on_chain = burn(planes[HEIGHTS], chain, site.cell, False)
+            breach(planes[HEIGHTS], spared, site.cell)  # its banks may dam a tributary, or its end
             cells = _basin(edit, site.cell, float(self._base.geology.typical.runoff))
             planes[DRAWN] = np.maximum(planes[DRAWN], on_chain * F(cells))
         reroute(planes, before, site.cell)

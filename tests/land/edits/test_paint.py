@@ -57,7 +57,7 @@ def test_a_kind_of_landscape_is_painted_into_another():
     assert np.abs(after.height - before.height)[80:, 80:].max() < 0.01
 
 
-@pytest.mark.parametrize(("seed", "landscape"), [(1, "mountains"), (2, "hills")])
+@pytest.mark.parametrize(("seed", "landscape"), [(1, "mountains"), (2, "hills"), (23, "hills")])
 def test_a_painted_sketch_is_obeyed(seed, landscape, tmp_path):
     blue, picture = (30, 100, 210), Image.new("RGB", (257, 257), (30, 100, 210))
     pen = ImageDraw.Draw(picture)
