@@ -11,6 +11,7 @@ from terrain.recipe.ground import Ground
 USUAL_EXTENT = 25600
 USUAL_SEA = 0.2  # of a map with no shape
 ISLAND_DROWNING = 0.6  # a shape's outline must still be known
+STEERED_ROLLING = 0.4  # a plain that the user has drawn must stay one
 INLAND = ("plateau", "arid")  # these have none
 
 
@@ -39,10 +40,12 @@ class Country(NamedTuple):
     # The hillsides.
     hillslope: Any  # from a crest to the nearest gully
     dissection: Any  # how much each finer level of valleys steepens the land
+    rolling: Any  # the slope that gullies give even a plain
     rounding: Any  # how fast soil creeps off the crests
     talus: Any  # the slope at which they stop steepening
     strata: Any  # how far level beds break them into cliffs and benches
     crags: Any  # how much bare rock the steep ones show
+    shattering: Any  # how far frost pares their crests to an edge
 
     # The streams.
     rainfall: Any  # beside that of wet hills
@@ -51,38 +54,43 @@ class Country(NamedTuple):
 
 
 MOUNTAINS = Country(
-    relief=2200, summit=1650, lowland=0.26, plains=0.55, ridges=0.68, faulting=0,
+    relief=2200, summit=1750, lowland=0.26, plains=0.55, ridges=0.68, faulting=0,
     shore=0.35, beds=0.6,
-    perch=0.08, catchment=7, breadth=0.6, wall=0.55, trough=0.08, drowning=0.25, lakes=0.1,
-    hillslope=55, dissection=0.33, rounding=0.22, talus=0.68, strata=0, crags=0.7,
+    perch=0.08, catchment=12, breadth=0.6, wall=0.48, trough=0.08, drowning=0.25, lakes=0.1,
+    hillslope=55, dissection=0.33, rounding=0.1, talus=0.68, strata=0, crags=0.7,
+    rolling=0.22, shattering=0.25,
     rainfall=1, runoff=1, floodplain=1.1,
 )  # fmt: skip
 HILLS = Country(
-    relief=370, summit=520, lowland=0.45, plains=0.6, ridges=0.35, faulting=0,
+    relief=300, summit=580, lowland=0.45, plains=0.6, ridges=0.35, faulting=0,
     shore=0.45, beds=0.8,
     perch=0.1, catchment=3.5, breadth=0.4, wall=0.3, trough=0.1, drowning=0.3, lakes=0.06,
-    hillslope=42, dissection=0.5, rounding=1, talus=0.4, strata=0, crags=0.1,
+    hillslope=31, dissection=0.4, rounding=1, talus=0.45, strata=0, crags=0.1,
+    rolling=0.29, shattering=0,
     rainfall=1, runoff=1, floodplain=1.5,
 )  # fmt: skip
 GLACIAL = Country(
-    relief=2400, summit=2000, lowland=0.48, plains=0.2, ridges=0.35, faulting=0,
+    relief=2600, summit=2250, lowland=0.48, plains=0.2, ridges=0.35, faulting=0,
     shore=0.12, beds=0.4,
-    perch=0.08, catchment=40, breadth=0.4, wall=1.05, trough=1, drowning=0.7, lakes=1,
-    hillslope=80, dissection=0.14, rounding=0.02, talus=0.95, strata=0, crags=1,
+    perch=0.04, catchment=40, breadth=0.4, wall=0.92, trough=1, drowning=0.7, lakes=1,
+    hillslope=100, dissection=0.36, rounding=0.02, talus=0.86, strata=0, crags=1,
+    rolling=0.15, shattering=0.4,
     rainfall=1.1, runoff=1.2, floodplain=1.5,
 )  # fmt: skip
 PLATEAU = Country(
-    relief=1100, summit=1070, lowland=0.85, plains=0.5, ridges=0, faulting=0,
+    relief=1100, summit=1040, lowland=0.85, plains=0.5, ridges=0, faulting=0,
     shore=0.05, beds=0.05,
     perch=0.03, catchment=50, breadth=0.1, wall=0.37, trough=0, drowning=0.2, lakes=0,
-    hillslope=40, dissection=0.4, rounding=0.15, talus=0.85, strata=1, crags=0.7,
+    hillslope=40, dissection=0.4, rounding=0.17, talus=0.85, strata=1, crags=0.7,
+    rolling=0.26, shattering=0.05,
     rainfall=0.4, runoff=0.08, floodplain=0.15,
 )  # fmt: skip
 ARID = Country(
-    relief=1250, summit=1700, lowland=0.03, plains=0.1, ridges=1, faulting=1,
+    relief=1250, summit=1800, lowland=0.03, plains=0.1, ridges=1, faulting=1,
     shore=0.3, beds=0.3,
     perch=0.05, catchment=9, breadth=0.8, wall=0.8, trough=0, drowning=0.05, lakes=0,
-    hillslope=32, dissection=0.4, rounding=0.3, talus=0.62, strata=0, crags=0.7,
+    hillslope=32, dissection=0.4, rounding=0.2, talus=0.62, strata=0, crags=0.7,
+    rolling=0.22, shattering=0.1,
     rainfall=0.22, runoff=0.006, floodplain=0.55,
 )  # fmt: skip
 
@@ -125,6 +133,8 @@ def countries_of(ground: Ground) -> list[Country]:
     """The recipe's kinds, at its scale and bent by its options."""
     kinds = COUNTRIES[str(ground.landscape)]
     tall = (ground.relief or usual_relief(ground)) / max(each.summit for each in kinds)
+    low = min(1, (ground.relief or math.inf) / usual_relief(ground))
+    low *= STEERED_ROLLING if ground.is_steered else 1
     short = min(1, math.sqrt(ground.extent / USUAL_EXTENT))
     wide = min(1, math.sqrt(math.sqrt(USUAL_EXTENT / ground.extent)))  # less gives more lowland
     # Each of these is 1 at the option's default.
@@ -146,6 +156,7 @@ def countries_of(ground: Ground) -> list[Country]:
             wall=each.wall * steep,
             hillslope=each.hillslope * short * size,
             dissection=each.dissection * power * (0.35 + 0.65 * short),
+            rolling=each.rolling * power * (0.35 + 0.65 * short) * low,
             talus=each.talus * steep,
             crags=each.crags * ground.roughness * 2,
             floodplain=each.floodplain * ground.sediment * 2 * wide,

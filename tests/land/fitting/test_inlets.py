@@ -13,7 +13,10 @@ CELL, AWASH = 2, 0.02
 
 
 def open_sea(made):
-    return land_joined_to(made.height <= AWASH, 0, 0)
+    """Water runs from corner to corner too, as the rivers do."""
+    low = made.height <= AWASH
+    corners = np.roll(low, 1, 0) & (np.roll(low, 1, 1) | np.roll(low, -1, 1))
+    return land_joined_to(low | corners, 0, 0)
 
 
 @pytest.mark.parametrize("seed", [3, 7])
@@ -32,7 +35,7 @@ def test_no_town_or_road_dams_a_rivers_mouth(seed, tmp_path):
 
 def test_a_pad_in_the_shallows_is_level_where_a_road_reaches_it():
     bare = terrain.generate(**ISLAND, seed=7)
-    east, south, around = 1044, 1834, np.s_[912:923, 517:528]
+    east, south, around = 712, 2138, np.s_[1064:1075, 351:362]
     assert np.mean(np.abs(bare.height[around]) < 0.2) > 0.5
     edits = [
         f"flatten at={east},{south} radius=20 height=2",

@@ -20,6 +20,7 @@ PLAIN_SLOPE = F(0.003)  # towards the channel
 SHAPING_LEVELS, INNER_FLOOR = 2, F(0.6)  # finer levels leave this outer share of a floor alone
 RAGGED_FLOOR, COVES = F(0.45), F(0.25)  # chance's part in a floor's edge: cells, and of its width
 BLUFFS = F(1.5)  # half widths of a river, by which it has lately cut into its valley's side
+NOTCH = F(0.75)  # cells; between steep walls, a sharper V would show the grid as a dotted line
 FOOT = F(0.7)  # trimmed off the slope at a floor's edge
 SILT = F(3)  # on a floodplain, for each metre of channel
 HIGHEST_DYKE, DYKE_DEPTHS = F(0.25), F(2)  # of a cell, and of the channel
@@ -114,6 +115,8 @@ def fit(
             ragged = patch * (RAGGED_FLOOR * ease(width + half) + width * COVES * shaping)
             ragged += min(age[i], ZERO) * min(half, ONE) * ease(F(2) - half) * BLUFFS
             outside = max(floor + width * (ONE - shaping) * INNER_FLOOR + ragged, ZERO)
+            notch = NOTCH * (ONE - shown) * ease(wall[i] * F(4) - F(1.8))
+            outside *= outside / (outside + notch + TINY)
             riser = min(max(depth * RISER - lake, ZERO), terrace) * ease(age[i] * F(0.7) + F(0.4))
             riser = riser * ease(width / (half * TERRACED_WIDTH) - F(0.3)) + F(1e-4)
             scar = patch * min(width * SCARS, WIDEST_SCAR) * (F(0.4) + shaping * F(0.6))

@@ -21,6 +21,7 @@ FINER_BLOCKS = 16, 32, 64  # of the levels below the first; the last holds for a
 BLUR_GAIN = 2.55  # restores the deviation of white noise, times the root of the blurs
 BORDER_SHARPNESS = 1.6  # between the regions of a mixed landscape
 VIGOUR_RANGE = 0.4, 1.6  # from smooth upland to badland, beside a country's usual dissection
+VIGOUR_CONTRAST, VIGOUR_DECAY = F(0.48), 0.9
 
 
 class Geology:
@@ -48,6 +49,11 @@ class Geology:
         smooth = blur(self.chance(stream).normal(outer), blurs)
         return outer.cut(smooth, window) * F(BLUR_GAIN * math.sqrt(blurs))
 
+    def broad_noise(self, stream: str, window: Window, coarser: int) -> Floats:
+        """The same, but of a level this much coarser."""
+        coarse = window.covering(max(window.level - coarser, self.home.level))
+        return enlarged(self.noise(stream, coarse, 1), coarse, window)
+
     def field(self, stream: str, window: Window, main: int, decay: float) -> Floats:
         """Fractal, with its largest features at the level `main`."""
         spectrum, name = Spectrum(main, decay), f"landscape {stream}"
@@ -74,8 +80,8 @@ class Geology:
     def _regions(self, window: Window) -> Floats:
         """The vigour of erosion, and then each country's share."""
         least, most = VIGOUR_RANGE
-        vigour = smoothstep(self.field("vigour", window, 1, 0.45) * F(0.36) + F(0.5))
-        planes = [vigour * F(most - least) + F(least)]
+        vigour = self.field("vigour", window, 1, VIGOUR_DECAY) * VIGOUR_CONTRAST
+        planes = [smoothstep(vigour + F(0.5)) * F(most - least) + F(least)]
         if len(self.countries) > 1:
             claims = [self.field(f"region {n}", window, 1, 1.5) for n in range(len(self.countries))]
             weights = smoothstep(

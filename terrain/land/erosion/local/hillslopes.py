@@ -25,6 +25,8 @@ from terrain.land.erosion.local.weathering import (
     DISSECTION,
     HALF_BURIED,
     HILLSLOPE,
+    LONGEST_RUN,
+    ROLLING,
     ROUNDING,
     STRATA,
     TALUS,
@@ -43,15 +45,18 @@ GRAVEL_WEAR = F(0.3)  # of sediment, beside rock
 FAN_WEAR = F(0.02)  # the same, of a fan
 YOUNG_FAN, OLD_FAN = F(0.2), F(0.7)  # and more, at the levels that show its furrows
 FURROWS, FURROWED_SLOPE = F(3.6), F(0.07)  # the hillslopes across a cell too wide to show them
-LEAST_HILLSIDE = F(0.13)  # the slope that gullies give even a plain, for each unit of dissection
-CAPROCK = F(0.8)  # how far level beds of hard rock hold up the coarse levels' slopes
+AWASH = F(5e-4)  # of a cell; a level sea bed deeper than this is not worn, lest it shoal
+CAPROCK = F(0.82)  # how far level beds of hard rock hold up the coarse levels' slopes
 PAST_TALUS = F(1.15)  # a hillside steepens no further than about this many times its talus slope
 PATCHINESS = F(0.15)  # of the rock's strength, from one hillside to the next
-CUTTING, LEAST_CREEP, CREEPING = F(0.4), F(0.11), F(0.5)  # shares of the way, for each sweep
+CUTTING, LEAST_CREEP, CREEPING = F(0.4), F(0.11), F(0.62)  # shares of the way, for each sweep
 FINE_CUTTING = F(0.25)  # the share of that left at the finest levels
-CREEP_REACH = F(3.4)  # hillslopes; a level with cells this wide shows half of the creep
-FEEBLEST_PACE = F(0.4)  # the share of the cutting that is left where erosion has no vigour
+CREEP_REACH = F(2.7)  # hillslopes; a level with cells this wide shows half of the creep
+FEEBLEST_PACE = F(0.75)  # the share of the cutting that is left where erosion has no vigour
 UNSCRATCH, UNSCRATCH_REACH = F(0.6), 2  # the share of the finest ripples removed, and points
+SPELLS, SPELL_LEVELS = F(0.4), 3  # each level gullies some hillsides more, and spares others
+SEEDED_PLAIN = F(0.3)  # of the slope that gullies give a plain; its bumps go by that share
+FINE_SEEDING = F(0.08)  # the share of the bumps left at the finest levels
 DIP = F(0.2)  # of the beds: a deviation, in reliefs
 
 
@@ -62,6 +67,7 @@ class Schedule(NamedTuple):
     pull: float  # back towards the target, during those
     head: float  # cells that drain to a gully's head
     seeding: float  # the bumps that gullies grow from, as a share of the fall across a cell
+    rolling: float  # the share of the country's own that this level adds
 
     @property
     def reach(self) -> int:
@@ -92,12 +98,14 @@ def worn(geology: Geology, window: Window, ground: Hillsides, schedule: Schedule
     country, cell = Traits(geology, window), F(geology.cell(window.level))
     traits, grit = country.stacked(*TRAITS), geology.chance("grit").normal(window)
     bumps, fine = blur(grit, 1), geology.typical.hillslope / cell
+    spells = geology.broad_noise("gullying", window, SPELL_LEVELS)
     head = F(schedule.head + HEAD_GROWTH * fine * np.sqrt(fine))
+    run = F(np.sqrt(cell * min(cell, geology.typical.relief * LONGEST_RUN)) * schedule.rolling)
     laws = np.empty((5, window.rows, window.columns), F)
     laws[BASE] = base
     _set_laws(
         target, sediment, steep, patches, water, free, slope(target), bumps, country.vigour,
-        traits, cell, F(1 + 2 / head), F(schedule.seeding), laws,
+        spells, traits, cell, F(1 + 2 / head), F(schedule.seeding), run, laws,
     )  # fmt: skip
     steps = [(0.0, SETTLING_PULL)] * schedule.settling
     steps += [(schedule.pace, schedule.pull)] * schedule.eroding
@@ -105,13 +113,14 @@ def worn(geology: Geology, window: Window, ground: Hillsides, schedule: Schedule
 
     # A gully one point wide would show as a scratch.
     ripples = heights - blur(heights, 1)
-    smooth = heights - (ripples - blur(ripples, 1)) * (free * UNSCRATCH)
+    swells = blur(ripples, 1)
+    smooth = heights - (ripples - swells) * (free * UNSCRATCH)
     surroundings = sediment, steep, patches, water, free
     gullied = blur(np.minimum(area, max(2 * BED_AREA / (cell * cell), 2 * head)), 1)
     dip = country.dip * (country.relief * DIP * (1 - country.strata))
     weather(
-        smooth, gullied, blur(gullied, 1), *surroundings, bumps, grit, dip, country.vigour, traits,
-        cell, head, geology.typical.relief, F(not geology.ground.is_steered), laws[TARGET],
+        smooth, swells, gullied, blur(gullied, 1), *surroundings, bumps, grit, dip, country.vigour,
+        traits, cell, head, geology.typical.relief, F(not geology.ground.is_steered), laws[TARGET],
     )  # fmt: skip
     steps = [(0.0, WEATHERING_PULL)] * WEATHERING_SWEEPS
     heights, area = sweep(heights, area, laws, steps, head, cell * LEAST_DROP)
@@ -121,14 +130,14 @@ def worn(geology: Geology, window: Window, ground: Hillsides, schedule: Schedule
 @kernel
 def _set_laws(
     target: Floats, sediment: Floats, steep: Floats, patches: Floats, water: Floats, free: Floats,
-    local: Floats, bumps: Floats, vigour: Floats, traits: Floats, cell: F, soil_gain: F,
-    seeding: F, laws: Floats,
+    local: Floats, bumps: Floats, vigour: Floats, spells: Floats, traits: Floats, cell: F,
+    soil_gain: F, seeding: F, run: F, laws: Floats,
 ) -> None:  # fmt: skip
     for y in range(len(target)):
         own = min(y, traits.shape[1] - 1)
         hillslope, dissection = traits[HILLSLOPE, own], traits[DISSECTION, own]
         rounding, talus, strata = traits[ROUNDING, own], traits[TALUS, own], traits[STRATA, own]
-        crags = traits[CRAGS, own]
+        crags, rolling, spell = traits[CRAGS, own], traits[ROLLING, own], spells[y]
         ground, silt, falls, noise, level = target[y], sediment[y], steep[y], patches[y], water[y]
         frees, own_falls, smooth, vigours = free[y], local[y], bumps[y], vigour[y]
         targets, hillsides = laws[TARGET, y], laws[HILLSIDE, y]
@@ -146,22 +155,28 @@ def _set_laws(
             furrows = (YOUNG_FAN + old * OLD_FAN) * ease(ONE - cell / (hillslope[x] * FURROWS))
             loose = exposed + (furrows + FAN_WEAR - exposed) * ease(silt[x] / DEEP_GRAVEL)
             loose *= frees[x]
-            cutting = dissection[x] * vigours[x] * loose * coarse
+            gullying = ONE + (ease(spell[x] * F(0.4) + F(0.5)) * F(2) - ONE) * SPELLS
+            cutting = dissection[x] * vigours[x] * loose * coarse * gullying
             # A flat top stays flat right to its rim.
             fall = falls[x] + min(own_falls[x] * F(1.2) - falls[x], ZERO) * strata[x]
-            hillside = (fall + cell * LEAST_HILLSIDE * cutting * exposed * exposed) * soil_gain
+            # A plain is gullied everywhere, but deep valleys are only where erosion has vigour.
+            least = run * rolling[x] * (ONE + (vigours[x] - ONE) * crisp * crisp)
+            least *= (loose * exposed * exposed) * (crisp * gullying * uncapped)
+            hillside = np.sqrt(fall * fall + least * least) * soil_gain
             hillside *= ONE + cutting
             share = hillside / (max(talus[x] * cell, fall) * PAST_TALUS)
             share *= share
             hillside /= np.sqrt(np.sqrt(ONE + share * share * F(0.5)))
-            dry = ease((ground[x] - level[x]) / (fall + cell * F(0.01)) + F(0.5))
-            seed = smooth[x] * BUMP_GAIN * seeding * fall * (coarse * crisp) * (crisp * crisp)
+            dry = ease((ground[x] - level[x]) / (fall + cell * AWASH) + F(0.5))
+            seed = smooth[x] * BUMP_GAIN * seeding * crisp
+            seeded = fall * coarse + least * SEEDED_PLAIN * dry * dry
+            seed *= seeded * (crisp * crisp + FINE_SEEDING)
             targets[x] = ground[x] + seed * loose * uncapped
             hillsides[x] = hillside * max(ONE + noise[x] * PATCHINESS * coarse, F(0.3))
             pace = (FINE_CUTTING + (ONE - FINE_CUTTING) * crisp) * uncapped
             pace *= min(FEEBLEST_PACE + (ONE - FEEBLEST_PACE) * vigours[x], ONE)
-            incisions[x] = CUTTING * pace * dry * loose
+            incisions[x] = CUTTING * pace * dry * loose * min(gullying, ONE)
             span = cell / (hillslope[x] * CREEP_REACH)
-            creep = rounding[x] * CREEPING / (ONE + span * span)
+            creep = rounding[x] * CREEPING / (ONE + (span * span) * (span * span))
             soiled = ONE - crags[x] * (ONE - crisp) * F(0.8)  # bare rock does not creep
             creeps[x] = (LEAST_CREEP * soiled + creep) * loose * uncapped

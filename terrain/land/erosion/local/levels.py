@@ -20,8 +20,12 @@ from terrain.land.erosion.local.streams import terrace_height
 from terrain.land.erosion.local.warp import warp_of
 from terrain.land.quadtree.window import Window
 
-FIRST_SCHEDULE = Schedule(settling=2, eroding=18, pace=1.6, pull=0.01, head=11, seeding=0.45)
-COARSE_SCHEDULE = Schedule(settling=1, eroding=10, pace=1.25, pull=0.025, head=6, seeding=1.1)
+FIRST_SCHEDULE = Schedule(
+    settling=2, eroding=18, pace=1.6, pull=0.01, head=11, seeding=0.45, rolling=0.46
+)
+COARSE_SCHEDULE = Schedule(
+    settling=1, eroding=10, pace=1.25, pull=0.025, head=6, seeding=1.1, rolling=1
+)
 # A level much finer than a hillslope has little to cut.
 FINE_SCHEDULE = COARSE_SCHEDULE._replace(eroding=6, pull=0.05)
 FINE_HILLSLOPES = 0.3  # for each cell

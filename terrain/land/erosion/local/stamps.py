@@ -15,6 +15,8 @@ from terrain.land.water.reaches import PLACE_STEP, Places
 
 LANES = 16  # a row of a stamp is padded to whole vectors
 TWO = F(2)
+BULGE = F(0.75)  # of a V's side: 0 is straight, and 1 is level at the top
+FOOT_SLOPE = F(0.3)  # of a U's side, beside its mean slope
 SOFTNESS = F(0.4)  # of a half width; with none, each segment would leave a ring in a wide bed
 BROAD_LAKE = F(12)  # cells; a broader one counts for less, lest it drag down a higher river's banks
 # The planes that `measure_rivers` fills. Distances are in cells, and negative inside.
@@ -91,8 +93,9 @@ def cut_valleys(
                     )
                     t = min(max(distance - floor, ZERO) * steepness * hard[i], TWO)
                     wall, shoulder = min(t, ONE), max(t - ONE, ZERO)
-                    vee = t * (ONE - t * F(0.25))
-                    you = wall * wall * F(0.6) + shoulder * (F(0.6) - F(0.2) * shoulder)
+                    vee = t * (F(0.5) + (F(0.5) - t * F(0.25)) * BULGE)
+                    you = wall * (wall + (ONE - wall) * FOOT_SLOPE) * F(0.6)
+                    you += shoulder * (F(0.6) - F(0.2) * shoulder)
                     low = bed + fall * along
                     shape = vee + (you - vee) * trough + (wall - vee) * rim
                     height = low + (high[i] - low) * shape

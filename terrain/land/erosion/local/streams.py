@@ -24,6 +24,7 @@ DOWNCUT_STEPS, GRADING_STEPS = 2, 3
 # link's far end.
 MARGIN = UPSTREAM_STEPS + SEA_STEPS + DOWNCUT_STEPS + GRADING_STEPS + LAKE_STEPS + CLEARANCE + 6
 FEWEST_CELLS, FEWEST_HILLSLOPES = 7, 14  # drain to a stream's source; the second are squares
+ICE_SMOOTHED = 1.3  # times as many more, on the sides that ice has lately planed
 HALF_WIDTH, LEAST_HALF_WIDTH = F(2.8), F(0.5)  # metres; the first is for a square kilometre
 GREAT_RIVER = F(20)  # kilometres across its basin, past which a river widens more slowly
 CHANNEL_DEPTH = F(0.7)  # metres, times the root of the half width
@@ -33,6 +34,7 @@ TERRACE_SHARE = F(1 / 90)  # of the relief, which that is never more than
 # steep stream would outcut it.
 DOWNCUT, VIGOROUS_DOWNCUT = F(0.2), F(0.3)
 GRAVEL_BED = F(0.8)  # a wash that brings down gravel cuts this much less into it
+YOUNG_BED = F(0.6)  # the same, of a stream that has run only since the ice
 SPRING_HOLLOW = F(0.4)  # of its first link's fall: how deep a hollow a stream begins in
 CORNER_REACH = 6  # no stream cuts down this near a corner that the user has set
 FALL_CELLS = F(4.5)  # the usual length of the four links over which a stream's slope is taken
@@ -50,7 +52,8 @@ FULLEST_BEND = F(0.3)  # of a wave's length
 def fewest_cells(geology: Geology) -> float:
     """That drain to a stream's source."""
     hillslope = float(geology.typical.hillslope) / geology.cell(geology.first)
-    return min(max(FEWEST_CELLS, FEWEST_HILLSLOPES * hillslope * hillslope), LARGEST_BASIN)
+    fewest = FEWEST_CELLS * (1 + float(geology.typical.trough) * ICE_SMOOTHED)
+    return min(max(fewest, FEWEST_HILLSLOPES * hillslope * hillslope), LARGEST_BASIN)
 
 
 def _power(geology: Geology) -> float:
@@ -106,7 +109,7 @@ def find_streams(geology: Geology, ground: Callable[[Window], Floats], inner: Wi
     vigour *= F(_power(geology) ** 2)
     unpinned = 1 - tree.pick(geology.near_corners(window, CORNER_REACH))
     downcut = (DOWNCUT + vigour * VIGOROUS_DOWNCUT) * unpinned
-    downcut *= 1 - tree.pick(gravel) * GRAVEL_BED
+    downcut *= 1 - tree.pick(np.maximum(gravel * GRAVEL_BED, country.trough * YOUNG_BED))
     level = _incised(geology, tree, level, floor, downcut)
     # A wash that strays from its trunk narrows, but if it grew shallower it would leave a pit.
     depth = np.sqrt(_half_width(tree.pick(own), cell)) * CHANNEL_DEPTH

@@ -26,6 +26,7 @@ MARGIN = DRAINING_STEPS = 24  # more than the 22 from any point to a stream, eve
 HALF_GROWN = 14  # root cells that drain to a valley of half the greatest width
 BENDING_CELLS = 10  # a valley that drains fewer is cut straight from node to node, which is quicker
 FLOOR_WIDTH, TROUGH_FLOOR = F(0.25), F(0.55)
+OUTWASH_PLAIN, HALF_GREAT = F(2.8), 120  # in a great trough; the second is root cells drained
 INLET_FLOOR = F(0.8)  # the least of a drowned valley, lest it break into pools between the points
 SHALLOWEST = F(0.02)  # of the relief; a valley that would be shallower is left to the sweeps
 SPURS, SOFT_ROCK = F(0.12), F(0.6)  # chance's part in a side's hardness, and that of the widest
@@ -125,11 +126,14 @@ def _carved(
     grown, depth = trunks.cells / (trunks.cells + HALF_GROWN), trunks.rock - trunks.end_bed
     side = np.maximum(depth, 0) / (country.wall * F(geology.cell(VALLEY_LEVEL)))
     side += country.breadth * FINER * (F(0.5) + grown)
-    floor = grown * grown * country.floodplain * FLOOR_WIDTH + country.trough * TROUGH_FLOOR
-    is_drowned = trunks.end_bed < risen
+    floor = grown * grown * country.floodplain * FLOOR_WIDTH
+    great, is_drowned = trunks.cells / (trunks.cells + HALF_GREAT), trunks.end_bed < risen
+    buried = great * great * ~is_drowned  # under outwash, which meets the walls at an angle
+    floor += country.trough * (TROUGH_FLOOR + buried * OUTWASH_PLAIN)
+    trough = country.trough * (1 - np.minimum(buried * 2, F(0.85)))
     floor = np.maximum(floor, is_drowned * INLET_FLOOR)
     forms = np.column_stack(
-        (np.minimum(floor, WIDEST_FLOOR), side.clip(1, WIDEST_SIDE), country.trough, country.strata)
+        (np.minimum(floor, WIDEST_FLOOR), side.clip(1, WIDEST_SIDE), trough, country.strata)
     )
     # Hard rock makes a side narrower, never wider, so that a valley's reach is known.
     spurs = rock.hardness * (1 + geology.noise("spurs", window, 2) * SPURS)

@@ -11,7 +11,7 @@ from terrain.land.erosion.local.geology import Geology
 from terrain.land.erosion.local.stencils import F, blur, slope
 from terrain.land.quadtree.window import Window
 
-WARP = 1.8  # cells
+WARP, FIRST_WARP = 2.3, 1.4  # cells; the second is where the streams are first fitted
 LEAST_WARP, HALF_WARP = 0.12, 0.15  # the share at the finest levels, and the hillslopes for half
 CREASE_FREEDOM = F(0.5)  # a crest or a gully has no one contour, and may move any way
 
@@ -22,7 +22,8 @@ def warp_of(
     """Cells south and east. It is calm beside the rivers, which stay where they are."""
     hillslopes = geology.cell(parent.level + 1) / float(geology.typical.hillslope)
     share = LEAST_WARP + (1 - LEAST_WARP) * hillslopes / (hillslopes + HALF_WARP)
-    amount = smoothstep(floor * F(0.4)) * F(WARP * share)
+    share *= WARP if parent.level > network.level else FIRST_WARP
+    amount = smoothstep(floor * F(0.4)) * F(share)
     down, east = (geology.noise(way, parent, 2) for way in ("down", "east"))
     if parent.level > network.level:
         down, east = _along_contours(heights, down, east)

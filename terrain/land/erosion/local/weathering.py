@@ -6,14 +6,16 @@ from terrain.arrays import Floats
 from terrain.compiled import inlined, kernel
 from terrain.land.erosion.local.stencils import ONE, ZERO, F, ease, ripple
 
-TRAITS = "hillslope", "dissection", "rounding", "talus", "strata", "crags"
-HILLSLOPE, DISSECTION, ROUNDING, TALUS, STRATA, CRAGS = range(len(TRAITS))
+TRAITS = "hillslope", "dissection", "rolling", "rounding", "talus", "strata", "crags", "shattering"
+HILLSLOPE, DISSECTION, ROLLING, ROUNDING, TALUS, STRATA, CRAGS, SHATTERING = range(len(TRAITS))
 HALF_BURIED = F(1.5)  # metres of sediment that hide half of the rock's forms
 DEEP_GRAVEL = F(25)  # metres; only a fan or a filled basin has as much
 BUMP_GAIN = F(2.55)  # restores the deviation of blurred noise
+STONY_SOIL, SOFT_KNOBS = F(0.15), F(0.3)  # the bumps and knobs of a country with no crags
 BARE_BUMPS, SOIL_BUMPS = F(0.05), F(0.03)  # of the fall across a cell
 COULOIRS = F(3)  # the same, where bare rock gathers all the water around
-KNOBS, KNOBBED_PLAIN = F(0.16), F(0.04)  # the same, where erosion is feeble; and the least slope
+KNOBS, KNOBBED_PLAIN = F(0.12), F(0.08)  # the same, where erosion is feeble; and the least slope
+LONGEST_RUN = F(0.65)  # of the relief; a wider cell adds little more to a plain's knobs and valleys
 TUSSOCKS = F(0.028)  # metres, times the root of a cell's
 RILLS = F(4)  # that sheet wash cuts in stony ground, in tussocks
 CRAG_SLOPE = F(0.95)  # of the talus slope, from which rock shows
@@ -26,6 +28,8 @@ BED_CELLS, LEVEL_LEDGES = F(6), F(0.4)  # a bed's thickness, and the share that 
 SCARPS_APART, STEEP_DIP = F(0.33), F(1.6)  # of the relief; and times the dip of thin beds
 SCARP_SPAN = F(0.4)  # of the way between two, to each side of one
 SCARP_LEVELS, DISTRICTS = F(80), F(1.6)  # cells to the relief that show one; and per relief of dip
+SCARP_BOLDNESS = F(1.3)
+PARING, HOLLOWS_FILL = F(3), F(0.3)  # of a crest's bulge, by frost; and that share, of a hollow's
 BOULDERS, BOULDER_RARITY = F(0.5), F(5)  # of a cell, and in deviations on level ground
 
 
@@ -46,15 +50,16 @@ def _scarp(depth: F, apart: F) -> F:
 
 @kernel
 def weather(
-    heights: Floats, area: Floats, area_around: Floats, sediment: Floats, steep: Floats,
-    patches: Floats, water: Floats, free: Floats, bumps: Floats, grit: Floats, dip: Floats,
-    vigour: Floats, traits: Floats, cell: F, head: F, relief: F, scarps: F,
+    heights: Floats, convexity: Floats, area: Floats, area_around: Floats, sediment: Floats,
+    steep: Floats, patches: Floats, water: Floats, free: Floats, bumps: Floats, grit: Floats,
+    dip: Floats, vigour: Floats, traits: Floats, cell: F, head: F, relief: F, scarps: F,
     target: Floats,
 ) -> None:  # fmt: skip
     """Fill in the target. The beds lie `dip` metres off the level; `scarps` lets some be thick."""
     tussock, is_fine = TUSSOCKS * np.sqrt(cell), ease(F(1.3) * (ONE - cell / COARSEST_BED))
     thickness, boulder = cell * BED_CELLS, BOULDERS * cell * ease(F(1.5) - cell * F(0.25))
     to_grade, to_beds, to_gully = ONE / cell, ONE / thickness, cell * cell / BED_AREA
+    knobbed = min(cell, relief * LONGEST_RUN) * KNOBBED_PLAIN
     to_scree, to_frost = SCREE / head, FROST / relief
     to_district, scarps = DISTRICTS / relief, scarps * ease(cell / relief * SCARP_LEVELS - F(0.2))
     for y in range(len(target)):
@@ -64,6 +69,7 @@ def weather(
         ground, drained, silt, falls = heights[y], area[y], sediment[y], steep[y]
         noise, level, loose, out = patches[y], water[y], free[y], target[y]
         smooth, white, around = bumps[y], grit[y], area_around[y]
+        shattering, convex = traits[SHATTERING, own], convexity[y]
         for x in range(len(out)):
             height, fall, patch = ground[x], falls[x], noise[x]
             grade, exposed = fall * to_grade, HALF_BURIED / (HALF_BURIED + silt[x])
@@ -72,21 +78,25 @@ def weather(
             bare = ease((steepest * frost - CRAG_SLOPE + patch * F(0.1)) * F(4)) * crags[x]
             bare *= ease(F(1.25) - drained[x] * to_scree)  # scree buries the hollows and the foot
 
-            roughness = bare * BARE_BUMPS + SOIL_BUMPS * crags[x] * ease(F(0.3) - patch * F(0.4))
+            stones = (crags[x] + STONY_SOIL) * ease(F(0.3) - patch * F(0.4))
+            roughness = bare * BARE_BUMPS + stones * SOIL_BUMPS
             knobs = KNOBS * coarse * coarse * ease(F(1.3) - vigours[x] * F(0.7) + patch * F(0.25))
+            knobs *= min(crags[x] + SOFT_KNOBS, ONE)
             bump = smooth[x] * BUMP_GAIN + white[x] * F(0.4)
-            change = bump * (roughness * fall + knobs * (fall + cell * KNOBBED_PLAIN))
+            change = bump * (roughness * fall + knobs * (fall + knobbed))
             gathering = max((drained[x] - around[x]) / (drained[x] + around[x]), F(-0.08))
             change -= (
                 gathering * COULOIRS * bare * fall * (ONE - coarse) * (ONE - strata[x] * F(0.7))
             )
+            edge = max(convex[x], ZERO) - min(convex[x], ZERO) * HOLLOWS_FILL
+            change += edge * shattering[x] * PARING * frost * coarse * ease(patch * F(0.3) + F(0.7))
             bold = strata[x] * LEVEL_LEDGES * is_fine * ease(steepest * F(2) - F(0.7))
             rock = ledge((height + tilt[x]) * to_beds + patch * F(0.12) * (ONE - strata[x]))
             change += rock * thickness * min(bold + bare * CRAG_LEDGES * (ONE - coarse), ONE)
             outcrop = ease(ripple(tilt[x] * to_district) + F(0.45)) * crags[x] * (ONE - strata[x])
             outcrop *= ease(steepest * F(2) - F(0.4)) * scarps * ease(patch * F(0.25) + F(0.8))
             in_beds = height + tilt[x] * STEEP_DIP + patch * fall * F(0.35)
-            change += _scarp(in_beds, relief * SCARPS_APART) * outcrop
+            change += _scarp(in_beds, relief * SCARPS_APART) * outcrop * SCARP_BOLDNESS
             fallen = white[x] + patch * F(0.7) + min(steepest, ONE) * F(2.2) - BOULDER_RARITY
             change += max(fallen, ZERO) * boulder * crags[x] * crags[x]
             tufts = white[x] * tussock * ease(patch * F(0.2) + F(0.28) + min(grade, F(0.35)))

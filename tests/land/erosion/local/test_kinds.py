@@ -145,3 +145,8 @@ def test_the_ends_of_every_range_give_ground(options, tmp_path):
     made = world("mixed", **{"size": 33} | options)
     assert np.isfinite(made.height).all()
     made.save(tmp_path, layers="water,flow")
+
+
+def test_the_bays_of_a_wide_low_country_do_not_silt_up():
+    height = world("hills", extent=300_000).height
+    assert np.mean(height[height <= 0] > -1) < 0.3
