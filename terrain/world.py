@@ -30,9 +30,11 @@ class World:
         return self.ground.has_rivers or self.ground.has_drawn_water
 
     def heights(self, grid: Grid) -> Floats:
-        heights = self.surface.sample(grid, keep_points=self.ground.is_steered)
-        if self.has_rivers:
-            self.waters.cut_channels(heights, grid)
+        heights = None if self.plan is None else self.plan.surveyed(grid)
+        if heights is None:
+            heights = self.surface.sample(grid, keep_points=self.ground.is_steered)
+            if self.has_rivers:
+                self.waters.cut_channels(heights, grid)
         if self.plan is not None:
             self.plan.fit(heights, grid)
         return heights

@@ -19,7 +19,7 @@ from terrain.land.fitting.lines import (
     to_the_right,
 )
 
-STEPS_PER_CELL, SHORTEST_STEP, LONGEST_STEP = 4, 2.5, 10.0  # the last two in metres
+STEPS_PER_CELL, SHORTEST_STEP, LONGEST_STEP = 3.2, 2.5, 10.0  # the last two in metres
 CURVE_PASSES = 12  # on points half a cell apart; it rounds corners over about a cell
 ROUNDS, SETTLED = 6, 0.4  # of pushing; and the metres of push that are not worth another
 HAIRPIN_GAP = 7.0  # metres between the beds of a hairpin's legs

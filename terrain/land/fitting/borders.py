@@ -16,7 +16,7 @@ from terrain.land.fitting.site import COARSER, Site, Survey, on_coarse_points
 from terrain.land.fitting.stencils import slopes, softened
 
 Ends = tuple[float, ...]  # east and south, twice
-CLEAR = 1 / 64  # of a square's side; nothing but a crossing changes the heights this near a border
+CLEAR = 1 / 80  # of a square's side; nothing but a crossing changes the heights this near a border
 CORNER = 3.2  # strips from a corner to the nearest crossing, whose corridor is 1.5 to each side
 APART = 2.4  # spacings of the towns between two crossings
 WIDTH = WIDTHS["town"]
@@ -28,6 +28,12 @@ def strip(site: Site) -> float:
     """Metres on each side of a border."""
     cell = site.cell(site.level)
     return site.square.span * CLEAR + farthest_reach(cell) + 2 * cell + WIDTH
+
+
+def rim(site: Site) -> int:
+    """Points of a survey on each side of a border that its crossings read."""
+    points = math.ceil((strip(site) + _bank_width(site)) / site.cell(site.level)) + 1
+    return points + -points % COARSER
 
 
 def border_reach(site: Site, square: Box, is_west: bool) -> Box:
@@ -92,8 +98,8 @@ def _line(square: Box, is_west: bool) -> Box:
 
 def _survey(site: Site, square: Box, is_west: bool) -> Survey:
     """Only as far as a crossing's banks, since the next square may not be wanted at all."""
-    box = _line(square, is_west).grown(strip(site) + _bank_width(site))
-    return site.survey(on_coarse_points(site.window(site.level, box).grown(1)))
+    line = on_coarse_points(site.window(site.level, _line(square, is_west)))
+    return site.survey(line.grown(rim(site)))
 
 
 def _bank_width(site: Site) -> float:

@@ -35,7 +35,7 @@ SHORE, LAKE, SEA = 1.5, 25.0, 60.0
 ROADSIDE = 14.0  # beside a road that is there already
 CAUSEWAY = 1.5  # metres above standing water at which a way crosses it
 NARROWEST = 130.0  # metres of corridor on each side of the coarse way
-FINE_STEP = 5  # the longest, in cells
+FINE_STEPS = 3, 5  # cells; the longest step is within these
 Part = tuple[slice, slice]  # of a grid
 
 
@@ -43,10 +43,11 @@ class Effort(NamedTuple):
     coarse_step: int  # the longest, in coarse cells
     corridor: int  # coarse cells on each side of the coarse way
     is_hasty: bool  # in the search for the coarse way
+    stride: float  # metres; no step of the fine way need be longer
 
 
 # A quick way takes half the time, and costs a few per cent more.
-QUICK, THOROUGH = Effort(2, 1, is_hasty=True), Effort(4, 2, is_hasty=False)
+QUICK, THOROUGH = Effort(2, 1, True, stride=75), Effort(4, 2, False, stride=np.inf)
 
 
 class Way(NamedTuple):
@@ -125,9 +126,10 @@ class Going:
 
         radius = max(effort.corridor, round(NARROWEST / self.coarse.cell))
         part, toll = self._corridor(cells, part, radius)
+        step = int(np.clip(effort.stride / self.ground.cell, *FINE_STEPS))
         east, south = self.ground.east[part[1]], self.ground.south[part[0]]
         cells, start, end, cost = _searched(
-            self.ground, part, toll, starts, ends, aim, grade, FINE_STEP, is_hasty=False
+            self.ground, part, toll, starts, ends, aim, grade, step, is_hasty=False
         )
         if not len(cells):
             return None

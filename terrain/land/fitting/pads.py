@@ -69,7 +69,7 @@ def plan_pad(site: Site, edit: Flatten) -> Pad:
     blend = max(LEAST_BLEND, BLEND_PER_SPAN * drawn.span) + BLEND_PER_METRE * depth
     blend = min(blend, drawn.span + WIDEST_BLEND)
     box = drawn.grown(blend)
-    channels = site.channels(site.window(level, box.grown(RIVERSIDE)), creeks=False).segments
+    channels = site.river_channels(site.window(level, box.grown(RIVERSIDE))).segments
     return replace(pad, height=height, blend=blend, box=box, channels=channels)
 
 

@@ -18,7 +18,7 @@ from terrain.land.fitting.network import WIDTHS, Network, Stop
 from terrain.land.fitting.pads import Pad, pad_reach, plan_pad
 from terrain.land.fitting.placing import choose_seats
 from terrain.land.fitting.roads import plan_road, road_reach
-from terrain.land.fitting.site import Site, Square
+from terrain.land.fitting.site import COARSER, Site, Square, Survey
 from terrain.land.fitting.streets import Layout, lay_out
 from terrain.land.fitting.towns import Seat, Town, plan_town, seat_of
 from terrain.land.quadtree.grid import Axis, Grid
@@ -50,10 +50,19 @@ class Plan:
     edits: tuple[fitting.Fitting, ...]
     count: int  # of towns in each square
 
+    def surveyed(self, grid: Grid) -> Floats | None:
+        """The bare heights of a map of the home square, if its towns' survey has the same points."""
+        site = self.site
+        if not self.count or any(axis.stride(site.level) != 1 for axis in grid):
+            return None
+        window, square = grid.window(site.level), site.window_of(site.square)
+        if window.overlap(square) != square:
+            return None
+        whole = self._survey_round(site.square)
+        return whole.land(window).values if whole.window.overlap(window) == window else None
+
     def fit(self, heights: Floats, grid: Grid) -> None:
         """Change a grid's heights, in place."""
-        if self.count:
-            self.site.remember(heights, grid)
         for part, east, south in self.frames(grid):
             works = self.works(Box(east[0], south[0], east[-1], south[-1]))
             if any(works):
@@ -128,10 +137,14 @@ class Plan:
 
     def _settled(self, square: Square) -> Works:
         box = self.site.box_of(square)
-        self.site.survey_of(box)  # first, so that the edits' own surveys are cut from it
+        self._survey_round(box)  # first, so that the edits' and the borders' are cut from it
         crossings = [each for border in self._borders(square) for each in self._crossing(*border)]
         given = self.edited(box).plus(Works(roads=tuple(crossings)))
         return self.site.once(_settle, box, self._inner(square), self.count, *given)
+
+    def _survey_round(self, square: Box) -> Survey:
+        rim = borders.rim(self.site) if self._has_borders else COARSER
+        return self.site.survey_round(square, rim)
 
     @cached_property
     def is_endless(self) -> bool:
@@ -149,11 +162,16 @@ class Plan:
             self.site.square_of(*corner) for corner in np.reshape(box.grown(reach), (2, 2)).tolist()
         )
         squares = [(x, y) for y in range(north, south + 1) for x in range(west, east + 1)]
-        for square in squares if self.is_endless else [(0, 0)]:
+        squares = squares if self.is_endless else [(0, 0)]
+        settled = {
+            square: self.settled(square)
+            for square in squares
+            if any(each.meets(box) for each in self._influence(square))
+        }
+        for square in squares:
             for border in ((square, True), (square, False)) if self._has_borders else ():
                 works = works.plus(Works(roads=self._crossing(*border, box)))
-            if any(each.meets(box) for each in self._influence(square)):
-                works = works.plus(self.settled(square))
+            works = works.plus(settled.get(square, Works()))
         return self.edited(box).plus(works).near(box)
 
     @cached_property

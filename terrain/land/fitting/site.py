@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable
+from functools import partial
 from hashlib import blake2b
 from typing import NamedTuple, TypeVar, TypeVarTuple
 
@@ -82,12 +83,12 @@ class Survey(NamedTuple):
 
     def part(self, window: Window) -> "Survey":
         """The window must lie within its own."""
-        cell = self.ground.cell
-        heights, water = (
-            self.window.cut(each, window).copy() for each in (self.ground.values, self.water)
-        )
-        ground = Patch(window.left * cell, window.top * cell, cell, heights)
-        return Survey(window, ground, water, self.channels.part(box_of(window, cell)))
+        water, box = self.window.cut(self.water, window).copy(), box_of(window, self.ground.cell)
+        return Survey(window, self.land(window), water, self.channels.part(box))
+
+    def land(self, window: Window) -> Patch:
+        cell, heights = self.ground.cell, self.window.cut(self.ground.values, window).copy()
+        return Patch(window.left * cell, window.top * cell, cell, heights)
 
 
 class Site:
@@ -124,53 +125,37 @@ class Site:
     def survey(self, window: Window) -> Survey:
         if whole := self._surveyed_round(window):
             return whole.part(window)
-        ground = self.land(window)
+        box, sampled, creeks = box_of(window, self.cell(window.level)), None, []
+        if self.ground.landscape and self.has_rivers:
+            around = self.window(self.level, box.grown(FARTHEST_BANK)).grown(CREEK_MARGIN)
+            heights = self.surface.sample(grid_of(around))
+            creeks.append(creeks_of(heights, around, self.cell(self.level)))
+            sampled = around.cut(heights, window).copy() if window.level == self.level else None
+        ground = self._land(window, sampled)
         water = np.zeros_like(ground.values)
         if self.has_rivers:
             water = self.waters.lake_surface(grid_of(window))
-        return Survey(window, ground, water, self.channels(window))
+        return Survey(window, ground, water, Channels.of(self._river_tables(window) + creeks, box))
 
     def survey_of(self, square: Box) -> Survey:
-        """It is kept, and the surveys that lie within it are then cut from it."""
-        return self.once(Site.survey, self._window_of(square))
+        return self.once(Site.survey, self.window_of(square))
+
+    def survey_round(self, square: Box, rim: int) -> Survey:
+        """With so many points more on each side. Surveys that lie within it are then cut from it."""
+        window = self.window_of(square)
+        build = partial(self.survey, window.grown(rim))
+        return CACHE.get((Site.survey_round, self._name, window), build)
 
     def land(self, window: Window) -> Patch:
-        grid, cell = grid_of(window), self.cell(window.level)
-        if whole := self._surveyed_round(window):
-            heights = whole.window.cut(whole.ground.values, window).copy()
-        elif (heights := CACHE.peek((Site.remember, self._name, window))) is None:
-            heights = self.surface.sample(grid)
-            if self.has_rivers:
-                self.waters.cut_channels(heights, grid)
-        return Patch(window.left * cell, window.top * cell, cell, heights)
-
-    def remember(self, heights: Floats, grid: Grid) -> None:
-        """Keep a map's bare heights for the home square's survey, if it has all of its points."""
-        window = self._window_of(self.square)
-        if all(axis.stride(window.level) == 1 for axis in grid):
-            sampled = grid.window(window.level)
-            if sampled.overlap(window) == window:
-                CACHE.get((Site.remember, self._name, window), sampled.cut(heights, window).copy)
+        whole = self._surveyed_round(window)
+        return whole.land(window) if whole else self._land(window, None)
 
     def rivers(self, window: Window) -> Reaches:
         return self.waters.reaches(grid_of(window))
 
-    def channels(self, window: Window, *, creeks: bool = True) -> Channels:
-        """They include a river's way through a lake, which filling the lake must leave open."""
-        box = box_of(window, self.cell(window.level))
-        if creeks and (whole := self._surveyed_round(window)):
-            return whole.channels.part(box)
-        if not self.has_rivers:
-            return Channels.of((), box)
-        grid = grid_of(self.window(self.level + RIVER_DETAIL, box.grown(FARTHEST_BANK)))
-        reaches, tables = self.waters.reaches(grid), []
-        for each in filter(None, (reaches, reaches.crossings)):
-            tables += channels_of(each, grid, is_landscape=bool(self.ground.landscape))
-        if self.ground.landscape and creeks:
-            around = self.window(self.level, box.grown(FARTHEST_BANK)).grown(CREEK_MARGIN)
-            heights = self.surface.sample(grid_of(around))
-            tables.append(creeks_of(heights, around, self.cell(self.level)))
-        return Channels.of(tables, box)
+    def river_channels(self, window: Window) -> Channels:
+        """A survey's channels, without the shallows at the rivers' mouths."""
+        return Channels.of(self._river_tables(window), box_of(window, self.cell(window.level)))
 
     def noise(self, stream: str, window: Window, coarser: int) -> Floats:
         """From 0 to 1, and smooth over about `2 ** coarser` cells."""
@@ -192,19 +177,39 @@ class Site:
     def box_of(self, square: Square) -> Box:
         return self.square.moved(square[0] * self.square.east, square[1] * self.square.south)
 
-    def _window_of(self, square: Box) -> Window:
+    def window_of(self, square: Box) -> Window:
         return on_coarse_points(self.window(self.level, square.grown(-1e-3)))
+
+    def _land(self, window: Window, sampled: Floats | None) -> Patch:
+        grid, cell = grid_of(window), self.cell(window.level)
+        heights = self.surface.sample(grid) if sampled is None else sampled
+        if self.has_rivers:
+            self.waters.cut_channels(heights, grid)
+        return Patch(window.left * cell, window.top * cell, cell, heights)
+
+    def _river_tables(self, window: Window) -> list[Array]:
+        """They include a river's way through a lake, which filling the lake must leave open."""
+        if not self.has_rivers:
+            return []
+        box = box_of(window, self.cell(window.level))
+        grid = grid_of(self.window(self.level + RIVER_DETAIL, box.grown(FARTHEST_BANK)))
+        reaches, tables = self.waters.reaches(grid), []
+        for each in filter(None, (reaches, reaches.crossings)):
+            tables += channels_of(each, grid, is_landscape=bool(self.ground.landscape))
+        return tables
 
     def _surveyed_round(self, window: Window) -> Survey | None:
         """A square's survey that holds the window, if one is at hand. It only saves time."""
         if window.level != self.level:
             return None
         west, north, east, south = box_of(window, self.cell(window.level))
-        whole = self._window_of(self.box_of(self.square_of((west + east) / 2, (north + south) / 2)))
-        if whole.overlap(window) != window:
-            return None
-        survey: Survey | None = CACHE.peek((Site.survey, self._name, whole))
-        return survey
+        middle = self.square_of((west + east) / 2, (north + south) / 2)
+        for square in (middle, self.square_of(west, north), self.square_of(east, south)):
+            key = Site.survey_round, self._name, self.window_of(self.box_of(square))
+            whole: Survey | None = CACHE.peek(key)
+            if whole and whole.window.overlap(window) == window:
+                return whole
+        return None
 
     def _home_size(self) -> tuple[float, float]:
         level, rows, columns = self.surface.home

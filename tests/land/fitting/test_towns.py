@@ -71,7 +71,7 @@ def test_a_survey_is_the_same_whether_or_not_it_is_cut_from_its_squares(land):
     site = Site(world.ground, world.surface, world.waters)
     window = site.window(site.level, Box(350, 500, 1300, 1250))
     alone = site.survey(window)
-    site.survey_of(site.square)
+    site.survey_round(site.square, 4)
     cut = site.survey(window)
     assert len(alone.channels.segments)
     assert np.array_equal(cut.channels.segments, alone.channels.segments)

@@ -31,7 +31,7 @@ class Blocks:
         prepare: Callable[[Window], object] = lambda window: None,
     ) -> None:
         self.level, self._side, self._build, self._prepare = level, side, build, prepare
-        self._shift = side * 5 // 8  # so that a tile, and its parent, end inside a block
+        self._shift = side // 2  # so that a tile, and its parent, end inside a block
         self._name = object()  # the cache must not find a whole landscape through a key
 
     def read(self, window: Window, planes: slice = slice(None)) -> Floats:
