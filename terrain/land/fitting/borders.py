@@ -9,6 +9,7 @@ import math
 import numpy as np
 
 from terrain.land.fitting.earthworks import Road, Works
+from terrain.land.fitting.going import first_effort
 from terrain.land.fitting.lines import Box, nearest, runs_of
 from terrain.land.fitting.network import GRADE, WIDTHS
 from terrain.land.fitting.roads import farthest_reach, through
@@ -85,9 +86,8 @@ def crossing_reach(site: Site, ends: Ends) -> Box:
 def plan_crossing(site: Site, square: Box, is_west: bool, ends: Ends, works: Works) -> Road | None:
     window = on_coarse_points(site.window(site.level, _banks(site, ends)))
     survey = site.once(_survey, square, is_west).part(window)
-    draft = through(
-        site, survey, works, np.reshape(ends, (2, 2)), WIDTH, GRADE, _corridor(site, ends)
-    )
+    path, box = np.reshape(ends, (2, 2)), _corridor(site, ends)
+    draft = through(site, survey, works, path, WIDTH, GRADE, box, first_effort(site))
     return draft.road if draft is not None and draft.is_sound else None
 
 

@@ -35,19 +35,34 @@ SHORE, LAKE, SEA = 1.5, 25.0, 60.0
 ROADSIDE = 14.0  # beside a road that is there already
 CAUSEWAY = 1.5  # metres above standing water at which a way crosses it
 NARROWEST = 130.0  # metres of corridor on each side of the coarse way
-FINE_STEPS = 3, 5  # cells; the longest step is within these
+LONG_HAUL_CELL = 16.0  # metres; a square with a coarser survey has a hundred kilometres of road
 Part = tuple[slice, slice]  # of a grid
 
 
+class Pace(NamedTuple):
+    """Of one search."""
+
+    longest_step: int  # cells
+    haste: float | None = None  # the cost that is guessed for each metre to the nearest end
+
+
 class Effort(NamedTuple):
-    coarse_step: int  # the longest, in coarse cells
+    coarse: Pace
     corridor: int  # coarse cells on each side of the coarse way
-    is_hasty: bool  # in the search for the coarse way
-    stride: float  # metres; no step of the fine way need be longer
+    fine: Pace
 
 
-# A quick way takes half the time, and costs a few per cent more.
-QUICK, THOROUGH = Effort(2, 1, True, stride=75), Effort(4, 2, False, stride=np.inf)
+# Each takes about half the time of the one before, and its ways cost a few per cent more.
+THOROUGH = Effort(Pace(4), 2, Pace(5))
+QUICK = Effort(Pace(2, haste=2.5), 1, Pace(5))
+LONG_HAUL = Effort(Pace(2, haste=3.5), 1, Pace(3, haste=4.5))
+
+
+def first_effort(site: Site) -> Effort:
+    """For a square's own roads. A landscape has no last square, and its user waits for each."""
+    if not site.ground.landscape:
+        return THOROUGH
+    return LONG_HAUL if site.cell(site.level) > LONG_HAUL_CELL else QUICK
 
 
 class Way(NamedTuple):
@@ -117,7 +132,7 @@ class Going:
         part = slice(top, bottom + 1), slice(left, right + 1)
         toll: Array = self._coarse_toll[part]
         cells, start, end, _ = _searched(
-            self.coarse, part, toll, starts, ends, aim, grade, effort.coarse_step, effort.is_hasty
+            self.coarse, part, toll, starts, ends, aim, grade, effort.coarse
         )
         if not len(cells):
             return None
@@ -126,10 +141,9 @@ class Going:
 
         radius = max(effort.corridor, round(NARROWEST / self.coarse.cell))
         part, toll = self._corridor(cells, part, radius)
-        step = int(np.clip(effort.stride / self.ground.cell, *FINE_STEPS))
         east, south = self.ground.east[part[1]], self.ground.south[part[0]]
         cells, start, end, cost = _searched(
-            self.ground, part, toll, starts, ends, aim, grade, step, is_hasty=False
+            self.ground, part, toll, starts, ends, aim, grade, effort.fine
         )
         if not len(cells):
             return None
@@ -207,8 +221,7 @@ def _searched(
     ends: Array,
     aim: Array,
     grade: float,
-    longest_step: int,
-    is_hasty: bool,
+    pace: Pace,
 ) -> tuple[Cells, int, int, float]:
     """The cells of the way through a part of a grid, the start and end that it takes, its cost."""
     west, north = float(ground.east[part[1].start]), float(ground.south[part[0].start])
@@ -216,12 +229,12 @@ def _searched(
     (start_costs, start_at), (end_costs, end_at) = (
         _entered(np.ascontiguousarray(places), *own) for places in (starts, ends)
     )
-    if is_hasty:
-        guesses = hasty_guesses(end_costs, ground.cell)
+    if pace.haste:
+        guesses = hasty_guesses(end_costs, pace.haste * ground.cell)
     else:
         guesses = straight_guesses(own.east - aim[0], own.south - aim[1])
     way, total = cheapest_way(
-        own.values, toll, start_costs, end_costs, guesses, ground.cell, grade, longest_step
+        own.values, toll, start_costs, end_costs, guesses, ground.cell, grade, pace.longest_step
     )
     if not len(way):
         return way, -1, -1, total

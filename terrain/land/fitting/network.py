@@ -19,7 +19,7 @@ from terrain.land.fitting.lines import (
     nearest,
     widened,
 )
-from terrain.land.fitting.roads import SLACKS, Draft, best_draft, drafted
+from terrain.land.fitting.roads import Draft, best_draft, drafted
 from terrain.land.fitting.stencils import islands
 from terrain.progress import report
 
@@ -83,9 +83,9 @@ class Network:
             if (old := junctions.between(a, b)) <= SHORT_CUT * flight:
                 return
             starts, ends = self._termini(a, b, aim, box)
-            draft_at = partial(self._draft, starts, ends, aim, box, width, old, effort)
+            draft_at = partial(self._draft, starts, ends, aim, box, width, old)
             for grade in (GRADE, *TRACK_GRADES * is_last_resort):
-                draft = best_draft(partial(draft_at, grade))
+                draft = best_draft(partial(draft_at, grade), effort)
                 if draft is None or draft.is_sound:
                     break
             if draft is None:
@@ -122,12 +122,11 @@ class Network:
         box: Box,
         width: float,
         old: float,
-        first_effort: Effort,
         grade: float,
         slack: float,
+        effort: Effort,
     ) -> Draft | None:
         """`old` is the length of the way that there is already, if any."""
-        effort = first_effort if slack == SLACKS[0] else THOROUGH
         way = self._going.way(starts, ends, aim, grade * slack, box, WORTHWHILE * old, effort)
         if way is None or way.cost > DEAREST * old:
             return None

@@ -12,7 +12,7 @@ from terrain.arrays import Floats
 from terrain.cache import CACHE
 from terrain.land.fitting import borders
 from terrain.land.fitting.earthworks import Road, Works
-from terrain.land.fitting.going import QUICK, THOROUGH, Going
+from terrain.land.fitting.going import Going, first_effort
 from terrain.land.fitting.lines import Array, Box
 from terrain.land.fitting.network import WIDTHS, Network, Stop
 from terrain.land.fitting.pads import Pad, pad_reach, plan_pad
@@ -316,7 +316,6 @@ def _settle(
     for road in roads:
         ends = road.line[[0, -1]] if road.edit is None else road.line[:0]
         stops += [Stop(end, road.width) for end in ends if square.holds(*end[:2])]
-    # A landscape has no last square, and each is planned while its user waits.
-    network = Network(going, works, inner, QUICK if site.ground.landscape else THOROUGH)
+    network = Network(going, works, inner, first_effort(site))
     network.join(stops)
     return Works((), towns, network.works.roads[len(roads) :])

@@ -11,7 +11,7 @@ from terrain.errors import TerrainError
 from terrain.land.curves import smoothstep
 from terrain.land.fitting.alignment import aligned, worst_overlap
 from terrain.land.fitting.earthworks import ABUTMENT, KERB, SHOULDER, Road, Works
-from terrain.land.fitting.going import CAUSEWAY, Going, Way
+from terrain.land.fitting.going import CAUSEWAY, THOROUGH, Effort, Going, Way
 from terrain.land.fitting.lines import (
     Array,
     Box,
@@ -74,11 +74,12 @@ def farthest_reach(cell: float) -> float:
     return FARTHEST_REACH + cell
 
 
-def best_draft(draft_at: Callable[[float], Draft | None]) -> Draft | None:
-    """The first that is easy to build, as the way is sought at ever gentler grades."""
+def best_draft(draft_at: Callable[[float, Effort], Draft | None], effort: Effort) -> Draft | None:
+    """The first that is easy to build, as the way is sought at ever gentler grades. Only the
+    first search is made with this effort, and the rest thoroughly."""
     drafts = []
     for slack in SLACKS:
-        if (draft := draft_at(slack)) is None:
+        if (draft := draft_at(slack, THOROUGH if drafts else effort)) is None:
             break
         drafts.append(draft)
         if draft.is_easy:
@@ -237,8 +238,9 @@ def plan_road(site: Site, edit: RoadEdit, works: Works) -> Road:
 
 
 def through(
-    site: Site, survey: Survey, works: Works, path: Array, width: float, grade: float, box: Box
-) -> Draft | None:
+    site: Site, survey: Survey, works: Works, path: Array, width: float, grade: float, box: Box,
+    first_effort: Effort = THOROUGH,
+) -> Draft | None:  # fmt: skip
     """A road by way of each place in turn."""
     going, cell = Going(site, survey, works), survey.ground.cell
     water = survey.water[survey.ground.cells(path)]
@@ -248,12 +250,12 @@ def through(
     met = _meetings(path, works, joined(road.segments for road in works.roads), 0)
     stops = np.column_stack((path, np.where(met < np.inf, met, heights), np.zeros(len(path))))
 
-    def draft_at(slack: float) -> Draft | None:
+    def draft_at(slack: float, effort: Effort) -> Draft | None:
         legs, fresh = [path[:1]], going.copy() if len(path) > 2 else going
         for start, end in zip(stops[:-1, None], stops[1:, None], strict=True):
             points = np.vstack((start[:, :2], end[:, :2]))
             if distances(start, end)[0] > 3 * cell or len(path) == 2:
-                if (way := fresh.way(start, end, end[0], grade * slack, box)) is None:
+                if (way := fresh.way(start, end, end[0], grade * slack, box, effort=effort)) is None:
                     return None
                 points = way.points
                 if len(path) > 2:
@@ -262,4 +264,4 @@ def through(
         whole = Way(np.vstack(legs), 0, 0, 0)
         return drafted(survey, works, whole, stops[[0, -1], 2], width, grade, path[1:-1])
 
-    return best_draft(draft_at)
+    return best_draft(draft_at, first_effort)

@@ -24,7 +24,6 @@ HOPELESS = 2.5  # multiples; only a step to a next neighbour may be steeper
 EARTHWORK = 0.35  # for each metre that the ground strays from a step's straight line
 SHORT_STEP = 3.2  # cells; longer steps are tried only where the ground is steep
 GREED = 1.3  # the cost of a metre before the start or after the end, since few cost only 1
-HASTE = 2.5  # a hasty search guesses this for each metre that is left
 RECOVERY = 70.0  # metres in which a way forgets half of its last bends
 WINDING = 4.0  # how much dearer a bend is straight after a U-turn; hairpins need legs between
 BEND, HAIRPIN = 16.0, 60.0  # metres of road that a right angle, and beyond that a U-turn, is worth
@@ -48,8 +47,8 @@ def straight_guesses(east: Array, south: Array) -> Floats:
     return guesses
 
 
-def hasty_guesses(ends: Floats, cell: float) -> Floats:
-    return under(ends * np.float32(GREED), np.float32(HASTE * cell))
+def hasty_guesses(ends: Floats, per_cell: float) -> Floats:
+    return under(ends * np.float32(GREED), np.float32(per_cell))
 
 
 def cheapest_way(

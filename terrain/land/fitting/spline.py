@@ -20,12 +20,28 @@ def spline_at(values: Floats, rows: Array, columns: Array) -> Array:
 
 @kernel
 def spline_on_grid(values: Floats, rows: Array, columns: Array) -> Array:
-    found = np.empty((len(rows), len(columns)))
-    across = [_taps(column, values.shape[1]) for column in columns]
+    """The same sums as `_mean`, but a row at a time, so that they run on vectors."""
+    found, weights = np.zeros((len(rows), len(columns))), np.empty((4, len(columns)))
+    points = np.empty((4, len(columns)), np.uintp)
+    for x in range(len(columns)):
+        across = _taps(columns[x], values.shape[1])
+        for j in range(4):
+            points[j, x], weights[j, x] = across[0][j], across[1][j]
+    spread, held = np.empty((4, 4, len(columns))), np.full(4, -1)  # the last four rows of values
     for row in range(len(rows)):
-        down = _taps(rows[row], values.shape[0])
-        for column in range(len(columns)):
-            found[row, column] = _mean(values, down, across[column])
+        down, total = _taps(rows[row], values.shape[0]), found[row]
+        for i in range(4):
+            y, share = np.intp(down[0][i]), down[1][i]
+            taps = spread[y % 4]
+            for j in range(4 * (held[y % 4] != y)):
+                for x in range(len(total)):
+                    taps[j, x] = values[y, points[j, x]]
+            held[y % 4] = y
+            for x in range(len(total)):
+                first = total[x] + taps[0, x] * share * weights[0, x]
+                second = first + taps[1, x] * share * weights[1, x]
+                third = second + taps[2, x] * share * weights[2, x]
+                total[x] = third + taps[3, x] * share * weights[3, x]
     return found
 
 
