@@ -9,9 +9,11 @@ from terrain.compiled import kernel
 @kernel
 def ease(rows: NDArray[np.floating], passes: int) -> None:
     """1-2-1 blurs down each column, in place. The first and last rows stay."""
+    width, values = rows.shape[1], rows.ravel()
+    above, inner = np.empty_like(values), values[width:]
+    own, below = above[width:], above[2 * width :]
     for _ in range(passes):
-        for axis in range(rows.shape[1]):
-            before = rows[0, axis]
-            for at in range(1, len(rows) - 1):
-                own = rows[at, axis]
-                before, rows[at, axis] = own, (before + rows[at + 1, axis] + (own + own)) / 4
+        for at in range(values.size):
+            above[at] = values[at]
+        for at in range(below.size):
+            inner[at] = (above[at] + below[at] + (own[at] + own[at])) * np.float32(0.25)

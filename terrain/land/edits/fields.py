@@ -96,6 +96,22 @@ def from_line(
 
 
 @kernel
+def raise_to_lines(
+    east: Metres, south: Metres, lines: Metres, values: Metres, reach: float, heights: Floats
+) -> None:
+    """Raise the heights to a roof on each line, which falls by 1 from its values over `reach`."""
+    for number in range(len(lines)):
+        line, x, y = lines[number], lines[number, :, 0], lines[number, :, 1]
+        left, right = np.searchsorted(east, x.min() - reach), np.searchsorted(east, x.max() + reach)
+        top, stop = np.searchsorted(south, y.min() - reach), np.searchsorted(south, y.max() + reach)
+        distance, crest = from_line(east[left:right], south[top:stop], line, values[number], reach)
+        for i in range(stop - top):
+            for j in range(right - left):
+                roof = crest[i, j] - distance[i, j] / np.float32(reach)
+                heights[top + i, left + j] = max(heights[top + i, left + j], roof)
+
+
+@kernel
 def inside_polygon(east: Metres, south: Metres, ring: Metres) -> NDArray[np.bool_]:
     """By the even-odd rule. The ring's last corner repeats its first."""
     inside = np.zeros((south.size, east.size), np.bool_)

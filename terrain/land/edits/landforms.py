@@ -4,7 +4,7 @@ import numpy as np
 
 from terrain.arrays import Floats
 from terrain.land.curves import quantile, smoothstep, soft_clip
-from terrain.land.edits.fields import Metres
+from terrain.land.edits.fields import Metres, raise_to_lines
 from terrain.land.edits.frame import CRATER_RIM
 from terrain.land.edits.gullies import gullied
 from terrain.land.edits.site import Change, F, Site, curve_through, eased
@@ -34,11 +34,12 @@ def mountain(site: Site, edit: Mountain) -> Change:
     """A summit, and spurs that run out from it."""
     summit, distance = site.local((edit.at,))[0], site.from_point(edit.at) / F(site.size)
     way = _turned(np.array((1.0, 0.0)), site.chance("first spur", 1)[0] * 4 - 2)
-    crests = 1 - distance / FLANK
-    for number, (turn, length) in enumerate(site.chance("spurs", 2 * SPUR_COUNT).reshape(-1, 2)):
+    runs = []
+    for turn, length in site.chance("spurs", 2 * SPUR_COUNT).reshape(-1, 2).tolist():
         way = _turned(way, SPUR_TURN[0] + turn * SPUR_TURN[1])
-        reach = site.size * (SPUR_LENGTH[0] + length * SPUR_LENGTH[1])
-        crests = np.maximum(crests, _spur(site, summit, way * reach, 1, number))
+        runs.append(way * (site.size * (SPUR_LENGTH[0] + length * SPUR_LENGTH[1])))
+    crests = 1 - distance / FLANK
+    _add_spurs(site, crests, summit[None], np.array(runs), np.ones(1))
     return _raised(site, distance, crests, edit.height)
 
 
@@ -53,16 +54,18 @@ def ridge(site: Site, edit: Ridge) -> Change:
     crests = top - distance / FLANK
     apart = max(int(SPURS_APART * site.size / _step(site)), 2)
     starts = range(0, len(crest) - apart, apart) if site.size > 4 * site.cell else range(0)
-    for number, luck in enumerate(site.chance("spurs", 3 * len(starts)).reshape(-1, 3)):
-        at, side = starts[number] + int(luck[0] * apart), 1 if number % 2 else -1
-        way = _turned(crest[at + 1] - crest[at], (SPUR_TURN[0] + luck[1] * SPUR_TURN[1]) * side)
-        reach = site.size * (SPUR_LENGTH[0] + luck[2] * SPUR_LENGTH[1])
-        spur = _spur(site, crest[at], way * reach, float(tops[at]) * SPUR_ROOT, number)
-        crests = np.maximum(crests, spur)
+    shift, turn, length = site.chance("spurs", 3 * len(starts)).reshape(-1, 3).T
+    at, side = (
+        np.array(starts, int) + (shift * apart).astype(int),
+        np.arange(len(starts)) % 2 * 2 - 1,
+    )
+    ways = _turned((crest[at + 1] - crest[at]).T, (SPUR_TURN[0] + turn * SPUR_TURN[1]) * side)
+    runs = ways * (site.size * (SPUR_LENGTH[0] + length * SPUR_LENGTH[1]))
+    _add_spurs(site, crests, crest[at], runs.T, tops[at].astype(float) * SPUR_ROOT)
     return _raised(site, distance, crests, edit.height)
 
 
-def _turned(way: Metres, half_tangent: float) -> Metres:
+def _turned(way: Metres, half_tangent: Metres | float) -> Metres:
     """A unit vector, turned by the angle whose half has this tangent. That needs no sine."""
     cosine, sine = 1 - half_tangent * half_tangent, 2 * half_tangent
     x, y = way[0] * cosine - way[1] * sine, way[0] * sine + way[1] * cosine
@@ -70,17 +73,15 @@ def _turned(way: Metres, half_tangent: float) -> Metres:
     return turned
 
 
-def _spur(site: Site, root: Metres, run: Metres, top: float, number: int) -> Floats:
-    """Its height over the site, as a share of the summit's."""
+def _add_spurs(site: Site, crests: Floats, roots: Metres, runs: Metres, tops: Metres) -> None:
+    """Raise the crests, in place. Heights are shares of the summit's."""
     along = np.arange(SPUR_VERTICES) / (SPUR_VERTICES - 1)
-    bends, knolls = (site.chance(f"spur {number}", 2 * len(along)).reshape(2, -1) - 0.5) * (
-        along > 0
-    )
-    line = root + run * along[:, None] + np.outer(np.cumsum(bends) * SPUR_BENDS, (run[1], -run[0]))
-    reach = float(FLANK) * site.size
-    distance, crest = site.from_line(line, reach, top * (1 - along * SPUR_FALL + knolls * KNOLLS))
-    heights: Floats = crest - distance / F(reach)
-    return heights
+    luck = np.array([site.chance(f"spur {n}", 2 * len(along)) for n in range(len(runs))])
+    bends, knolls = (luck.reshape(-1, 2, len(along)).swapaxes(0, 1) - 0.5) * (along > 0)
+    aside = (np.cumsum(bends, axis=1) * SPUR_BENDS)[..., None] * (runs[:, None, ::-1] * (1, -1))
+    lines = np.ascontiguousarray(roots[:, None] + runs[:, None] * along[:, None] + aside)
+    heights = tops[:, None] * (1 - along * SPUR_FALL + knolls * KNOLLS)
+    raise_to_lines(site.east, site.south, lines, heights, float(FLANK) * site.size, crests)
 
 
 def _raised(site: Site, distance: Floats, crests: Floats, height: float) -> Change:

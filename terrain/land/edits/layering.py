@@ -9,6 +9,8 @@ import numpy as np
 
 from terrain.arrays import Floats
 from terrain.cache import CACHE
+from terrain.compiled import kernel
+from terrain.land.edits.fields import Metres
 from terrain.land.quadtree.grid import Axis, Grid
 from terrain.land.quadtree.refine import Lattice
 from terrain.land.quadtree.window import Outline, Window
@@ -27,11 +29,11 @@ class Reach:
     def touching(self, span: Span, before: int | None = None) -> Iterator[tuple[int, Window]]:
         """The number of each, in order, and where it or a repeat of it lies."""
         spans = self._spans[:before]
-        least, most = np.array(span[:2]) - spans[:, 2:], np.array(span[2:]) - spans[:, :2]
         if self._period is None:
-            for number in np.flatnonzero(((least <= 0) & (most >= 0)).all(axis=1)).tolist():
+            for number in _overlapping(spans, *map(float, span)):
                 yield number, self.windows[number]
             return
+        least, most = np.array(span[:2]) - spans[:, 2:], np.array(span[2:]) - spans[:, :2]
         sides = np.array(self._period[1:]) / 2**self._period.level
         first, last = np.ceil(least / sides).astype(int), np.floor(most / sides).astype(int)
         for number in np.flatnonzero((first <= last).all(axis=1)).tolist():
@@ -54,6 +56,18 @@ class Reach:
                     found.add(number)
                     pending.append(number)
         return sorted(found)
+
+
+@kernel
+def _overlapping(spans: Metres, top: float, left: float, bottom: float, right: float) -> list[int]:
+    return [
+        n
+        for n in range(len(spans))
+        if top <= spans[n, 2]
+        and left <= spans[n, 3]
+        and bottom >= spans[n, 0]
+        and right >= spans[n, 1]
+    ]
 
 
 class Layering(Generic[T]):

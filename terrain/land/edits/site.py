@@ -1,5 +1,6 @@
 """An edit's site: the lattice that it is worked out on, and the ground that it finds there."""
 
+from functools import lru_cache
 from hashlib import blake2b, shake_128
 from typing import NamedTuple
 
@@ -42,11 +43,12 @@ class Site:
     def __init__(self, frame: Frame, edit: Edit, window: Window, heights: Floats) -> None:
         self.heights, self.window = heights, window
         self.cell, self.size = frame.cell(window.level), frame.size(edit)
-        self.corner = np.array(frame.box(edit)[:2])
+        box = frame.box(edit)
+        self.corner = np.array(box[:2])
         self.steps = np.array((frame.across, frame.down)) / 2**window.level
         self.east: Metres = window.column_numbers() * self.steps[0] - self.corner[0]
         self.south: Metres = window.row_numbers() * self.steps[1] - self.corner[1]
-        self._name = f"{frame.seed}/{edit.kind}/{frame.box(edit)}"
+        self._name = f"{frame.seed}/{edit.kind}/{box}"
 
     def local(self, points: tuple[Point, ...] | Metres) -> Metres:
         places: Metres = np.array(points) - self.corner
@@ -132,11 +134,14 @@ class Site:
 
     def fade(self) -> Floats:
         """0 at the site's border, and 1 a few cells within."""
-        down, across = (
-            smoothstep((np.minimum(steps, steps[::-1]) - 2) / (BORDER - 2))
-            for steps in (np.arange(count, dtype=F) for count in self.heights.shape)
-        )
-        return down[:, None] * across
+        rows, columns = self.heights.shape
+        return _fade(rows)[:, None] * _fade(columns)
+
+
+@lru_cache(256)
+def _fade(count: int) -> Floats:
+    steps = np.arange(count, dtype=F)
+    return smoothstep((np.minimum(steps, steps[::-1]) - 2) / (BORDER - 2))
 
 
 def softened(values: Floats, cells: float) -> Floats:

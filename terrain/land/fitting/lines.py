@@ -75,11 +75,7 @@ def at_chainage(line: Array, along: Array, wanted: Array) -> Array:
 
 def resampled(line: Array, step: float) -> Array:
     """With the same ends, and equal steps of about this length."""
-    along = chainage(line)
-    count = max(2, round(along[-1] / step))
-    even = at_chainage(line, along, np.arange(count + 1) * (along[-1] / count))
-    even[-1] = line[-1]
-    return even
+    return _resampled(_table(line), float(step))
 
 
 def smoothed(values: Array, passes: int) -> Array:
@@ -207,6 +203,16 @@ def _at_chainage(line: Array, along: Array, wanted: Array) -> Array:
         for axis in range(line.shape[1]):
             places[number, axis] = line[at, axis] + (line[at + 1, axis] - line[at, axis]) * share
     return places
+
+
+@kernel
+def _resampled(line: Array, step: float) -> Array:
+    along = _chainage(line)
+    count = max(2, round(along[-1] / step))
+    even = _at_chainage(line, along, np.arange(count + 1) * (along[-1] / count))
+    for axis in range(line.shape[1]):
+        even[-1, axis] = line[-1, axis]
+    return even
 
 
 @kernel

@@ -3,7 +3,7 @@
 import numpy as np
 
 from terrain.compiled import kernel
-from terrain.land.fitting.lines import Array, distances, smoothed
+from terrain.land.fitting.lines import Array, smoothed
 
 MARGIN = 0.95  # of the grade; the rest is for a heightmap's own rounding of the bed
 MEASURE = 20.0  # metres over which a grade is measured
@@ -14,15 +14,10 @@ class Profile:
     """The band of heights that a road may take. Each demand narrows it as far as it still can."""
 
     def __init__(self, line: Array, along: Array, grade: float) -> None:
-        # A bend is eased by as much as its chord is shorter than its arc.
-        steps = np.diff(along)
-        half = max(1, round(MEASURE / 2 / max(float(steps[0]), 0.1)))
-        numbers = np.arange(len(steps))
-        first, last = np.maximum(numbers - half, 0), np.minimum(numbers + half + 1, len(steps))
-        chord = distances(line.take(last, axis=0), line.take(first, axis=0))
-        directness = np.minimum(chord / np.maximum(along[last] - along[first], 1e-9), 1)
-        self._climb = np.append(0, np.cumsum(steps * directness)) * (grade * MARGIN)
-        self._passes = min(round(2 * (EASING / max(float(steps[0]), 1)) ** 2), 60)
+        step = float(along[1] - along[0])
+        half = max(1, round(MEASURE / 2 / max(step, 0.1)))
+        self._climb = _runs(line, along, half) * (grade * MARGIN)
+        self._passes = min(round(2 * (EASING / max(step, 1)) ** 2), 60)
         self._low, self._high = np.full(len(line), -1e7), np.full(len(line), 1e7)
 
     def demand(self, low: Array, high: Array) -> None:
@@ -55,6 +50,18 @@ class Profile:
 
     def _above(self, heights: Array) -> Array:
         return -self._below(-heights)
+
+
+@kernel
+def _runs(line: Array, along: Array, half: int) -> Array:
+    """Metres to each vertex. A bend counts for less, as its chord is shorter than its arc."""
+    runs = np.zeros(len(line))
+    for at in range(len(line) - 1):
+        first, last = max(at - half, 0), min(at + half + 1, len(line) - 1)
+        east, south = line[last, 0] - line[first, 0], line[last, 1] - line[first, 1]
+        directness = np.sqrt(east * east + south * south) / max(along[last] - along[first], 1e-9)
+        runs[at + 1] = runs[at] + (along[at + 1] - along[at]) * min(directness, 1.0)
+    return runs
 
 
 @kernel

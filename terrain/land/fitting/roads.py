@@ -255,7 +255,9 @@ def through(
         for start, end in zip(stops[:-1, None], stops[1:, None], strict=True):
             points = np.vstack((start[:, :2], end[:, :2]))
             if distances(start, end)[0] > 3 * cell or len(path) == 2:
-                if (way := fresh.way(start, end, end[0], grade * slack, box, effort=effort)) is None:
+                if (
+                    way := fresh.way(start, end, end[0], grade * slack, box, effort=effort)
+                ) is None:
                     return None
                 points = way.points
                 if len(path) > 2:

@@ -203,8 +203,9 @@ class Site:
         if window.level != self.level:
             return None
         west, north, east, south = box_of(window, self.cell(window.level))
-        middle = self.square_of((west + east) / 2, (north + south) / 2)
-        for square in (middle, self.square_of(west, north), self.square_of(east, south)):
+        x, y = (west + east) / 2, (north + south) / 2
+        for place in ((x, y), (west, y), (x, north)):  # a border's survey lies on two squares
+            square = self.square_of(*place)
             key = Site.survey_round, self._name, self.window_of(self.box_of(square))
             whole: Survey | None = CACHE.peek(key)
             if whole and whole.window.overlap(window) == window:

@@ -35,9 +35,10 @@ def route_flow(heights: Floats, exits: Mask, chance: Floats, *, wrap: bool) -> D
     """
     flat, columns = np.maximum(heights, 0).ravel(), heights.shape[1]
     land, rising = flat > 0, _rising(flat)
-    receiver = np.arange(flat.size, dtype=np.int32)
-    links = receiver, receiver.copy(), np.zeros(flat.size, bool)
-    _route(rising, flat, exits.ravel(), chance.ravel(), columns, wrap, *links)
+    receiver = np.empty(flat.size, np.int32)
+    links = receiver, np.empty_like(receiver), np.empty(flat.size, bool)
+    _link(flat, chance.ravel(), columns, wrap, *links)
+    _route(rising, flat, exits.ravel(), columns, wrap, *links)
     order = _downstream_first(land, receiver, links[1], rising.size)
     return Drainage(order, *links, accumulate(land.astype(np.float32), order, receiver))
 
@@ -107,24 +108,50 @@ def ring(point: int, column: int, columns: int, size: int, wrap: bool) -> tuple[
 
 @inlined
 def _downhill(
-    point: int, neighbours: tuple[int, ...], heights: Floats, chance: float
+    point: int, neighbours: tuple[int, ...], own: float, around: tuple[float, ...], chance: float
 ) -> tuple[int, int, bool]:
-    """The receiver, the point beside it, and whether the step is diagonal."""
-    own, steepest, way = heights[point], np.float32(0), -1
+    """The receiver, the point beside it, and whether the step is diagonal. `around` are the
+    neighbours' heights. It only ever picks between two values, so that it runs on vectors."""
+    steepest, first, second, is_corner, low, aside = np.float32(0), point, point, False, own, own
     for turn in range(8):
-        slope = (own - heights[neighbours[turn]]) * (HALF_ROOT_TWO if turn & 1 else np.float32(1))
-        way = turn if slope > steepest else way
-        steepest = max(steepest, slope)
-    if way < 0:
-        return point, point, False
-    first, left, right = neighbours[way], neighbours[(way + 7) & 7], neighbours[(way + 1) & 7]
-    second = left if heights[left] < heights[right] else right
-    if heights[second] >= own:
-        return first, first, way & 1 == 1
-    straight, diagonal = (second, first) if way & 1 else (first, second)
-    if heights[straight] - heights[diagonal] > chance * (own - heights[straight]):
-        return diagonal, straight, True
-    return straight, diagonal, False
+        left, right = (turn + 7) & 7, (turn + 1) & 7
+        slope = (own - around[turn]) * (HALF_ROOT_TWO if turn & 1 else np.float32(1))
+        lower = neighbours[left] if around[left] < around[right] else neighbours[right]
+        if slope > steepest:
+            steepest, first, second, is_corner = slope, neighbours[turn], lower, turn & 1 == 1
+            low, aside = around[turn], min(around[left], around[right])
+    straight, diagonal = (aside, low) if is_corner else (low, aside)
+    is_diagonal = straight - diagonal > chance * (own - straight)
+    if aside >= own:
+        return first, first, is_corner
+    return (
+        (first, second, is_diagonal) if is_diagonal == is_corner else (second, first, is_diagonal)
+    )
+
+
+@kernel
+def _link(
+    heights: Floats, chance: Floats, columns: int, wrap: bool,
+    receiver: Points, beside: Points, is_diagonal: Mask,
+) -> None:  # fmt: skip
+    """All points as if rows ran into each other, and then again those at the edges."""
+    size, start = heights.size, columns + 1
+    north, level, south, luck = heights, heights[columns:], heights[2 * columns :], chance[start:]
+    firsts, seconds, diagonals = receiver[start:], beside[start:], is_diagonal[start:]
+    steps = -columns, 1 - columns, 1, start, columns, columns - 1, -1, -start
+    for i in range(size - 2 * start):
+        n, s = (north[i], north[i + 1], north[i + 2]), (south[i], south[i + 1], south[i + 2])
+        around = n[1], n[2], level[i + 2], s[2], s[1], s[0], level[i], n[0]
+        first, second, diagonals[i] = _downhill(0, steps, level[i + 1], around, luck[i])
+        firsts[i], seconds[i] = start + i + first, start + i + second
+    for row in range(0, size, columns):
+        is_edge = row == 0 or row == size - columns
+        for column in range(0, columns, 1 if is_edge else max(columns - 1, 1)):
+            point, h = row + column, heights
+            p = ring(point, column, columns, size, wrap)
+            around = h[p[0]], h[p[1]], h[p[2]], h[p[3]], h[p[4]], h[p[5]], h[p[6]], h[p[7]]
+            links = _downhill(point, p, h[point], around, chance[point])
+            receiver[point], beside[point], is_diagonal[point] = links
 
 
 @kernel
@@ -132,7 +159,6 @@ def _route(
     rising: NDArray[np.int64],
     heights: Floats,
     exits: Mask,
-    chance: Floats,
     columns: int,
     wrap: bool,
     receiver: Points,
@@ -143,14 +169,8 @@ def _route(
     rest lie in hollows, which wait until the rising water reaches their rim."""
     size = heights.size
     state = np.empty(size, np.uint8)
-    for start in range(0, size, columns):
-        for point in range(start, start + columns):
-            state[point] = OPEN if heights[point] > 0 else ROUTED
-            if heights[point] > 0:
-                neighbours = ring(point, point - start, columns, size, wrap)
-                receiver[point], beside[point], is_diagonal[point] = _downhill(
-                    point, neighbours, heights, chance[point]
-                )
+    for point in range(size):
+        state[point] = OPEN if heights[point] > 0 else ROUTED
 
     bits, heap = heights.view(np.int32), np.empty(rising.size + 1, np.int64)
     for key in rising:

@@ -36,13 +36,13 @@ class Blocks:
 
     def read(self, window: Window, planes: slice = slice(None)) -> Floats:
         blocks, side = self.fetch(window), self._side
-        first, last = min(blocks), max(blocks)
-        whole = self._window(first, last)
-        stack = np.empty((len(blocks[first][planes]), whole.rows, whole.columns), np.float32)
+        _, top, left, rows, columns = window
+        stack = np.empty((len(next(iter(blocks.values()))[planes]), rows, columns), np.float32)
         for (row, column), values in blocks.items():
-            y, x = (row - first[0]) * side, (column - first[1]) * side
-            stack[:, y : y + side, x : x + side] = values[planes]
-        return whole.cut(stack, window)
+            y, x = row * side - self._shift - top, column * side - self._shift - left
+            part = values[planes, max(-y, 0) : rows - y, max(-x, 0) : columns - x]
+            stack[:, max(y, 0) : y + side, max(x, 0) : x + side] = part
+        return stack
 
     def fetch(self, window: Window) -> dict[Block, Floats]:
         _, top, left, rows, columns = window
