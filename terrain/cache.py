@@ -3,7 +3,7 @@
 import gc
 import threading
 from collections import OrderedDict
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Iterable
 from types import FunctionType, ModuleType
 from typing import Any, TypeVar, TypeVarTuple, cast
 
@@ -37,10 +37,20 @@ class Cache:
 
     def peek(self, key: Hashable) -> Any:
         """The value if it is there, and else None."""
+        return self.peek_all((key,))[0]
+
+    def peek_all(self, keys: Iterable[Hashable]) -> list[Any]:
+        values = []
         with self._lock:
-            if entry := self._entries.get(key):
-                self._entries.move_to_end(key)
-            return entry[0] if entry else None
+            for key in keys:
+                if entry := self._entries.get(key):
+                    self._entries.move_to_end(key)
+                values.append(entry[0] if entry else None)
+        return values
+
+    def put_all(self, keys: Iterable[Hashable], value: object) -> None:
+        """One value under those of the keys that have none. They must hold no arrays themselves."""
+        self._store(keys, value, _buffers(value))
 
     def get(self, key: Hashable, build: Callable[[], T]) -> T:
         building = threading.Lock()
@@ -57,7 +67,7 @@ class Cache:
                 pass
         try:
             value = build()
-            self._store(key, value)
+            self._store((key,), value, _buffers(key, value))
             return value
         finally:
             with self._lock:
@@ -70,14 +80,14 @@ class Cache:
             self._holders.clear()
             self.size = 0
 
-    def _store(self, key: Hashable, value: object) -> None:
-        buffers = _buffers(key, value)
+    def _store(self, keys: Iterable[Hashable], value: object, buffers: dict[int, int]) -> None:
         with self._lock:
-            self._entries[key] = value, buffers
-            self.size += ENTRY_BYTES
-            for buffer, size in buffers.items():
-                self._holders[buffer] = self._holders.get(buffer, 0) + 1
-                self.size += size * (self._holders[buffer] == 1)
+            new = dict.fromkeys((key for key in keys if key not in self._entries), (value, buffers))
+            self._entries.update(new)
+            self.size += ENTRY_BYTES * len(new)
+            for buffer, size in buffers.items() if new else ():
+                self.size += size * (buffer not in self._holders)
+                self._holders[buffer] = self._holders.get(buffer, 0) + len(new)
             while self.size > self.capacity and len(self._entries) > 1:
                 self._drop_oldest()
 

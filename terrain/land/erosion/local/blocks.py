@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 from functools import partial
 from itertools import groupby, product
+from typing import NamedTuple
 
 import numpy as np
 
@@ -14,6 +15,13 @@ from terrain.strips import free_threads, map_parts
 LONGEST_RUN = 640  # points; more would push the sweeps' arrays out of the processor's cache
 THINNEST_BAND = 96  # points; a thread with fewer rows would spend most of its time on margins
 Block = tuple[int, int]
+
+
+class Piece(NamedTuple):
+    """A rectangle of blocks that were built together. The cache has it under each one's key."""
+
+    window: Window
+    stack: Floats
 
 
 class Blocks:
@@ -35,33 +43,41 @@ class Blocks:
         self._name = object()  # the cache must not find a whole landscape through a key
 
     def read(self, window: Window, planes: slice = slice(None)) -> Floats:
-        blocks, side = self.fetch(window), self._side
-        _, top, left, rows, columns = window
-        stack = np.empty((len(next(iter(blocks.values()))[planes]), rows, columns), np.float32)
-        for (row, column), values in blocks.items():
-            y, x = row * side - self._shift - top, column * side - self._shift - left
-            part = values[planes, max(-y, 0) : rows - y, max(-x, 0) : columns - x]
-            stack[:, max(y, 0) : y + side, max(x, 0) : x + side] = part
+        pieces = self.fetch(window)
+        count = len(pieces[0].stack[planes])
+        stack = np.empty((count, window.rows, window.columns), np.float32)
+        for place, values in pieces:
+            shared = window.overlap(place)
+            assert shared is not None
+            window.cut(stack, shared)[:] = place.cut(values[planes], shared)
         return stack
 
-    def fetch(self, window: Window) -> dict[Block, Floats]:
+    def fetch(self, window: Window) -> list[Piece]:
+        """Pieces that cover the window."""
         _, top, left, rows, columns = window
-        down, across = (
-            range(first // self._side, (first + count - 1) // self._side + 1)
-            for first, count in ((top + self._shift, rows), (left + self._shift, columns))
+        first, last = (
+            ((y + self._shift) // self._side, (x + self._shift) // self._side)
+            for y, x in ((top, left), (top + rows - 1, left + columns - 1))
         )
-        kept = {block: CACHE.peek((self._name, block)) for block in product(down, across)}
-        missing = [block for block, values in kept.items() if values is None]
+        keys = self._keys(first, last)
+        kept = CACHE.peek_all(keys)
+        pieces = list({id(piece): piece for piece in kept if piece}.values())
+        missing = [key[1:] for key, piece in zip(keys, kept, strict=True) if not piece]
+        return pieces + self._built(missing) if missing else pieces
+
+    def _built(self, missing: list[Block]) -> list[Piece]:
         parts = list(_rectangles(missing, LONGEST_RUN // self._side))
         if len(parts) == 1:
             parts = self._shared(*parts[0])
         if len(parts) > 1:
             ys, xs = zip(*missing, strict=True)
             self._prepare(self._window((min(ys), min(xs)), (max(ys), max(xs))))
-        builds = [partial(self._build, self._window(*part)) for part in parts]
-        for stack, (first, _) in zip(map_parts(builds, "Eroding"), parts, strict=True):
-            kept |= self._kept(first, stack)
-        return kept
+        builds, pieces = [partial(self._build, self._window(*part)) for part in parts], []
+        for stack, part in zip(map_parts(builds, "Eroding"), parts, strict=True):
+            # Copied by the thread that asked: each other one would grow a heap of its own.
+            pieces.append(Piece(self._window(*part), stack.copy()))
+            CACHE.put_all(self._keys(*part), pieces[-1])
+        return pieces
 
     def _shared(self, first: Block, last: Block) -> list[tuple[Block, Block]]:
         """A band of the rectangle for each free thread."""
@@ -70,16 +86,9 @@ class Blocks:
         runs = _runs(first[0], last[0], -(-rows // bands))
         return [((top, first[1]), (bottom, last[1])) for top, bottom in runs]
 
-    def _kept(self, first: Block, stack: Floats) -> dict[Block, Floats]:
-        """Copied by the thread that asked: each other one would grow a heap of its own."""
-        side, (top, left) = self._side, first
-
-        def kept(y: int, x: int) -> Floats:
-            part = stack[:, y * side : (y + 1) * side, x * side : (x + 1) * side]
-            return CACHE.get((self._name, (top + y, left + x)), part.copy)
-
-        places = product(*(range(points // side) for points in stack.shape[1:]))
-        return {(top + y, left + x): kept(y, x) for y, x in places}
+    def _keys(self, first: Block, last: Block) -> list[tuple[object, int, int]]:
+        rows, columns = (range(a, b + 1) for a, b in zip(first, last, strict=True))
+        return list(product((self._name,), rows, columns))
 
     def _window(self, first: Block, last: Block) -> Window:
         top, left = (number * self._side - self._shift for number in first)
