@@ -23,6 +23,7 @@ from terrain.land.erosion.local.weathering import (
     CRAGS,
     DEEP_GRAVEL,
     DISSECTION,
+    FOOTING,
     HALF_BURIED,
     HILLSLOPE,
     LONGEST_RUN,
@@ -48,12 +49,13 @@ FURROWS, FURROWED_SLOPE = F(3.6), F(0.07)  # the hillslopes across a cell too wi
 AWASH = F(5e-4)  # of a cell; a level sea bed deeper than this is not worn, lest it shoal
 CAPROCK = F(0.82)  # how far level beds of hard rock hold up the coarse levels' slopes
 PAST_TALUS = F(1.15)  # a hillside steepens no further than about this many times its talus slope
+USUAL_EASING, MOST_EASING = F(0.82), F(0.36)  # the share of its slope that a hillside keeps
 PATCHINESS = F(0.15)  # of the rock's strength, from one hillside to the next
 CUTTING, LEAST_CREEP, CREEPING = F(0.4), F(0.11), F(0.62)  # shares of the way, for each sweep
 FINE_CUTTING = F(0.25)  # the share of that left at the finest levels
 CREEP_REACH = F(2.7)  # hillslopes; a level with cells this wide shows half of the creep
 FEEBLEST_PACE = F(0.75)  # the share of the cutting that is left where erosion has no vigour
-UNSCRATCH, UNSCRATCH_REACH = F(0.6), 2  # the share of the finest ripples removed, and points
+UNSCRATCH, UNSCRATCH_REACH = F(0.45), 2  # the share of the finest ripples removed, and points
 SPELLS, SPELL_LEVELS = F(0.4), 3  # each level gullies some hillsides more, and spares others
 SEEDED_PLAIN = F(0.3)  # of the slope that gullies give a plain; its bumps go by that share
 FINE_SEEDING = F(0.08)  # the share of the bumps left at the finest levels
@@ -68,6 +70,7 @@ class Schedule(NamedTuple):
     head: float  # cells that drain to a gully's head
     seeding: float  # the bumps that gullies grow from, as a share of the fall across a cell
     rolling: float  # the share of the country's own that this level adds
+    footing: float  # the same
 
     @property
     def reach(self) -> int:
@@ -103,9 +106,11 @@ def worn(geology: Geology, window: Window, ground: Hillsides, schedule: Schedule
     run = F(np.sqrt(cell * min(cell, geology.typical.relief * LONGEST_RUN)) * schedule.rolling)
     laws = np.empty((5, window.rows, window.columns), F)
     laws[BASE] = base
+    easing = blur(np.sqrt(head / (head + area)), SLOPE_REACH)
     _set_laws(
         target, sediment, steep, patches, water, free, slope(target), bumps, country.vigour,
-        spells, traits, cell, F(1 + 2 / head), F(schedule.seeding), run, laws,
+        spells, easing, traits, cell, F(1 + 2 / head), F(schedule.seeding), F(schedule.footing),
+        run, laws,
     )  # fmt: skip
     steps = [(0.0, SETTLING_PULL)] * schedule.settling
     steps += [(schedule.pace, schedule.pull)] * schedule.eroding
@@ -130,9 +135,11 @@ def worn(geology: Geology, window: Window, ground: Hillsides, schedule: Schedule
 @kernel
 def _set_laws(
     target: Floats, sediment: Floats, steep: Floats, patches: Floats, water: Floats, free: Floats,
-    local: Floats, bumps: Floats, vigour: Floats, spells: Floats, traits: Floats, cell: F,
-    soil_gain: F, seeding: F, run: F, laws: Floats,
+    local: Floats, bumps: Floats, vigour: Floats, spells: Floats, easing: Floats, traits: Floats,
+    cell: F, soil_gain: F, seeding: F, footing: F, run: F, laws: Floats,
 ) -> None:  # fmt: skip
+    """`easing` is how far the water that gathers round each point would flatten it. Making up for
+    that keeps a hillside steep to its foot, so that its gullies do not fade before they join."""
     for y in range(len(target)):
         own = min(y, traits.shape[1] - 1)
         hillslope, dissection = traits[HILLSLOPE, own], traits[DISSECTION, own]
@@ -141,6 +148,7 @@ def _set_laws(
         ground, silt, falls, noise, level = target[y], sediment[y], steep[y], patches[y], water[y]
         frees, own_falls, smooth, vigours = free[y], local[y], bumps[y], vigour[y]
         targets, hillsides = laws[TARGET, y], laws[HILLSIDE, y]
+        eased, footings = easing[y], traits[FOOTING, own]
         incisions, creeps = laws[INCISION, y], laws[CREEP, y]
         for x in range(len(ground)):
             # Near 0 far below a hillslope's size. That is greater where erosion is feeble, but
@@ -167,6 +175,8 @@ def _set_laws(
             share = hillside / (max(talus[x] * cell, fall) * PAST_TALUS)
             share *= share
             hillside /= np.sqrt(np.sqrt(ONE + share * share * F(0.5)))
+            firm = footing * footings[x] * ease(crisp * F(1.8) - F(0.55))
+            hillside *= ONE + (USUAL_EASING / max(eased[x], MOST_EASING) - ONE) * firm
             dry = ease((ground[x] - level[x]) / (fall + cell * AWASH) + F(0.5))
             seed = smooth[x] * BUMP_GAIN * seeding * crisp
             seeded = fall * coarse + least * SEEDED_PLAIN * dry * dry

@@ -21,14 +21,20 @@ from terrain.land.erosion.local.warp import warp_of
 from terrain.land.quadtree.window import Window
 
 FIRST_SCHEDULE = Schedule(
-    settling=2, eroding=18, pace=1.6, pull=0.01, head=11, seeding=0.45, rolling=0.46
+    settling=2, eroding=18, pace=1.6, pull=0.01, head=11, seeding=0.45, rolling=0.46, footing=0.3
 )
 COARSE_SCHEDULE = Schedule(
-    settling=1, eroding=10, pace=1.25, pull=0.025, head=6, seeding=1.1, rolling=1
+    settling=1, eroding=8, pace=1.35, pull=0.03, head=8, seeding=0.7, rolling=1, footing=1
+)
+# Gullies need time to capture one another and grow into valleys. That is cheap at the levels
+# just below the first.
+VALLEY_SCHEDULES = (
+    COARSE_SCHEDULE._replace(eroding=20, pull=0.012, seeding=0.45),
+    COARSE_SCHEDULE._replace(eroding=15, pull=0.014, seeding=0.45),
 )
 # A level much finer than a hillslope has little to cut.
-FINE_SCHEDULE = COARSE_SCHEDULE._replace(eroding=6, pull=0.05)
-FINE_HILLSLOPES = 0.3  # for each cell
+FINE_SCHEDULE = COARSE_SCHEDULE._replace(eroding=6, pace=1.25, pull=0.05, head=6, seeding=1.1)
+FINE_HILLSLOPES = 0.5  # for each cell
 FIRST_MARGIN = hillslopes.SLOPE_REACH + FIRST_SCHEDULE.reach
 BEDS_SHOW = F(3)  # how far hard and soft beds change the first level's hillsides
 CLIFF_CELLS = 100  # to the relief; a finer level's cells already resolve the cliffs
@@ -60,6 +66,8 @@ def fetch_roots(roots: Blocks, inner: Window) -> None:
 
 
 def schedule_of(geology: Geology, level: int) -> Schedule:
+    if level - geology.first <= len(VALLEY_SCHEDULES):
+        return VALLEY_SCHEDULES[level - geology.first - 1]
     is_fine = geology.cell(level) < FINE_HILLSLOPES * geology.typical.hillslope
     return FINE_SCHEDULE if is_fine else COARSE_SCHEDULE
 

@@ -45,6 +45,7 @@ FLOODPLAIN, NARROWEST_FLOOR, WIDEST_FLOOR = F(15), F(1.3), F(1.7)  # half widths
 NARROWS = F(0.2)  # the share of its floor that a valley keeps where it is most pinched
 JITTER = F(1.1)
 WINDING, WIDEST_SWING = F(1.6), F(0.9)  # of a great river, from link to link
+SPURS = F(0.45)  # even a small stream swings this far, round the spurs that interlock beside it
 MEANDER_LENGTH, MOST_BENDS = F(26), 5  # half widths for each wave, and waves for each link
 FULLEST_BEND = F(0.3)  # of a wave's length
 
@@ -119,7 +120,8 @@ def find_streams(geology: Geology, ground: Callable[[Window], Floats], inner: Wi
 
     # A great river swings from link to link, and a small one several times within each.
     winding = soft_clip((noise("meanders", 1) - noise("meanders", 2) * F(0.9)) * WINDING, 1)
-    winding *= np.minimum(floor + half_width * 2, WIDEST_SWING)
+    spurs = tree.pick((1 - gravel) * country.footing) * SPURS
+    winding *= np.minimum(floor + half_width * 2 + spurs, WIDEST_SWING)
     jitter = (np.stack((luck("south"), luck("east"))) - F(0.5)) * JITTER
     curves = tree.curves(jitter, winding, fork=True)
     length = np.sqrt(curves.chord[0] * curves.chord[0] + curves.chord[1] * curves.chord[1])

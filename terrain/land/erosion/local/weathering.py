@@ -6,8 +6,11 @@ from terrain.arrays import Floats
 from terrain.compiled import inlined, kernel
 from terrain.land.erosion.local.stencils import ONE, ZERO, F, ease, ripple
 
-TRAITS = "hillslope", "dissection", "rolling", "rounding", "talus", "strata", "crags", "shattering"
-HILLSLOPE, DISSECTION, ROLLING, ROUNDING, TALUS, STRATA, CRAGS, SHATTERING = range(len(TRAITS))
+TRAITS = (
+    "hillslope", "dissection", "rolling", "rounding", "talus", "strata", "crags", "shattering",
+    "footing",
+)  # fmt: skip
+HILLSLOPE, DISSECTION, ROLLING, ROUNDING, TALUS, STRATA, CRAGS, SHATTERING, FOOTING = range(9)
 HALF_BURIED = F(1.5)  # metres of sediment that hide half of the rock's forms
 DEEP_GRAVEL = F(25)  # metres; only a fan or a filled basin has as much
 BUMP_GAIN = F(2.55)  # restores the deviation of blurred noise
