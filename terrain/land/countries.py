@@ -73,9 +73,9 @@ HILLS = Country(
 GLACIAL = Country(
     relief=2600, summit=2250, lowland=0.48, plains=0.2, ridges=0.35, faulting=0,
     shore=0.12, beds=0.4,
-    perch=0.04, catchment=40, breadth=0.4, wall=0.92, trough=1, drowning=0.7, lakes=1,
+    perch=0.04, catchment=55, breadth=0.4, wall=0.85, trough=1, drowning=0.7, lakes=1,
     hillslope=100, dissection=0.36, rounding=0.02, talus=0.86, strata=0, crags=1,
-    rolling=0.15, shattering=0.4, footing=0.4,
+    rolling=0.15, shattering=0.5, footing=0.7,
     rainfall=1.1, runoff=1.2, floodplain=1.5,
 )  # fmt: skip
 PLATEAU = Country(

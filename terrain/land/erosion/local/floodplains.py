@@ -19,6 +19,7 @@ SILTED = F(1.5)  # channel depths; a lake twice as deep has no channel in its be
 PLAIN_SLOPE = F(0.003)  # towards the channel
 SHAPING_LEVELS, INNER_FLOOR = 2, F(0.6)  # finer levels leave this outer share of a floor alone
 RAGGED_FLOOR, COVES = F(0.45), F(0.25)  # chance's part in a floor's edge: cells, and of its width
+PINCHING, NARROWS = F(1.3), F(0.9)  # the most that bays move a floor's edge and a bank, in widths
 BLUFFS = F(1.5)  # half widths of a river, by which it has lately cut into its valley's side
 NOTCH = F(0.75)  # cells; between steep walls, a sharper V would show the grid as a dotted line
 FOOT = F(0.7)  # trimmed off the slope at a floor's edge
@@ -43,6 +44,11 @@ SWALE_WAVES, SWALE_DEPTH = F(0.11), F(0.45)  # for each half width, and of the b
 
 
 @inlined
+def _bounded(value: F, limit: F) -> F:
+    return value * limit / (limit + abs(value) + TINY)
+
+
+@inlined
 def _terraced(above: F, riser: F, patch: F, floor: F, cell: F) -> F:
     """A height above the floodplain, drawn to that or to the terrace, whichever is nearer."""
     steps = min(max(above / riser, ZERO), F(2))
@@ -60,7 +66,7 @@ def _across(bank: F, half: F, run: F, age: F, patch: F, ragged: F, slumps: F) ->
     run *= ONE + ripple(age * BAR_WAVES) * wide * F(0.4)
     coarse = ease(F(1.5) - run * F(0.25))
     inset = wide * (coarse * BANK_INSET + (ONE - coarse) * patch * slumps)
-    return (bank + inset + patch * ragged) / max(F(1.4), run)
+    return (bank + inset + patch * ragged) / max(F(1.9), run)
 
 
 @inlined
@@ -75,8 +81,8 @@ def _shoal(bank: F, half: F, age: F, patch: F) -> F:
 
 @kernel
 def fit(
-    planes: Floats, steep: Floats, patches: Floats, ages: Floats, talus: Floats, cell: F,
-    terrace: F, depth_below: int,
+    planes: Floats, steep: Floats, patches: Floats, ages: Floats, bays: Floats, talus: Floats,
+    cell: F, terrace: F, depth_below: int,
     target: Floats, sediment: Floats, water: Floats, base: Floats, free: Floats,
 ) -> None:  # fmt: skip
     """Change the target and the sediment. Fill in the level of standing `water`, the `base` that
@@ -90,12 +96,13 @@ def fit(
     ragged_bank = RAGGED_BANK * ease(cell / CHANNEL_CELL * F(2) - F(0.5))
     slumps = SLUMPS * ease(cell / CHANNEL_CELL * F(4) - F(0.4))
     resolving, to_half_width = RESOLVING / cell, ONE / (CHANNEL_DEPTH * CHANNEL_DEPTH * cell)
-    shaping = ONE if depth_below <= SHAPING_LEVELS else ZERO
+    shaping, to_cells = ONE if depth_below <= SHAPING_LEVELS else ZERO, ONE / cell
     for row in range(len(target)):
         weights, levels, depths = planes[WEIGHT, row], planes[LEVEL, row], planes[DEPTH, row]
         banks, floors, lakes = planes[BANK, row], planes[FLOOR, row], planes[LAKE, row]
         heights, silt, waters, frees = target[row], sediment[row], water[row], free[row]
         bases, surfaces, falls = base[row], planes[SURFACE, row], steep[row]
+        strays = bays[row]
         noise, age, wall = patches[row], ages[row], talus[0, min(row, talus.shape[1] - 1)]
         for i in range(len(heights)):
             inverse = ONE / (weights[i] + F(1e-30))
@@ -112,7 +119,9 @@ def fit(
 
             width = min(max(bank - floor, ZERO), F(1e4))  # of the floor, from the bank
             half = depth * depth * to_half_width + TINY  # of the channel
-            ragged = patch * (RAGGED_FLOOR * ease(width + half) + width * COVES * shaping)
+            narrows = _bounded(strays[i] * to_cells * F(1.6), width * PINCHING)
+            bank += _bounded(strays[i] * to_cells, half * NARROWS) * ease(bank / half + ONE)
+            ragged = narrows + patch * (RAGGED_FLOOR * ease(width + half) + width * COVES * shaping)
             ragged += min(age[i], ZERO) * min(half, ONE) * ease(F(2) - half) * BLUFFS
             outside = max(floor + width * (ONE - shaping) * INNER_FLOOR + ragged, ZERO)
             notch = NOTCH * (ONE - shown) * ease(wall[i] * F(4) - F(1.8))
@@ -121,7 +130,7 @@ def fit(
             riser = riser * ease(width / (half * TERRACED_WIDTH) - F(0.3)) + F(1e-4)
             scar = patch * min(width * SCARS, WIDEST_SCAR) * (F(0.4) + shaping * F(0.6))
             low = max(min(width * LOW_FLOOR, WIDEST_LOW) + scar - age[i] * F(0.5), F(0.7))
-            above = min(height - plain, riser * ease(bank - low) + outside * cell * wall[i])
+            above = min(height - plain, riser * ease(bank - low + narrows) + outside * cell * wall[i])
             above = _terraced(above, riser, patch, floor, cell)
             # The foot of the slope is trimmed wherever it lies, so that the floor has an edge.
             slope, foot = max(above - riser, ZERO), falls[i] * FOOT * ease(width - ONE) + TINY
@@ -137,7 +146,7 @@ def fit(
             run = depth * BANK_RUN / cell
             across = _across(bank, half, run, age[i], patch, ragged_bank, slumps)
             flooded = ease(F(0.7) - floor * F(0.5)) * ease(F(1.2) - above / (freeboard + TINY))
-            shoal = _shoal(bank, half, age[i], patch) * flooded * freeboard * min(shown * F(2), ONE)
+            shoal = _shoal(bank + narrows, half, age[i], patch) * flooded * freeboard * min(shown * F(2), ONE)
             channel = max(ease(F(0.5) - across) * deepest, shoal)
             channel *= ONE - ease(lake / (depth * SILTED + TINY) - ONE)
             heights[i] = max(height - channel, min(height, plain - channel))

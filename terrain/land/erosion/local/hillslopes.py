@@ -124,8 +124,9 @@ def worn(geology: Geology, window: Window, ground: Hillsides, schedule: Schedule
     gullied = blur(np.minimum(area, max(2 * BED_AREA / (cell * cell), 2 * head)), 1)
     dip = country.dip * (country.relief * DIP * (1 - country.strata))
     weather(
-        smooth, swells, gullied, blur(gullied, 1), *surroundings, bumps, grit, dip, country.vigour,
-        traits, cell, head, geology.typical.relief, F(not geology.ground.is_steered), laws[TARGET],
+        smooth, swells, gullied, blur(gullied, 1), *surroundings, bumps, grit, spells, dip,
+        country.vigour, traits, cell, head, geology.typical.relief,
+        F(not geology.ground.is_steered), laws[TARGET],
     )  # fmt: skip
     steps = [(0.0, WEATHERING_PULL)] * WEATHERING_SWEEPS
     heights, area = sweep(heights, area, laws, steps, head, cell * LEAST_DROP)

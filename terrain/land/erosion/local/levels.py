@@ -39,6 +39,7 @@ FIRST_MARGIN = hillslopes.SLOPE_REACH + FIRST_SCHEDULE.reach
 BEDS_SHOW = F(3)  # how far hard and soft beds change the first level's hillsides
 CLIFF_CELLS = 100  # to the relief; a finer level's cells already resolve the cliffs
 PINNED_CELLS = 4  # round each of the user's corners, which is neither moved nor worn
+BAY_CELLS, BAY_DEPTH = (14, 3.5), 0.5  # metres; and of those
 FILL_SLOPE = 4e-4
 REPOSE = F(0.3)  # the slope from which half of the sediment has slid
 Reader = Callable[[Window], Floats]
@@ -110,7 +111,7 @@ def next_level(geology: Geology, above: Reader, network: Blocks, inner: Window) 
     coarse = window.covering(network.level + 1)
     ages = enlarged(geology.noise("terraces", coarse, 2), coarse, window)
     floodplains.fit(
-        rivers.planes, steep, patches, ages, talus, cell, terrace_height(geology), below,
+        rivers.planes, steep, patches, ages, _bays(geology, window), talus, cell, terrace_height(geology), below,
         target, sediment, water, base, free,
     )  # fmt: skip
     free *= unpinned
@@ -126,6 +127,19 @@ def next_level(geology: Geology, above: Reader, network: Blocks, inner: Window) 
     heights = drained(levels, target, cell * FILL_SLOPE, doubling.DRAINING_STEPS)
     ground = Hillsides(heights, target, area, sediment, steep, patches, water, base, free)
     return window.cut(_worn(geology, window, ground, schedule_of(geology, window.level)), inner)
+
+
+def _bays(geology: Geology, window: Window) -> Floats:
+    """Noise that all fine levels share, in metres, by which banks and floors stray."""
+    bays, level = np.zeros((window.rows, window.columns), F), geology.first
+    for longest in BAY_CELLS:
+        while geology.cell(level) > longest:
+            level += 1
+        if level <= window.level:
+            coarse = window.covering(level)
+            noise = geology.noise("bays", coarse, 2) * F(geology.cell(level) * BAY_DEPTH)
+            bays += enlarged(noise, coarse, window)
+    return bays
 
 
 def _refined(

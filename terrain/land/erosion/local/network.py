@@ -101,7 +101,7 @@ class Network(NamedTuple):
         swing = links.swing / length * (F(0.8) + F(0.5) * sine(t * F(0.8) + links.luck * 37))
         # Running back a little at each crossing fattens the bends into loops.
         along = t - sine(turns * 2) * swing * LOOPING
-        waves = sine(turns) + sine(t * (links.bends + 2)) * skew
+        waves = sine(turns) + sine(t * (links.bends + 2)) * skew * (links.bends * F(0.25))
         aside = np.stack((chord[1], -chord[0]))[..., None] * (waves * swing)
 
         left = (1 - t) * (1 - links.sag * t * (2 - t))

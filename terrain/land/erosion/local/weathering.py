@@ -33,7 +33,8 @@ SCARP_SPAN = F(0.4)  # of the way between two, to each side of one
 SCARP_LEVELS, DISTRICTS = F(80), F(1.6)  # cells to the relief that show one; and per relief of dip
 SCARP_BOLDNESS = F(1.3)
 PARING, HOLLOWS_FILL = F(3), F(0.3)  # of a crest's bulge, by frost; and that share, of a hollow's
-BOULDERS, BOULDER_RARITY = F(0.5), F(5)  # of a cell, and in deviations on level ground
+SLIPS, SLIP_RARITY = F(0.45), F(3.9)  # of soil: of the fall across a cell, and in deviations
+BOULDERS, BOULDER_RARITY = F(0.5), F(5.7)  # of a cell, and in deviations on level ground
 
 
 @inlined
@@ -55,14 +56,15 @@ def _scarp(depth: F, apart: F) -> F:
 def weather(
     heights: Floats, convexity: Floats, area: Floats, area_around: Floats, sediment: Floats,
     steep: Floats, patches: Floats, water: Floats, free: Floats, bumps: Floats, grit: Floats,
-    dip: Floats, vigour: Floats, traits: Floats, cell: F, head: F, relief: F, scarps: F,
-    target: Floats,
+    spells: Floats, dip: Floats, vigour: Floats, traits: Floats, cell: F, head: F, relief: F,
+    scarps: F, target: Floats,
 ) -> None:  # fmt: skip
     """Fill in the target. The beds lie `dip` metres off the level; `scarps` lets some be thick."""
     tussock, is_fine = TUSSOCKS * np.sqrt(cell), ease(F(1.3) * (ONE - cell / COARSEST_BED))
     thickness, boulder = cell * BED_CELLS, BOULDERS * cell * ease(F(1.5) - cell * F(0.25))
     to_grade, to_beds, to_gully = ONE / cell, ONE / thickness, cell * cell / BED_AREA
     knobbed = min(cell, relief * LONGEST_RUN) * KNOBBED_PLAIN
+    slips = SLIPS * is_fine
     to_scree, to_frost = SCREE / head, FROST / relief
     to_district, scarps = DISTRICTS / relief, scarps * ease(cell / relief * SCARP_LEVELS - F(0.2))
     for y in range(len(target)):
@@ -72,7 +74,7 @@ def weather(
         ground, drained, silt, falls = heights[y], area[y], sediment[y], steep[y]
         noise, level, loose, out = patches[y], water[y], free[y], target[y]
         smooth, white, around = bumps[y], grit[y], area_around[y]
-        shattering, convex = traits[SHATTERING, own], convexity[y]
+        shattering, convex, spell = traits[SHATTERING, own], convexity[y], spells[y]
         for x in range(len(out)):
             height, fall, patch = ground[x], falls[x], noise[x]
             grade, exposed = fall * to_grade, HALF_BURIED / (HALF_BURIED + silt[x])
@@ -81,7 +83,8 @@ def weather(
             bare = ease((steepest * frost - CRAG_SLOPE + patch * F(0.1)) * F(4)) * crags[x]
             bare *= ease(F(1.25) - drained[x] * to_scree)  # scree buries the hollows and the foot
 
-            stones = (crags[x] + STONY_SOIL) * ease(F(0.3) - patch * F(0.4))
+            broken = ease(F(0.35) - spell[x] * F(0.4))  # as against ground that soil has smoothed
+            stones = (crags[x] + STONY_SOIL) * ease(broken * F(0.9) - patch * F(0.3))
             roughness = bare * BARE_BUMPS + stones * SOIL_BUMPS
             knobs = KNOBS * coarse * coarse * ease(F(1.3) - vigours[x] * F(0.7) + patch * F(0.25))
             knobs *= min(crags[x] + SOFT_KNOBS, ONE)
@@ -94,15 +97,20 @@ def weather(
             edge = max(convex[x], ZERO) - min(convex[x], ZERO) * HOLLOWS_FILL
             change += edge * shattering[x] * PARING * frost * coarse * ease(patch * F(0.3) + F(0.7))
             bold = strata[x] * LEVEL_LEDGES * is_fine * ease(steepest * F(2) - F(0.7))
+            bold *= ease(broken + patch * F(0.2) + F(0.25))
             rock = ledge((height + tilt[x]) * to_beds + patch * F(0.12) * (ONE - strata[x]))
             change += rock * thickness * min(bold + bare * CRAG_LEDGES * (ONE - coarse), ONE)
             outcrop = ease(ripple(tilt[x] * to_district) + F(0.45)) * crags[x] * (ONE - strata[x])
             outcrop *= ease(steepest * F(2) - F(0.4)) * scarps * ease(patch * F(0.25) + F(0.8))
             in_beds = height + tilt[x] * STEEP_DIP + patch * fall * F(0.35)
             change += _scarp(in_beds, relief * SCARPS_APART) * outcrop * SCARP_BOLDNESS
-            fallen = white[x] + patch * F(0.7) + min(steepest, ONE) * F(2.2) - BOULDER_RARITY
+            fallen = white[x] + patch * F(0.5) + broken * F(2) + min(steepest, ONE) * F(2)
+            fallen -= BOULDER_RARITY
             change += max(fallen, ZERO) * boulder * crags[x] * crags[x]
-            tufts = white[x] * tussock * ease(patch * F(0.2) + F(0.28) + min(grade, F(0.35)))
+            tufts = white[x] * tussock * ease(patch * F(0.15) + F(0.25) + min(grade, F(0.3)))
+            tufts *= F(0.6) + broken * F(1.6)
+            slipped = ease((patch - spell[x] * F(0.5) + min(steepest, ONE) - SLIP_RARITY) * F(3))
+            change -= slipped * fall * slips
             change = change * exposed + tufts - gathering * tussock * RILLS * crags[x]
 
             in_gully = ease(drained[x] * to_gully - F(0.1)) * is_fine
