@@ -43,6 +43,7 @@ class Country(NamedTuple):
     rolling: Any  # the slope that gullies give even a plain
     rounding: Any  # how fast soil creeps off the crests
     footing: Any  # how far they stay steep right down to the stream, and do not ease out at the foot
+    gathering: Any  # how much more ground must drain to a gully's head than in soft hills
     talus: Any  # the slope at which they stop steepening
     strata: Any  # how far level beds break them into cliffs and benches
     crags: Any  # how much bare rock the steep ones show
@@ -58,40 +59,40 @@ MOUNTAINS = Country(
     relief=2200, summit=1750, lowland=0.26, plains=0.55, ridges=0.68, faulting=0,
     shore=0.35, beds=0.6,
     perch=0.08, catchment=12, breadth=0.6, wall=0.48, trough=0.08, drowning=0.25, lakes=0.1,
-    hillslope=55, dissection=0.33, rounding=0.1, talus=0.68, strata=0, crags=0.7,
-    rolling=0.22, shattering=0.25, footing=1,
+    hillslope=55, dissection=0.33, rounding=0.1, talus=0.56, strata=0, crags=0.7,
+    rolling=0.22, shattering=0.25, footing=1, gathering=2.4,
     rainfall=1, runoff=1, floodplain=1.1,
 )  # fmt: skip
 HILLS = Country(
     relief=300, summit=580, lowland=0.45, plains=0.6, ridges=0.35, faulting=0,
     shore=0.45, beds=0.8,
     perch=0.1, catchment=3.5, breadth=0.4, wall=0.3, trough=0.1, drowning=0.3, lakes=0.06,
-    hillslope=31, dissection=0.4, rounding=1, talus=0.45, strata=0, crags=0.1,
-    rolling=0.29, shattering=0, footing=1,
+    hillslope=27, dissection=0.4, rounding=1, talus=0.39, strata=0, crags=0.1,
+    rolling=0.33, shattering=0, footing=1, gathering=1,
     rainfall=1, runoff=1, floodplain=1.5,
 )  # fmt: skip
 GLACIAL = Country(
     relief=2600, summit=2250, lowland=0.48, plains=0.2, ridges=0.35, faulting=0,
     shore=0.12, beds=0.4,
-    perch=0.04, catchment=55, breadth=0.4, wall=0.85, trough=1, drowning=0.7, lakes=1,
-    hillslope=100, dissection=0.36, rounding=0.02, talus=0.86, strata=0, crags=1,
-    rolling=0.15, shattering=0.5, footing=0.7,
-    rainfall=1.1, runoff=1.2, floodplain=1.5,
+    perch=0.04, catchment=55, breadth=0.4, wall=0.8, trough=1, drowning=0.7, lakes=1,
+    hillslope=100, dissection=0.36, rounding=0.02, talus=0.7, strata=0, crags=1,
+    rolling=0.15, shattering=0.45, footing=0.9, gathering=2.6,
+    rainfall=1.1, runoff=1.2, floodplain=2.2,
 )  # fmt: skip
 PLATEAU = Country(
-    relief=1100, summit=1040, lowland=0.85, plains=0.5, ridges=0, faulting=0,
-    shore=0.05, beds=0.05,
-    perch=0.03, catchment=50, breadth=0.1, wall=0.37, trough=0, drowning=0.2, lakes=0,
-    hillslope=40, dissection=0.4, rounding=0.17, talus=0.85, strata=1, crags=0.7,
-    rolling=0.26, shattering=0.05, footing=0.8,
+    relief=1160, summit=1040, lowland=0.89, plains=0.7, ridges=0, faulting=0,
+    shore=0.05, beds=0.03,
+    perch=0.03, catchment=35, breadth=0.1, wall=0.55, trough=0, drowning=0.2, lakes=0,
+    hillslope=40, dissection=0.4, rounding=0.05, talus=0.85, strata=1, crags=0.7,
+    rolling=0.26, shattering=0.15, footing=0.5, gathering=0.9,
     rainfall=0.4, runoff=0.08, floodplain=0.15,
 )  # fmt: skip
 ARID = Country(
     relief=1250, summit=1800, lowland=0.03, plains=0.1, ridges=1, faulting=1,
     shore=0.3, beds=0.3,
     perch=0.05, catchment=9, breadth=0.8, wall=0.8, trough=0, drowning=0.05, lakes=0,
-    hillslope=32, dissection=0.4, rounding=0.2, talus=0.62, strata=0, crags=0.7,
-    rolling=0.22, shattering=0.1, footing=0.8,
+    hillslope=32, dissection=0.4, rounding=0.2, talus=0.56, strata=0, crags=0.7,
+    rolling=0.28, shattering=0.1, footing=0.9, gathering=1.9,
     rainfall=0.22, runoff=0.006, floodplain=0.55,
 )  # fmt: skip
 

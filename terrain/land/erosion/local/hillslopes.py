@@ -47,13 +47,14 @@ FAN_WEAR = F(0.02)  # the same, of a fan
 YOUNG_FAN, OLD_FAN = F(0.2), F(0.7)  # and more, at the levels that show its furrows
 FURROWS, FURROWED_SLOPE = F(3.6), F(0.07)  # the hillslopes across a cell too wide to show them
 AWASH = F(5e-4)  # of a cell; a level sea bed deeper than this is not worn, lest it shoal
-CAPROCK = F(0.82)  # how far level beds of hard rock hold up the coarse levels' slopes
-PAST_TALUS = F(1.15)  # a hillside steepens no further than about this many times its talus slope
-USUAL_EASING, MOST_EASING = F(0.82), F(0.36)  # the share of its slope that a hillside keeps
+CAPROCK = F(0.9)  # how far level beds of hard rock hold up the coarse levels' slopes
+PAST_TALUS = F(1.03)  # a hillside steepens no further than about this many times its talus slope
+USUAL_EASING, MOST_EASING = F(0.9), F(0.3)  # the share of its slope that a hillside keeps
+EASING_AT_TALUS = F(0.33)  # more of it, lest its foot become a cliff
 PATCHINESS = F(0.15)  # of the rock's strength, from one hillside to the next
-CUTTING, LEAST_CREEP, CREEPING = F(0.4), F(0.11), F(0.62)  # shares of the way, for each sweep
+CUTTING, LEAST_CREEP, CREEPING = F(0.4), F(0.085), F(0.62)  # shares of the way, for each sweep
 FINE_CUTTING = F(0.25)  # the share of that left at the finest levels
-CREEP_REACH = F(2.7)  # hillslopes; a level with cells this wide shows half of the creep
+CREEP_REACH = F(1.9)  # hillslopes; a level with cells this wide shows half of the creep
 FEEBLEST_PACE = F(0.75)  # the share of the cutting that is left where erosion has no vigour
 UNSCRATCH, UNSCRATCH_REACH = F(0.45), 2  # the share of the finest ripples removed, and points
 SPELLS, SPELL_LEVELS = F(0.4), 3  # each level gullies some hillsides more, and spares others
@@ -71,6 +72,7 @@ class Schedule(NamedTuple):
     seeding: float  # the bumps that gullies grow from, as a share of the fall across a cell
     rolling: float  # the share of the country's own that this level adds
     footing: float  # the same
+    gathering: float  # and the same
 
     @property
     def reach(self) -> int:
@@ -102,7 +104,8 @@ def worn(geology: Geology, window: Window, ground: Hillsides, schedule: Schedule
     traits, grit = country.stacked(*TRAITS), geology.chance("grit").normal(window)
     bumps, fine = blur(grit, 1), geology.typical.hillslope / cell
     spells = geology.broad_noise("gullying", window, SPELL_LEVELS)
-    head = F(schedule.head + HEAD_GROWTH * fine * np.sqrt(fine))
+    head = F(1 + (geology.typical.gathering - 1) * schedule.gathering / (1 + fine * fine))
+    head = F(schedule.head * head + HEAD_GROWTH * fine * np.sqrt(fine))
     run = F(np.sqrt(cell * min(cell, geology.typical.relief * LONGEST_RUN)) * schedule.rolling)
     laws = np.empty((5, window.rows, window.columns), F)
     laws[BASE] = base
@@ -177,7 +180,8 @@ def _set_laws(
             share *= share
             hillside /= np.sqrt(np.sqrt(ONE + share * share * F(0.5)))
             firm = footing * footings[x] * ease(crisp * F(1.8) - F(0.55))
-            hillside *= ONE + (USUAL_EASING / max(eased[x], MOST_EASING) - ONE) * firm
+            lowest = MOST_EASING + min(hillside / (talus[x] * cell), ONE) * EASING_AT_TALUS
+            hillside *= ONE + (USUAL_EASING / max(eased[x], lowest) - ONE) * firm
             dry = ease((ground[x] - level[x]) / (fall + cell * AWASH) + F(0.5))
             seed = smooth[x] * BUMP_GAIN * seeding * crisp
             seeded = fall * coarse + least * SEEDED_PLAIN * dry * dry

@@ -15,33 +15,35 @@ from terrain.land.erosion.local.geology import Geology, Traits
 from terrain.land.erosion.local.hillslopes import Hillsides, Schedule, steepness, worn
 from terrain.land.erosion.local.stamps import FLOOR
 from terrain.land.erosion.local.stencils import UNREACHED, F, drained, enlarged, slope
-from terrain.land.erosion.local.strata import stepped, unstepped
+from terrain.land.erosion.local.strata import RETREAT_REACH, retreated, stepped, unstepped
 from terrain.land.erosion.local.streams import terrace_height
 from terrain.land.erosion.local.warp import warp_of
 from terrain.land.quadtree.window import Window
 
 FIRST_SCHEDULE = Schedule(
-    settling=2, eroding=18, pace=1.6, pull=0.01, head=11, seeding=0.45, rolling=0.46, footing=0.3
-)
+    settling=2, eroding=18, pace=1.6, pull=0.012, head=11, seeding=0.45,
+    rolling=0.46, footing=0.3, gathering=0,
+)  # fmt: skip
 COARSE_SCHEDULE = Schedule(
-    settling=1, eroding=8, pace=1.35, pull=0.03, head=8, seeding=0.7, rolling=1, footing=1
-)
+    settling=1, eroding=8, pace=1.35, pull=0.03, head=8, seeding=0.7,
+    rolling=1, footing=1, gathering=1,
+)  # fmt: skip
 # Gullies need time to capture one another and grow into valleys. That is cheap at the levels
 # just below the first.
 VALLEY_SCHEDULES = (
-    COARSE_SCHEDULE._replace(eroding=20, pull=0.012, seeding=0.45),
+    COARSE_SCHEDULE._replace(eroding=20, pull=0.012, seeding=0.45, gathering=0.4),
     COARSE_SCHEDULE._replace(eroding=15, pull=0.014, seeding=0.45),
 )
 # A level much finer than a hillslope has little to cut.
 FINE_SCHEDULE = COARSE_SCHEDULE._replace(eroding=6, pace=1.25, pull=0.05, head=6, seeding=1.1)
 FINE_HILLSLOPES = 0.5  # for each cell
-FIRST_MARGIN = hillslopes.SLOPE_REACH + FIRST_SCHEDULE.reach
+FIRST_MARGIN = hillslopes.SLOPE_REACH + FIRST_SCHEDULE.reach + RETREAT_REACH
 BEDS_SHOW = F(3)  # how far hard and soft beds change the first level's hillsides
 CLIFF_CELLS = 100  # to the relief; a finer level's cells already resolve the cliffs
 PINNED_CELLS = 4  # round each of the user's corners, which is neither moved nor worn
 BAY_CELLS, BAY_DEPTH = (14, 3.5), 0.5  # metres; and of those
 FILL_SLOPE = 4e-4
-REPOSE = F(0.3)  # the slope from which half of the sediment has slid
+REPOSE = F(0.12)  # the slope from which half of the sediment has slid
 Reader = Callable[[Window], Floats]
 
 
@@ -58,6 +60,10 @@ def first_level(bedrock: Bedrock, roots: Blocks, risen: F, inner: Window) -> Flo
         heights, heights, area, sediment, steepness(heights), patches, sea, shore, free
     )
     planes = np.concatenate((_worn(geology, window, ground, FIRST_SCHEDULE), area[None]))
+    if bedrock.boldness(geology.typical):
+        country, drop = Traits(geology, window), F(geology.cell(window.level) * FILL_SLOPE)
+        pace = smoothstep(geology.noise("sapping", window, 6) * F(0.3) + F(0.7))
+        planes[0] = retreated(planes[0], country.relief, country.strata, pace, drop)
     return window.cut(planes, inner)
 
 

@@ -6,20 +6,42 @@ from collections.abc import Iterator
 import numpy as np
 
 from terrain.arrays import Floats
-from terrain.land.erosion.local.stencils import F
+from terrain.land.curves import smoothstep
+from terrain.land.erosion.local.stencils import DIAGONAL, F, drained
 
 # From the sea up: where each bed begins before it is stretched, in reliefs, and the stretch.
 # A cliff stretched more than threefold turns with the grid.
 BEDS = (
-    (0.0, 1.6),
-    (0.11, 2.7),  # the inner gorge
-    (0.175, 0.8),
-    (0.22, 0.24),  # the broad bench
-    (0.48, 0.9),
-    (0.59, 1.7),
-    (0.645, 2.8),  # the rim
-    (0.693, 0.45),
+    (0.0, 1.5),
+    (0.11, 2.9),  # the inner gorge
+    (0.175, 0.6),
+    (0.2, 0.18),  # the broad bench
+    (0.5, 0.7),
+    (0.65, 1.4),
+    (0.74, 3.0),  # the rim; any lower, and the top would have a rounded shoulder
+    (0.815, 0.36),
 )
+BENCH, RIM = F(0.2), F(0.9)  # the cliffs between these retreat
+RETREATS = 3  # cells at most
+RETREAT_REACH = 2 * RETREATS
+
+
+def retreated(heights: Floats, relief: Floats, boldness: Floats, pace: Floats, drop: F) -> Floats:
+    """Springs sap the upper cliffs. Gullies open into alcoves, and spurs are left as buttes."""
+    plain = unstepped(heights, relief, boldness)
+    for _ in range(RETREATS):
+        down = _lower_beside(plain, 0)
+        sides, corners = np.minimum(down, _lower_beside(plain, 1)), _lower_beside(down, 1)
+        fall = np.maximum(np.maximum(plain - sides, (plain - corners) * DIAGONAL), 0)
+        sapped = smoothstep((plain / relief - BENCH) * 8)
+        sapped *= smoothstep((RIM - (plain - fall) / relief) * 12)
+        plain -= fall * sapped * pace * boldness
+    return drained(heights, stepped(plain, relief, boldness), drop, RETREATS)
+
+
+def _lower_beside(heights: Floats, axis: int) -> Floats:
+    lower: Floats = np.minimum(np.roll(heights, 1, axis), np.roll(heights, -1, axis))
+    return lower
 
 
 def stepped(heights: Floats, relief: Floats, boldness: Floats) -> Floats:

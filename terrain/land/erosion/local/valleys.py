@@ -25,7 +25,7 @@ ROOT_MARGIN = (2 * WIDEST_SIDE + WIDEST_FLOOR) // FINER + 5  # root cells; 4 for
 MARGIN = DRAINING_STEPS = 24  # more than the 22 from any point to a stream, even under ice
 HALF_GROWN = 14  # root cells that drain to a valley of half the greatest width
 BENDING_CELLS = 10  # a valley that drains fewer is cut straight from node to node, which is quicker
-FLOOR_WIDTH, TROUGH_FLOOR = F(0.25), F(0.55)
+FLOOR_WIDTH, TROUGH_FLOOR = F(0.25), F(0.35)
 OUTWASH_PLAIN, HALF_GREAT = F(2.8), 120  # in a great trough; the second is root cells drained
 INLET_FLOOR = F(0.8)  # the least of a drowned valley, lest it break into pools between the points
 SHALLOWEST = F(0.02)  # of the relief; a valley that would be shallower is left to the sweeps
@@ -35,8 +35,8 @@ FILL_DROP = DELTA_HEIGHT / (4 * WIDEST_DELTA)  # of the relief, for each cell; c
 LEAST_FAN, FAN_RUN, WIDEST_FAN = F(3), F(65), 22  # radii; the second is for the root of a basin
 BETWEEN_FANS = F(0.2)  # the share of a range's apron that lies there
 TRIMMING_CELLS, TRIMMING_FORM = 40, np.array((1, 3, 0, 0.5), F)  # see `cut_valleys`
-KNOBS = F(0.05)  # of the relief, for each unit of hardness: the rock that ice leaves on its floor
-TILL = F(2)  # metres that ice leaves
+KNOBS = F(0.03)  # of the relief, for each unit of hardness: the rock that ice leaves on its floor
+TILL = F(0.8)  # metres that ice leaves
 CORNER_REACH = 20  # over which the ground is eased back to the user's corners
 
 

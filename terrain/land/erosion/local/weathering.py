@@ -16,6 +16,7 @@ DEEP_GRAVEL = F(25)  # metres; only a fan or a filled basin has as much
 BUMP_GAIN = F(2.55)  # restores the deviation of blurred noise
 STONY_SOIL, SOFT_KNOBS = F(0.15), F(0.3)  # the bumps and knobs of a country with no crags
 BARE_BUMPS, SOIL_BUMPS = F(0.05), F(0.03)  # of the fall across a cell
+RUGGED = F(2)  # times as much more, in a cell that is much wider than a hillslope
 COULOIRS = F(3)  # the same, where bare rock gathers all the water around
 KNOBS, KNOBBED_PLAIN = F(0.12), F(0.08)  # the same, where erosion is feeble; and the least slope
 LONGEST_RUN = F(0.65)  # of the relief; a wider cell adds little more to a plain's knobs and valleys
@@ -31,7 +32,7 @@ BED_CELLS, LEVEL_LEDGES = F(6), F(0.4)  # a bed's thickness, and the share that 
 SCARPS_APART, STEEP_DIP = F(0.33), F(1.6)  # of the relief; and times the dip of thin beds
 SCARP_SPAN = F(0.4)  # of the way between two, to each side of one
 SCARP_LEVELS, DISTRICTS = F(80), F(1.6)  # cells to the relief that show one; and per relief of dip
-SCARP_BOLDNESS = F(1.3)
+SCARP_BOLDNESS = F(0.7)
 PARING, HOLLOWS_FILL = F(3), F(0.3)  # of a crest's bulge, by frost; and that share, of a hollow's
 SLIPS, SLIP_RARITY = F(0.45), F(3.9)  # of soil: of the fall across a cell, and in deviations
 BOULDERS, BOULDER_RARITY = F(0.5), F(5.7)  # of a cell, and in deviations on level ground
@@ -85,7 +86,7 @@ def weather(
 
             broken = ease(F(0.35) - spell[x] * F(0.4))  # as against ground that soil has smoothed
             stones = (crags[x] + STONY_SOIL) * ease(broken * F(0.9) - patch * F(0.3))
-            roughness = bare * BARE_BUMPS + stones * SOIL_BUMPS
+            roughness = (bare * BARE_BUMPS + stones * SOIL_BUMPS) * (ONE + coarse * RUGGED)
             knobs = KNOBS * coarse * coarse * ease(F(1.3) - vigours[x] * F(0.7) + patch * F(0.25))
             knobs *= min(crags[x] + SOFT_KNOBS, ONE)
             bump = smooth[x] * BUMP_GAIN + white[x] * F(0.4)
