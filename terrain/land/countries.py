@@ -75,7 +75,7 @@ GLACIAL = Country(
     relief=2600, summit=2250, lowland=0.48, plains=0.2, ridges=0.35, faulting=0,
     shore=0.12, beds=0.4,
     perch=0.04, catchment=55, breadth=0.4, wall=0.8, trough=1, drowning=0.7, lakes=1,
-    hillslope=100, dissection=0.36, rounding=0.02, talus=0.7, strata=0, crags=1,
+    hillslope=100, dissection=0.28, rounding=0.02, talus=0.7, strata=0, crags=1,
     rolling=0.15, shattering=0.45, footing=0.9, gathering=2.6,
     rainfall=1.1, runoff=1.2, floodplain=2.2,
 )  # fmt: skip

@@ -20,7 +20,7 @@ ROOT_BLOCK, COARSE_BLOCK = 32, 16  # points a side
 FINER_BLOCKS = 16, 32, 64  # of the levels below the first; the last holds for all the rest
 BLUR_GAIN = 2.55  # restores the deviation of white noise, times the root of the blurs
 BORDER_SHARPNESS = 1.6  # between the regions of a mixed landscape
-VIGOUR_RANGE = 0.4, 1.6  # from smooth upland to badland, beside a country's usual dissection
+VIGOUR_RANGE = 0.62, 1.5  # from smooth upland to badland, beside a country's usual dissection
 VIGOUR_CONTRAST, VIGOUR_DECAY = F(0.48), 0.9
 
 

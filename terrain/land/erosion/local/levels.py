@@ -21,8 +21,8 @@ from terrain.land.erosion.local.warp import warp_of
 from terrain.land.quadtree.window import Window
 
 FIRST_SCHEDULE = Schedule(
-    settling=2, eroding=18, pace=1.6, pull=0.012, head=11, seeding=0.45,
-    rolling=0.46, footing=0.3, gathering=0,
+    settling=2, eroding=20, pace=1.6, pull=0.008, head=14, seeding=0.33,
+    rolling=0.46, footing=0.55, gathering=0,
 )  # fmt: skip
 COARSE_SCHEDULE = Schedule(
     settling=1, eroding=8, pace=1.35, pull=0.03, head=8, seeding=0.7,

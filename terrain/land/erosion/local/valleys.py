@@ -26,10 +26,10 @@ MARGIN = DRAINING_STEPS = 24  # more than the 22 from any point to a stream, eve
 HALF_GROWN = 14  # root cells that drain to a valley of half the greatest width
 BENDING_CELLS = 10  # a valley that drains fewer is cut straight from node to node, which is quicker
 FLOOR_WIDTH, TROUGH_FLOOR = F(0.25), F(0.35)
-OUTWASH_PLAIN, HALF_GREAT = F(2.8), 120  # in a great trough; the second is root cells drained
+OUTWASH_PLAIN, HALF_GREAT = F(1.8), 60  # in a great trough; the second is root cells drained
 INLET_FLOOR = F(0.8)  # the least of a drowned valley, lest it break into pools between the points
 SHALLOWEST = F(0.02)  # of the relief; a valley that would be shallower is left to the sweeps
-SPURS, SOFT_ROCK = F(0.12), F(0.6)  # chance's part in a side's hardness, and that of the widest
+SPURS, SOFT_ROCK = F(0.07), F(0.6)  # chance's part in a side's hardness, and that of the widest
 LEAST_DELTA, DELTA_HEIGHT = 18, F(0.0025)  # root cells drained, and of the relief
 FILL_DROP = DELTA_HEIGHT / (4 * WIDEST_DELTA)  # of the relief, for each cell; chance may double it
 LEAST_FAN, FAN_RUN, WIDEST_FAN = F(3), F(65), 22  # radii; the second is for the root of a basin

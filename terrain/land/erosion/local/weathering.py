@@ -18,7 +18,7 @@ STONY_SOIL, SOFT_KNOBS = F(0.15), F(0.3)  # the bumps and knobs of a country wit
 BARE_BUMPS, SOIL_BUMPS = F(0.05), F(0.03)  # of the fall across a cell
 RUGGED = F(2)  # times as much more, in a cell that is much wider than a hillslope
 COULOIRS = F(3)  # the same, where bare rock gathers all the water around
-KNOBS, KNOBBED_PLAIN = F(0.12), F(0.08)  # the same, where erosion is feeble; and the least slope
+KNOBS, KNOBBED_PLAIN = F(0.045), F(0.08)  # the same, where erosion is feeble; and the least slope
 LONGEST_RUN = F(0.65)  # of the relief; a wider cell adds little more to a plain's knobs and valleys
 TUSSOCKS = F(0.028)  # metres, times the root of a cell's
 RILLS = F(4)  # that sheet wash cuts in stony ground, in tussocks
@@ -85,7 +85,7 @@ def weather(
             bare *= ease(F(1.25) - drained[x] * to_scree)  # scree buries the hollows and the foot
 
             broken = ease(F(0.35) - spell[x] * F(0.4))  # as against ground that soil has smoothed
-            stones = (crags[x] + STONY_SOIL) * ease(broken * F(0.9) - patch * F(0.3))
+            stones = (crags[x] + STONY_SOIL) * ease(F(0.25) + broken * F(0.4) - patch * F(0.2))
             roughness = (bare * BARE_BUMPS + stones * SOIL_BUMPS) * (ONE + coarse * RUGGED)
             knobs = KNOBS * coarse * coarse * ease(F(1.3) - vigours[x] * F(0.7) + patch * F(0.25))
             knobs *= min(crags[x] + SOFT_KNOBS, ONE)
@@ -108,8 +108,8 @@ def weather(
             fallen = white[x] + patch * F(0.5) + broken * F(2) + min(steepest, ONE) * F(2)
             fallen -= BOULDER_RARITY
             change += max(fallen, ZERO) * boulder * crags[x] * crags[x]
-            tufts = white[x] * tussock * ease(patch * F(0.15) + F(0.25) + min(grade, F(0.3)))
-            tufts *= F(0.6) + broken * F(1.6)
+            tufts = white[x] * tussock * ease(patch * F(0.1) + F(0.3) + min(grade, F(0.25)))
+            tufts *= F(1.1) + broken * F(0.5)
             slipped = ease((patch - spell[x] * F(0.5) + min(steepest, ONE) - SLIP_RARITY) * F(3))
             change -= slipped * fall * slips
             change = change * exposed + tufts - gathering * tussock * RILLS * crags[x]
