@@ -42,7 +42,9 @@ class Country(NamedTuple):
     dissection: Any  # how much each finer level of valleys steepens the land
     rolling: Any  # the slope that gullies give even a plain
     rounding: Any  # how fast soil creeps off the crests
-    footing: Any  # how far they stay steep right down to the stream, and do not ease out at the foot
+    footing: (
+        Any  # how far they stay steep right down to the stream, and do not ease out at the foot
+    )
     gathering: Any  # how much more ground must drain to a gully's head than in soft hills
     talus: Any  # the slope at which they stop steepening
     strata: Any  # how far level beds break them into cliffs and benches
@@ -64,11 +66,11 @@ MOUNTAINS = Country(
     rainfall=1, runoff=1, floodplain=1.1,
 )  # fmt: skip
 HILLS = Country(
-    relief=300, summit=580, lowland=0.45, plains=0.6, ridges=0.35, faulting=0,
+    relief=430, summit=580, lowland=0.45, plains=0.6, ridges=0.35, faulting=0,
     shore=0.45, beds=0.8,
     perch=0.1, catchment=3.5, breadth=0.4, wall=0.3, trough=0.1, drowning=0.3, lakes=0.06,
-    hillslope=27, dissection=0.4, rounding=1, talus=0.39, strata=0, crags=0.1,
-    rolling=0.33, shattering=0, footing=1, gathering=1,
+    hillslope=29, dissection=0.34, rounding=1, talus=0.39, strata=0, crags=0.1,
+    rolling=0.24, shattering=0, footing=1, gathering=1,
     rainfall=1, runoff=1, floodplain=1.5,
 )  # fmt: skip
 GLACIAL = Country(
@@ -80,9 +82,9 @@ GLACIAL = Country(
     rainfall=1.1, runoff=1.2, floodplain=2.2,
 )  # fmt: skip
 PLATEAU = Country(
-    relief=1160, summit=1040, lowland=0.89, plains=0.7, ridges=0, faulting=0,
+    relief=1120, summit=1040, lowland=0.89, plains=0.7, ridges=0, faulting=0,
     shore=0.05, beds=0.03,
-    perch=0.03, catchment=35, breadth=0.1, wall=0.55, trough=0, drowning=0.2, lakes=0,
+    perch=0.03, catchment=65, breadth=0.1, wall=0.6, trough=0, drowning=0.2, lakes=0,
     hillslope=40, dissection=0.4, rounding=0.05, talus=0.85, strata=1, crags=0.7,
     rolling=0.26, shattering=0.15, footing=0.5, gathering=0.9,
     rainfall=0.4, runoff=0.08, floodplain=0.15,

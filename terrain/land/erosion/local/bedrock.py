@@ -33,7 +33,12 @@ BURIED = F(0.02)  # of the relief: the gravel over that floor
 JOINT_WEAKNESS, SOFTEST = F(0.4), F(0.25)
 HARD_BEDS_STAND = F(0.3)  # how much higher, for each unit of hardness
 SEA_SLOPE, DEEPEST_SEA = F(0.35), 0.3  # of the relief
-UPLAND = F(0.11)  # of the relief
+UPLAND = F(0.035)  # of the relief
+BASIN_FLOOR = F(0.3)  # of the height of the lowest country elsewhere
+BASIN_FRONT, FEWEST_BASINS = (
+    F(3.5),
+    F(1.5),
+)  # the steepness of its side; the second is with no plains
 SUMMIT_SHARE = F(0.9)  # of the height of a shape that has a summit of its own
 
 
@@ -74,6 +79,15 @@ def _ranges(structure: Structure, country: Traits) -> tuple[Floats, Floats]:
     ranges = (fold + (block - fold) * country.faulting) * uplift
     foot = np.maximum(foot - PLAYA, 0) / (1 - PLAYA)
     return ranges, foot * np.sqrt(np.sqrt(foot)) * uplift * APRON_HEIGHT
+
+
+def _basins(structure: Structure, country: Traits) -> Floats:
+    """1 where the land between the ranges has sunk along faults, and is only low hills."""
+    massifs, _, kinks, phase, _ = structure
+    lift = massifs * F(0.75) + (wave(phase) - F(0.5)) * F(1.5) + kinks * F(0.06)
+    sunk = smoothstep((country.plains * 2 - FEWEST_BASINS - lift) * BASIN_FRONT + F(0.5))
+    basins: Floats = sunk * (1 - country.strata) * (1 - country.faulting)
+    return basins
 
 
 def _hardness(structure: Structure, country: Traits) -> tuple[Floats, Floats]:
@@ -130,7 +144,9 @@ class Bedrock:
         high = swell + (ranges - swell) * country.ridges
         high *= 1 - country.plains * (1 - high)
 
-        heights = (country.lowland + (1 - country.lowland) * high + hogbacks) * inland
+        heights = country.lowland + (1 - country.lowland) * high
+        heights += (country.lowland * BASIN_FLOOR - heights) * _basins(structure, country)
+        heights = (heights + hogbacks) * inland
         heights *= 1 + (hardness - 1) * country.beds * HARD_BEDS_STAND
         if (summit := self._shape.summit) is not None:
             x, y = across(window, self.geology.home, wrap=self.geology.ground.wrap)

@@ -130,7 +130,9 @@ def fit(
             riser = riser * ease(width / (half * TERRACED_WIDTH) - F(0.3)) + F(1e-4)
             scar = patch * min(width * SCARS, WIDEST_SCAR) * (F(0.4) + shaping * F(0.6))
             low = max(min(width * LOW_FLOOR, WIDEST_LOW) + scar - age[i] * F(0.5), F(0.7))
-            above = min(height - plain, riser * ease(bank - low + narrows) + outside * cell * wall[i])
+            above = min(
+                height - plain, riser * ease(bank - low + narrows) + outside * cell * wall[i]
+            )
             above = _terraced(above, riser, patch, floor, cell)
             # The foot of the slope is trimmed wherever it lies, so that the floor has an edge.
             slope, foot = max(above - riser, ZERO), falls[i] * FOOT * ease(width - ONE) + TINY
@@ -146,7 +148,12 @@ def fit(
             run = depth * BANK_RUN / cell
             across = _across(bank, half, run, age[i], patch, ragged_bank, slumps)
             flooded = ease(F(0.7) - floor * F(0.5)) * ease(F(1.2) - above / (freeboard + TINY))
-            shoal = _shoal(bank + narrows, half, age[i], patch) * flooded * freeboard * min(shown * F(2), ONE)
+            shoal = (
+                _shoal(bank + narrows, half, age[i], patch)
+                * flooded
+                * freeboard
+                * min(shown * F(2), ONE)
+            )
             channel = max(ease(F(0.5) - across) * deepest, shoal)
             channel *= ONE - ease(lake / (depth * SILTED + TINY) - ONE)
             heights[i] = max(height - channel, min(height, plain - channel))

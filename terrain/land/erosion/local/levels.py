@@ -22,7 +22,7 @@ from terrain.land.quadtree.window import Window
 
 FIRST_SCHEDULE = Schedule(
     settling=2, eroding=20, pace=1.6, pull=0.008, head=14, seeding=0.33,
-    rolling=0.46, footing=0.55, gathering=0,
+    rolling=0.17, footing=0.55, gathering=0,
 )  # fmt: skip
 COARSE_SCHEDULE = Schedule(
     settling=1, eroding=8, pace=1.35, pull=0.03, head=8, seeding=0.7,
@@ -31,8 +31,8 @@ COARSE_SCHEDULE = Schedule(
 # Gullies need time to capture one another and grow into valleys. That is cheap at the levels
 # just below the first.
 VALLEY_SCHEDULES = (
-    COARSE_SCHEDULE._replace(eroding=20, pull=0.012, seeding=0.45, gathering=0.4),
-    COARSE_SCHEDULE._replace(eroding=15, pull=0.014, seeding=0.45),
+    COARSE_SCHEDULE._replace(eroding=20, pull=0.012, seeding=0.45, rolling=0.45, gathering=0.4),
+    COARSE_SCHEDULE._replace(eroding=15, pull=0.014, seeding=0.45, rolling=1.1),
 )
 # A level much finer than a hillslope has little to cut.
 FINE_SCHEDULE = COARSE_SCHEDULE._replace(eroding=6, pace=1.25, pull=0.05, head=6, seeding=1.1)

@@ -34,8 +34,7 @@ SCARP_SPAN = F(0.4)  # of the way between two, to each side of one
 SCARP_LEVELS, DISTRICTS = F(80), F(1.6)  # cells to the relief that show one; and per relief of dip
 SCARP_BOLDNESS = F(0.7)
 PARING, HOLLOWS_FILL = F(3), F(0.3)  # of a crest's bulge, by frost; and that share, of a hollow's
-SLIPS, SLIP_RARITY = F(0.45), F(3.9)  # of soil: of the fall across a cell, and in deviations
-BOULDERS, BOULDER_RARITY = F(0.5), F(5.7)  # of a cell, and in deviations on level ground
+BOULDERS, BOULDER_RARITY = F(0.5), F(6.2)  # of a cell, and in deviations on level ground
 
 
 @inlined
@@ -65,7 +64,6 @@ def weather(
     thickness, boulder = cell * BED_CELLS, BOULDERS * cell * ease(F(1.5) - cell * F(0.25))
     to_grade, to_beds, to_gully = ONE / cell, ONE / thickness, cell * cell / BED_AREA
     knobbed = min(cell, relief * LONGEST_RUN) * KNOBBED_PLAIN
-    slips = SLIPS * is_fine
     to_scree, to_frost = SCREE / head, FROST / relief
     to_district, scarps = DISTRICTS / relief, scarps * ease(cell / relief * SCARP_LEVELS - F(0.2))
     for y in range(len(target)):
@@ -105,13 +103,11 @@ def weather(
             outcrop *= ease(steepest * F(2) - F(0.4)) * scarps * ease(patch * F(0.25) + F(0.8))
             in_beds = height + tilt[x] * STEEP_DIP + patch * fall * F(0.35)
             change += _scarp(in_beds, relief * SCARPS_APART) * outcrop * SCARP_BOLDNESS
-            fallen = white[x] + patch * F(0.5) + broken * F(2) + min(steepest, ONE) * F(2)
+            fallen = white[x] + patch * F(0.5) + broken * F(1.5) + min(steepest, ONE) * F(2.5)
             fallen -= BOULDER_RARITY
             change += max(fallen, ZERO) * boulder * crags[x] * crags[x]
             tufts = white[x] * tussock * ease(patch * F(0.1) + F(0.3) + min(grade, F(0.25)))
             tufts *= F(1.1) + broken * F(0.5)
-            slipped = ease((patch - spell[x] * F(0.5) + min(steepest, ONE) - SLIP_RARITY) * F(3))
-            change -= slipped * fall * slips
             change = change * exposed + tufts - gathering * tussock * RILLS * crags[x]
 
             in_gully = ease(drained[x] * to_gully - F(0.1)) * is_fine
