@@ -51,7 +51,7 @@ class Plan:
     count: int  # of towns in each square
 
     def surveyed(self, grid: Grid) -> Floats | None:
-        """The bare heights of a map of the home square, if its towns' survey has the same points."""
+        """The bare heights of a map of the home square, if its survey has the same points."""
         site = self.site
         if not self.count or any(axis.stride(site.level) != 1 for axis in grid):
             return None

@@ -141,7 +141,7 @@ class Site:
         return self.once(Site.survey, self.window_of(square))
 
     def survey_round(self, square: Box, rim: int) -> Survey:
-        """With so many points more on each side. Surveys that lie within it are then cut from it."""
+        """With so many points more on each side. Surveys within it are then cut from it."""
         window = self.window_of(square)
         build = partial(self.survey, window.grown(rim))
         return CACHE.get((Site.survey_round, self._name, window), build)

@@ -7,13 +7,13 @@ import numpy as np
 from terrain.arrays import Floats
 from terrain.compiled import kernel
 from terrain.land.erosion.local.geology import Geology, Traits
+from terrain.land.erosion.local.schedules import WEATHERING_SWEEPS, Schedule
 from terrain.land.erosion.local.stencils import ONE, ZERO, F, blur, ease, slope
 from terrain.land.erosion.local.sweep import (
     BASE,
     CREEP,
     HILLSIDE,
     INCISION,
-    SWEEP_REACH,
     TARGET,
     sweep,
 )
@@ -26,7 +26,6 @@ from terrain.land.erosion.local.weathering import (
     FOOTING,
     HALF_BURIED,
     HILLSLOPE,
-    LONGEST_RUN,
     ROLLING,
     ROUNDING,
     STRATA,
@@ -38,7 +37,7 @@ from terrain.land.quadtree.window import Window
 
 SLOPE_BLURS = 3
 SLOPE_REACH = SLOPE_BLURS + 1
-SETTLING_PULL, WEATHERING_PULL, WEATHERING_SWEEPS = 0.6, 0.85, 2
+SETTLING_PULL, WEATHERING_PULL = 0.6, 0.85
 LEAST_DROP = 1e-4  # of a cell, which the guard keeps between a point and its receiver
 HEAD_GROWTH = 1.2  # more cells drain to a gully's head at levels finer than a hillslope
 HALF_CUT = F(0.5)  # hillslopes across a cell of the level that cuts half as much as a coarse one
@@ -56,27 +55,11 @@ CUTTING, LEAST_CREEP, CREEPING = F(0.4), F(0.085), F(0.62)  # shares of the way,
 FINE_CUTTING = F(0.25)  # the share of that left at the finest levels
 CREEP_REACH = F(2.3)  # hillslopes; a level with cells this wide shows half of the creep
 FEEBLEST_PACE = F(0.75)  # the share of the cutting that is left where erosion has no vigour
-UNSCRATCH, UNSCRATCH_REACH = F(0.45), 2  # the share of the finest ripples removed, and points
+UNSCRATCH = F(0.45)  # the share of the finest ripples that is removed
 SPELLS, SPELL_LEVELS = F(0.2), 3  # each level gullies some hillsides more, and spares others
 SEEDED_PLAIN = F(0.3)  # of the slope that gullies give a plain; its bumps go by that share
 FINE_SEEDING = F(0.08)  # the share of the bumps left at the finest levels
 DIP = F(0.2)  # of the beds: a deviation, in reliefs
-
-
-class Schedule(NamedTuple):
-    settling: int  # sweeps that only draw the ground to its target, and let the water gather
-    eroding: int
-    pace: float  # of those
-    pull: float  # back towards the target, during those
-    head: float  # cells that drain to a gully's head
-    seeding: float  # the bumps that gullies grow from, as a share of the fall across a cell
-    rolling: float  # the share of the country's own that this level adds
-    footing: float  # the same
-    gathering: float  # and the same
-
-    @property
-    def reach(self) -> int:
-        return SWEEP_REACH * (self.settling + self.eroding + WEATHERING_SWEEPS) + UNSCRATCH_REACH
 
 
 class Hillsides(NamedTuple):
@@ -102,38 +85,47 @@ def worn(geology: Geology, window: Window, ground: Hillsides, schedule: Schedule
     heights, target, area, sediment, steep, patches, water, base, free = ground
     country, cell = Traits(geology, window), F(geology.cell(window.level))
     traits, grit = country.stacked(*TRAITS), geology.chance("grit").normal(window)
-    bumps, fine = blur(grit, 1), geology.typical.hillslope / cell
-    spells = geology.broad_noise("gullying", window, SPELL_LEVELS)
-    head = F(1 + (geology.typical.gathering - 1) * schedule.gathering / (1 + fine * fine))
-    head = F(schedule.head * head + HEAD_GROWTH * fine * np.sqrt(fine))
-    run = F(np.sqrt(cell * min(cell, geology.typical.relief * LONGEST_RUN)) * schedule.rolling)
+    bumps, spells = blur(grit, 1), geology.broad_noise("gullying", window, SPELL_LEVELS)
+    surroundings, head = (sediment, steep, patches, water, free), _head(geology, cell, schedule)
     laws = np.empty((5, window.rows, window.columns), F)
     laws[BASE] = base
-    easing = blur(np.sqrt(head / (head + area)), SLOPE_REACH)
     _set_laws(
-        target, sediment, steep, patches, water, free, slope(target), bumps, country.vigour,
-        spells, easing, traits, cell, F(1 + 2 / head), F(schedule.seeding), F(schedule.footing),
-        run, laws,
+        target, *surroundings, slope(target), bumps, country.vigour, spells,
+        blur(np.sqrt(head / (head + area)), SLOPE_REACH), traits, cell, F(1 + 2 / head),
+        F(schedule.seeding), F(schedule.footing), schedule.run(geology, window.level), laws,
     )  # fmt: skip
     steps = [(0.0, SETTLING_PULL)] * schedule.settling
     steps += [(schedule.pace, schedule.pull)] * schedule.eroding
     heights, area = sweep(heights, area, laws, steps, head, cell * LEAST_DROP)
 
-    # A gully one point wide would show as a scratch.
-    ripples = heights - blur(heights, 1)
-    swells = blur(ripples, 1)
-    smooth = heights - (ripples - swells) * (free * UNSCRATCH)
-    surroundings = sediment, steep, patches, water, free
-    gullied = blur(np.minimum(area, max(2 * BED_AREA / (cell * cell), 2 * head)), 1)
-    dip = country.dip * (country.relief * DIP * (1 - country.strata))
     weather(
-        smooth, swells, gullied, blur(gullied, 1), *surroundings, bumps, grit, spells, dip,
-        country.vigour, traits, cell, head, geology.typical.relief,
-        F(not geology.ground.is_steered), laws[TARGET],
+        *_unscratched(heights, free), *_gullies(area, max(2 * BED_AREA / (cell * cell), 2 * head)),
+        *surroundings, bumps, grit, spells,
+        country.dip * (country.relief * DIP * (1 - country.strata)), country.vigour, traits, cell,
+        head, geology.typical.relief, F(not geology.ground.is_steered), laws[TARGET],
     )  # fmt: skip
     steps = [(0.0, WEATHERING_PULL)] * WEATHERING_SWEEPS
-    heights, area = sweep(heights, area, laws, steps, head, cell * LEAST_DROP)
-    return np.stack((heights, area, sediment))
+    return np.stack((*sweep(heights, area, laws, steps, head, cell * LEAST_DROP), sediment))
+
+
+def _head(geology: Geology, cell: F, schedule: Schedule) -> F:
+    """The cells that drain to a gully's head."""
+    fine = geology.typical.hillslope / cell
+    gathering = 1 + (geology.typical.gathering - 1) * schedule.gathering / (1 + fine * fine)
+    return F(schedule.head * gathering + HEAD_GROWTH * fine * np.sqrt(fine))
+
+
+def _unscratched(heights: Floats, free: Floats) -> tuple[Floats, Floats]:
+    """A gully one point wide would show as a scratch. Second comes how convex the ground is."""
+    ripples = heights - blur(heights, 1)
+    swells = blur(ripples, 1)
+    return heights - (ripples - swells) * (free * UNSCRATCH), swells
+
+
+def _gullies(area: Floats, most: F) -> tuple[Floats, Floats]:
+    """The area that drains through each point, and through those around it."""
+    own = blur(np.minimum(area, most), 1)
+    return own, blur(own, 1)
 
 
 @kernel

@@ -27,6 +27,7 @@ from terrain.land.erosion.local.levels import (
     next_level,
     parent_of,
 )
+from terrain.land.erosion.local.schedules import growth
 from terrain.land.erosion.local.stencils import F
 from terrain.land.erosion.local.surveyed import surveyed_level
 from terrain.land.erosion.local.trunks import route_trunks
@@ -40,10 +41,9 @@ from terrain.strips import strips_of
 
 FINEST_CELL = 0.5  # metres; below this, float32 heights are too coarse to say which way is down
 GRAVEL = 0.006  # the roughness of finer levels, as a share of a cell
-PEAK_GROWTH = 1.02  # about what finer levels add to the first one's highest point
 PEAK_LEVELS = 2  # below the first, the peak is measured against --relief
 SURVEYED_STRENGTH = 0.6  # a detailed model is worn this much less
-TALLEST = 1.85  # of a country's summit; hardly any peak of the endless plane is higher
+TALLEST = 1.85  # of the usual summit, or home's; hardly any peak of the endless plane is higher
 BAND_CELLS = 2**22  # a larger window is read in bands, so that its blocks fit in the cache
 # Points of the root and first levels that a map of the home square goes on to read. One piece
 # costs less than the square and then four sides, each with its margins.
@@ -91,7 +91,7 @@ class Landscape:
         self._stack_levels()
 
         home = self.plane(HEIGHTS, square)
-        lowest, highest = float(home.min()), float(home.max()) * PEAK_GROWTH
+        lowest, highest = float(home.min()), float(home.max()) + growth(geology) * (not is_detailed)
         if ground.relief is not None and not is_detailed and ground.corners is None:
             level = min(self.first + PEAK_LEVELS, self.finest)
             peak = self.plane(HEIGHTS, geology.home.window(level)).max() - self._base_level
@@ -176,7 +176,7 @@ class Landscape:
         if is_endless:
             relief = float(max(each.relief for each in geology.countries) * self._scale)
             summit = float(max(each.summit for each in geology.countries) * self._scale)
-            low, high = min(low, -DEEPEST_SEA * relief), max(high, TALLEST * summit)
+            low, high = min(low, -DEEPEST_SEA * relief), TALLEST * max(high, summit)
         rule = Rule(cubic, geology.chance("gravel"), gravel)
         rainfall = Lattice(geology.regions.level, geology.rainfall)
         bounds = with_headroom(low, high)

@@ -12,7 +12,8 @@ from terrain.land.erosion.local.blocks import Blocks
 from terrain.land.erosion.local.coasts import cut_coast, surf_level
 from terrain.land.erosion.local.doubling import CUBIC, LINEAR, doubled, warped
 from terrain.land.erosion.local.geology import Geology, Traits
-from terrain.land.erosion.local.hillslopes import Hillsides, Schedule, steepness, worn
+from terrain.land.erosion.local.hillslopes import Hillsides, steepness, worn
+from terrain.land.erosion.local.schedules import FIRST_SCHEDULE, Schedule, schedule_of
 from terrain.land.erosion.local.stamps import FLOOR
 from terrain.land.erosion.local.stencils import UNREACHED, F, drained, enlarged, slope
 from terrain.land.erosion.local.strata import RETREAT_REACH, retreated, stepped, unstepped
@@ -20,23 +21,6 @@ from terrain.land.erosion.local.streams import terrace_height
 from terrain.land.erosion.local.warp import warp_of
 from terrain.land.quadtree.window import Window
 
-FIRST_SCHEDULE = Schedule(
-    settling=2, eroding=20, pace=1.6, pull=0.008, head=14, seeding=0.33,
-    rolling=0.17, footing=0.55, gathering=0,
-)  # fmt: skip
-COARSE_SCHEDULE = Schedule(
-    settling=1, eroding=8, pace=1.35, pull=0.03, head=8, seeding=0.7,
-    rolling=1, footing=1, gathering=1,
-)  # fmt: skip
-# Gullies need time to capture one another and grow into valleys. That is cheap at the levels
-# just below the first.
-VALLEY_SCHEDULES = (
-    COARSE_SCHEDULE._replace(eroding=20, pull=0.012, seeding=0.45, rolling=0.45, gathering=0.4),
-    COARSE_SCHEDULE._replace(eroding=15, pull=0.014, seeding=0.45, rolling=1.1),
-)
-# A level much finer than a hillslope has little to cut.
-FINE_SCHEDULE = COARSE_SCHEDULE._replace(eroding=6, pace=1.25, pull=0.05, head=6, seeding=1.1)
-FINE_HILLSLOPES = 0.5  # for each cell
 FIRST_MARGIN = hillslopes.SLOPE_REACH + FIRST_SCHEDULE.reach + RETREAT_REACH
 BEDS_SHOW = F(3)  # how far hard and soft beds change the first level's hillsides
 CLIFF_CELLS = 100  # to the relief; a finer level's cells already resolve the cliffs
@@ -72,13 +56,6 @@ def fetch_roots(roots: Blocks, inner: Window) -> None:
     roots.fetch(valleys.roots_of(inner.grown(FIRST_MARGIN + valleys.MARGIN)))
 
 
-def schedule_of(geology: Geology, level: int) -> Schedule:
-    if level - geology.first <= len(VALLEY_SCHEDULES):
-        return VALLEY_SCHEDULES[level - geology.first - 1]
-    is_fine = geology.cell(level) < FINE_HILLSLOPES * geology.typical.hillslope
-    return FINE_SCHEDULE if is_fine else COARSE_SCHEDULE
-
-
 def parent_of(geology: Geology, inner: Window) -> Window:
     """The window one level up that a window is made from."""
     target = doubling.REACH + creases.REACH
@@ -94,6 +71,11 @@ def doubled_window(parent: Window) -> Window:
 
 def next_level(geology: Geology, above: Reader, network: Blocks, inner: Window) -> Floats:
     parent = parent_of(geology, inner)
+    window, ground = doubled_window(parent), _unworn(geology, above, network, parent)
+    return window.cut(_worn(geology, window, ground, schedule_of(geology, window.level)), inner)
+
+
+def _unworn(geology: Geology, above: Reader, network: Blocks, parent: Window) -> Hillsides:
     window = doubled_window(parent)
     cell = F(geology.cell(window.level))
     if parent.level == network.level:  # the streams read more of it, so ask for them first
@@ -101,9 +83,9 @@ def next_level(geology: Geology, above: Reader, network: Blocks, inner: Window) 
     heights, area, sediment = np.ascontiguousarray(above(parent)[:3])
     rivers = channels.rivers_in(network, window, cell)
     down, east = warp_of(geology, parent, heights, network, rivers.planes[FLOOR])
-    unpinned = 1 - geology.near_corners(window, PINNED_CELLS)
-    down *= unpinned
-    east *= unpinned
+    pinned = geology.near_corners(window, PINNED_CELLS)
+    if pinned.ndim:
+        down, east = down * (1 - pinned), east * (1 - pinned)
     country = Traits(geology, window)
     target = _refined(geology, parent, country, heights, down, east, rivers.planes[FLOOR])
     area, sediment = warped(doubled(area * 2, LINEAR), down, east), doubled(sediment, LINEAR)
@@ -112,16 +94,15 @@ def next_level(geology: Geology, above: Reader, network: Blocks, inner: Window) 
     sediment *= smoothstep(F(1.5) - slope(target) / (cell * REPOSE))
     is_sea = target <= 0  # before the rivers cut their channels into it
     water, base, free = np.empty((3, *target.shape), F)
-    below = window.level - network.level
-    talus, unfitted = country.stacked("talus"), target * (1 - unpinned)
+    unfitted = target * pinned if pinned.ndim else pinned
     coarse = window.covering(network.level + 1)
     ages = enlarged(geology.noise("terraces", coarse, 2), coarse, window)
     floodplains.fit(
-        rivers.planes, steep, patches, ages, _bays(geology, window), talus, cell, terrace_height(geology), below,
-        target, sediment, water, base, free,
+        rivers.planes, steep, patches, ages, _bays(geology, window), country.stacked("talus"), cell,
+        terrace_height(geology), window.level - network.level, target, sediment, water, base, free,
     )  # fmt: skip
-    free *= unpinned
-    target = target * unpinned + unfitted
+    if pinned.ndim:
+        free, target = free * (1 - pinned), target * (1 - pinned) + unfitted
     if window.level == surf_level(geology):
         cut_coast(geology, window, is_sea, steep, patches, target, sediment, free)
 
@@ -131,8 +112,7 @@ def next_level(geology: Geology, above: Reader, network: Blocks, inner: Window) 
     doubling.lay_links(heights, down, east, levels)
     rivers.lay(levels, area)
     heights = drained(levels, target, cell * FILL_SLOPE, doubling.DRAINING_STEPS)
-    ground = Hillsides(heights, target, area, sediment, steep, patches, water, base, free)
-    return window.cut(_worn(geology, window, ground, schedule_of(geology, window.level)), inner)
+    return Hillsides(heights, target, area, sediment, steep, patches, water, base, free)
 
 
 def _bays(geology: Geology, window: Window) -> Floats:

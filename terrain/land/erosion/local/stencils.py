@@ -48,7 +48,8 @@ def _blur_along(values: Floats, step: int, blurred: Floats) -> None:
 
 def blur(values: Floats, passes: int) -> Floats:
     """A 1-2-1 blur both ways. Each pass reads one point further."""
-    flat, half_done = values.flatten(), values.flatten()
+    flat, half_done = values.flatten(), np.empty(values.size, values.dtype)
+    half_done[[0, -1]] = flat[[0, -1]]
     for _ in range(passes):
         _blur_along(flat, 1, half_done)
         _blur_along(half_done, values.shape[1], flat)

@@ -1,0 +1,67 @@
+"""How long, and how hard, each level of a landscape wears."""
+
+from itertools import count, takewhile
+from typing import NamedTuple
+
+from terrain.land.erosion.local.geology import Geology
+from terrain.land.erosion.local.stencils import F
+from terrain.land.erosion.local.sweep import SWEEP_REACH
+
+WEATHERING_SWEEPS, UNSCRATCH_REACH = 2, 2  # that follow every schedule; the second is points
+LONGEST_ROLL = 6  # hillslopes; a wider cell adds little more to the depth of a plain's valleys
+ROLLING_RISE = 4.5  # runs: about how far a level's valleys leave the crests above a plain
+
+
+class Schedule(NamedTuple):
+    settling: int  # sweeps that only draw the ground to its target, and let the water gather
+    eroding: int
+    pace: float  # of those
+    pull: float  # back towards the target, during those
+    head: float  # cells that drain to a gully's head
+    seeding: float  # the bumps that gullies grow from, as a share of the fall across a cell
+    rolling: float  # the share of the country's own that this level adds
+    footing: float  # the same
+    gathering: float  # and the same
+
+    @property
+    def reach(self) -> int:
+        return SWEEP_REACH * (self.settling + self.eroding + WEATHERING_SWEEPS) + UNSCRATCH_REACH
+
+    def run(self, geology: Geology, level: int) -> F:
+        """The metres across which a plain gets its country's least slope, for each cell."""
+        cell, longest = geology.cell(level), float(geology.typical.hillslope) * LONGEST_ROLL
+        return F(cell * longest / (cell + longest) * self.rolling)
+
+
+FIRST_SCHEDULE = Schedule(
+    settling=2, eroding=20, pace=1.6, pull=0.008, head=14, seeding=0.33,
+    rolling=0.3, footing=0.55, gathering=0,
+)  # fmt: skip
+COARSE_SCHEDULE = Schedule(
+    settling=1, eroding=8, pace=1.35, pull=0.03, head=8, seeding=0.7,
+    rolling=1.1, footing=1, gathering=1,
+)  # fmt: skip
+# Gullies need time to capture one another and grow into valleys. That is cheap at the levels
+# just below the first.
+VALLEY_SCHEDULES = (
+    COARSE_SCHEDULE._replace(eroding=19, pull=0.012, seeding=0.45, rolling=0.65, gathering=0.4),
+    COARSE_SCHEDULE._replace(eroding=15, pull=0.014, seeding=0.45, rolling=1.35),
+)
+# A level much finer than a hillslope has little to cut.
+FINE_SCHEDULE = COARSE_SCHEDULE._replace(eroding=6, pace=1.25, pull=0.05, head=6, seeding=1.1)
+FINE_HILLSLOPES = 0.5  # for each cell
+
+
+def schedule_of(geology: Geology, level: int) -> Schedule:
+    if level - geology.first <= len(VALLEY_SCHEDULES):
+        return VALLEY_SCHEDULES[level - geology.first - 1]
+    is_fine = geology.cell(level) < FINE_HILLSLOPES * geology.typical.hillslope
+    return FINE_SCHEDULE if is_fine else COARSE_SCHEDULE
+
+
+def growth(geology: Geology) -> float:
+    """About the metres that the levels below the first add to a crest."""
+    hillslope = geology.typical.hillslope
+    levels = takewhile(lambda level: geology.cell(level) > hillslope, count(geology.first + 1))
+    runs = sum(float(schedule_of(geology, level).run(geology, level)) for level in levels)
+    return runs * float(geology.typical.rolling * (1 - geology.typical.strata)) * ROLLING_RISE
