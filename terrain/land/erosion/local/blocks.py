@@ -12,7 +12,7 @@ from terrain.cache import CACHE
 from terrain.land.quadtree.window import Window
 from terrain.strips import free_threads, map_parts
 
-LONGEST_RUN = 640  # points; more would push the sweeps' arrays out of the processor's cache
+LONGEST_RUN = 624  # points; more would push the sweeps' arrays out of the processor's cache
 THINNEST_BAND = 96  # points; a thread with fewer rows would spend most of its time on margins
 Block = tuple[int, int]
 
@@ -37,9 +37,11 @@ class Blocks:
         side: int,
         build: Callable[[Window], Floats],
         prepare: Callable[[Window], object] = lambda window: None,
+        *,
+        is_centred: bool = True,
     ) -> None:
         self.level, self._side, self._build, self._prepare = level, side, build, prepare
-        self._shift = side // 2  # so that a tile, and its parent, end inside a block
+        self._shift = side // 2 * is_centred  # so that a tile, and its parent, end inside a block
         self._name = object()  # the cache must not find a whole landscape through a key
 
     def read(self, window: Window, planes: slice = slice(None)) -> Floats:

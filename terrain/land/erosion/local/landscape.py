@@ -119,13 +119,15 @@ class Landscape:
 
     def plane(self, number: int, window: Window) -> Floats:
         """HEIGHTS, AREA or SEDIMENT, at any level from the first to the finest."""
-        values = np.empty((window.rows, window.columns), F)
         if window.level == self.first:
-            values[:] = self._first_level(window)[number]
-            return values
-        for start, stop in strips_of(window.rows, window.columns, BAND_CELLS):
-            band = window.band(start, stop)
-            values[start:stop] = self._levels[window.level].read(band, slice(number, number + 1))[0]
+            return self._first_level(window)[number].copy()
+        read = partial(self._levels[window.level].read, planes=slice(number, number + 1))
+        bands = strips_of(window.rows, window.columns, BAND_CELLS)
+        if len(bands) == 1:
+            return read(window)[0]
+        values = np.empty((window.rows, window.columns), F)
+        for start, stop in bands:
+            values[start:stop] = read(window.band(start, stop))[0]
         return values
 
     def _stack_levels(self) -> None:
@@ -136,10 +138,9 @@ class Landscape:
         above: Reader = self._first_level
         while not self._levels or geology.cell(max(self._levels)) > FINEST_CELL:
             level = self.first + 1 + len(self._levels)
-            side = FINER_BLOCKS[min(len(self._levels), len(FINER_BLOCKS) - 1)]
-            self._levels[level] = Blocks(
-                level, side, partial(next_level, geology, above, self.network), self._prepare
-            )
+            side, is_centred = FINER_BLOCKS[min(len(self._levels), len(FINER_BLOCKS) - 1)]
+            build = partial(next_level, geology, above, self.network)
+            self._levels[level] = Blocks(level, side, build, self._prepare, is_centred=is_centred)
             above = self._levels[level].read
         self.finest = max(self._levels)
 

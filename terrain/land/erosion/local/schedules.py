@@ -45,7 +45,7 @@ COARSE_SCHEDULE = Schedule(
 # just below the first.
 VALLEY_SCHEDULES = (
     COARSE_SCHEDULE._replace(eroding=19, pull=0.012, seeding=0.45, rolling=0.65, gathering=0.4),
-    COARSE_SCHEDULE._replace(eroding=15, pull=0.014, seeding=0.45, rolling=1.35),
+    COARSE_SCHEDULE._replace(eroding=13, pull=0.014, seeding=0.45, rolling=1.35),
 )
 # A level much finer than a hillslope has little to cut.
 FINE_SCHEDULE = COARSE_SCHEDULE._replace(eroding=6, pace=1.25, pull=0.05, head=6, seeding=1.1)
