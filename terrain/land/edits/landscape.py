@@ -6,6 +6,7 @@ finished heights as well, and leave the streams open.
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -70,7 +71,7 @@ class FirstLevel:
         planes = np.concatenate((planes, np.zeros_like(planes[:1])))
         for (patch, changed), placed in self._patches.within(window_span(window), before):
             if shared := window.overlap(placed):
-                where = placed.cut(changed, shared) > 0
+                where = placed.cut(changed, shared)
                 np.copyto(window.cut(planes, shared), placed.cut(patch, shared), where=where)
         return planes
 
@@ -88,7 +89,7 @@ class FirstLevel:
             other, relief=relief, sea=usual_sea(ground) if ground.sea is None else ground.sea
         )
 
-    def _patch(self, number: int) -> tuple[Floats, Floats]:
+    def _patch(self, number: int) -> tuple[Floats, NDArray[Any]]:
         edit, window = self.edits[number], self._windows[number]
         before = self.read(window, number)
         site, planes = Site(self.frame, edit, window, before[HEIGHTS]), before.copy()
@@ -112,7 +113,7 @@ class FirstLevel:
             cells = _basin(edit, site.cell, float(self._base.geology.typical.runoff))
             planes[DRAWN] = np.maximum(planes[DRAWN], on_chain * F(cells))
         reroute(planes, before, site.cell)
-        return planes, (planes != before).any(axis=0).astype(F)
+        return planes, (planes != before).any(axis=0)
 
     def _paint(self, edit: Paint, window: Window, planes: Floats) -> None:
         other = self._landscape_of(self.other_country(edit)).planes(window)

@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from terrain.compiled import kernel
-from terrain.land.fitting.lines import Array, Box, Mask
+from terrain.land.fitting.lines import Array, Box, Mask, points_in
 
 # The columns of a table of vertices, after east, south and height.
 ALONG, LINE, VERTEX = range(3, 6)
@@ -44,9 +44,9 @@ class Junctions:
 
     def open_in(self, box: Box) -> Array:
         """The table of vertices where a junction may be made, line by line."""
-        near = [table for own, table in self._open if own.meets(box)]
+        near = (table for own, table in self._open if own.meets(box))
         table = np.concatenate((np.empty((0, VERTEX + 1)), *near))
-        return table.compress(box.holds(table[:, 0], table[:, 1]), axis=0)
+        return table.take(points_in(box, table[:, 0], table[:, 1]), axis=0)
 
     def between(self, stop: int, other: int) -> float:
         """Metres by road, which are infinite if there is none."""

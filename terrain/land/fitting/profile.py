@@ -22,10 +22,7 @@ class Profile:
 
     def demand(self, low: Array, high: Array) -> None:
         """Keep between these heights. Either may be infinite."""
-        low, high = self._within(low), self._within(high)
-        low, high = self._above(low), self._below(high)
-        middle = (low + high) / 2  # where they cross, the demand is at odds with itself
-        self._low, self._high = np.minimum(low, middle), np.maximum(high, middle)
+        _narrow(low, high, self._climb, self._low, self._high)
 
     def pin(self, heights: Array) -> None:
         """Keep to those that are finite."""
@@ -34,22 +31,30 @@ class Profile:
             self.demand(np.where(is_set, heights, -np.inf), np.where(is_set, heights, np.inf))
 
     def fitted(self, ground: Array) -> Array:
-        heights = self._within(ground)
+        heights = np.minimum(np.maximum(ground, self._low), self._high)
         for _ in range(2):
             heights = smoothed(heights, self._passes // 2)
-            heights = (self._above(heights) + self._below(heights)) / 2
-            heights = self._within(heights)
-        return heights
+            _grade(heights, self._climb, self._low, self._high)
+        fitted: Array = heights
+        return fitted
 
-    def _within(self, heights: Array) -> Array:
-        within: Array = np.minimum(np.maximum(heights, self._low), self._high)
-        return within
 
-    def _below(self, heights: Array) -> Array:
-        return _highest_below(heights, self._climb)
+@kernel
+def _narrow(low: Array, high: Array, climb: Array, least: Array, most: Array) -> None:
+    """Change the last two."""
+    depths = _highest_below(-np.minimum(np.maximum(low, least), most), climb)
+    high = _highest_below(np.minimum(np.maximum(high, least), most), climb)
+    for at in range(len(climb)):
+        middle = (high[at] - depths[at]) / 2  # where they cross, the demand is at odds with itself
+        least[at], most[at] = min(-depths[at], middle), max(high[at], middle)
 
-    def _above(self, heights: Array) -> Array:
-        return -self._below(-heights)
+
+@kernel
+def _grade(heights: Array, climb: Array, least: Array, most: Array) -> None:
+    """In place: halfway between the profiles that keep the grade by filling and by cutting."""
+    depths, below = _highest_below(-heights, climb), _highest_below(heights, climb)
+    for at in range(len(heights)):
+        heights[at] = min(max((below[at] - depths[at]) / 2, least[at]), most[at])
 
 
 @kernel

@@ -20,7 +20,6 @@ from terrain.land.fitting.lines import (
     distances,
     joined,
     nearest,
-    norm,
     points_in,
     runs_of,
     segments_of,
@@ -47,7 +46,6 @@ SWAY, WIDEST_SWAY, SWAY_CELLS, SWAY_SLOPE = (
     7,
     0.12,
 )  # cells, metres, cells; and where it ends
-METRE_ASIDE = np.array(((0, 1, 0), (0, 0, 1)))[..., None]  # [axis, here or east or south, place]
 CELLS_PER_ROAD, MOST_CELLS = 64, 1200  # along a road edit's corridor
 DETOUR, LEAST_DETOUR = 0.5, 300.0  # how far a road edit may stray: beside its longest leg, metres
 
@@ -135,7 +133,7 @@ def drafted(
     bridged = spans[1:] | spans[:-1]
 
     depth = np.abs(heights - ground)
-    sidelong = _slopes_at(survey, plan) * (half_bed + cell / 4)
+    sidelong = survey.ground.slopes_at(plan) * (half_bed + cell / 4)
     reach = LEAST_REACH + cell / 2 + REACH_PER_METRE * smoothed(depth + sidelong, 4)
     reach = np.minimum(np.maximum(reach[1:], reach[:-1]), farthest)
     road = Road(line, width, grade, bridged, reach, channels)
@@ -160,16 +158,11 @@ def _sway(survey: Survey, places: Array) -> Array:
         np.abs(each / (SWAY_CELLS * cell) % 2 - 1)
         for each in (east * 0.83 + south * 0.31, south * 0.61 - east * 0.27)
     ]
-    freedom = 1 - smoothstep(_slopes_at(survey, places) / SWAY_SLOPE)
+    freedom = 1 - smoothstep(survey.ground.slopes_at(places) / SWAY_SLOPE)
     drift: Array = (
         (smoothstep(waves[0]) - smoothstep(waves[1])) * freedom * min(SWAY * cell, WIDEST_SWAY)
     )
     return drift
-
-
-def _slopes_at(survey: Survey, places: Array) -> Array:
-    here, east, south = survey.ground.at(*(places.T[:, None] + METRE_ASIDE))
-    return norm(east - here, south - here)
 
 
 def _meetings(plan: Array, works: Works, beds: Array, margin: float) -> Array:

@@ -18,7 +18,7 @@ from terrain.land.fitting.channels import (
     creeks_of,
 )
 from terrain.land.fitting.lines import Array, Box, nearest_points
-from terrain.land.fitting.spline import spline_at, spline_on_grid
+from terrain.land.fitting.spline import spline_at, spline_on_grid, spline_slopes
 from terrain.land.quadtree.grid import Axis, Grid
 from terrain.land.quadtree.offsets import Offsets
 from terrain.land.quadtree.window import Window
@@ -60,6 +60,10 @@ class Patch(NamedTuple):
         if columns.shape != rows.shape:
             columns, rows = np.broadcast_arrays(columns, rows)
         return spline_at(self.values, rows.ravel(), columns.ravel()).reshape(rows.shape)
+
+    def slopes_at(self, places: Array) -> Array:
+        corner = float(self.west), float(self.north)
+        return spline_slopes(self.values, np.ascontiguousarray(places), *corner, float(self.cell))
 
     def cells(self, places: Array) -> tuple[np.ndarray, np.ndarray]:
         """The row and column nearest to each place."""

@@ -19,6 +19,20 @@ def spline_at(values: Floats, rows: Array, columns: Array) -> Array:
 
 
 @kernel
+def spline_slopes(values: Floats, places: Array, west: float, north: float, cell: float) -> Array:
+    """From the rise over a metre east and a metre south of each place."""
+    (rows, columns), slopes = values.shape, np.empty(len(places))
+    for point in range(len(places)):
+        x, y = places[point, 0], places[point, 1]
+        down, across = _taps((y - north) / cell, rows), _taps((x - west) / cell, columns)
+        here = _mean(values, down, across)
+        east = _mean(values, down, _taps((x + 1 - west) / cell, columns)) - here
+        south = _mean(values, _taps((y + 1 - north) / cell, rows), across) - here
+        slopes[point] = np.sqrt(east * east + south * south)
+    return slopes
+
+
+@kernel
 def spline_on_grid(values: Floats, rows: Array, columns: Array) -> Array:
     """The same sums as `_mean`, but a row at a time, so that they run on vectors."""
     found, weights = np.zeros((len(rows), len(columns))), np.empty((4, len(columns)))

@@ -1,5 +1,6 @@
 """Values on the endless lattice of one level, worked out on demand and kept in square blocks."""
 
+import math
 from collections.abc import Callable, Iterator
 from functools import partial
 from itertools import groupby, product
@@ -74,6 +75,7 @@ class Blocks:
         if len(parts) > 1:
             ys, xs = zip(*missing, strict=True)
             self._prepare(self._window((min(ys), min(xs)), (max(ys), max(xs))))
+        parts.sort(key=lambda part: -math.prod(self._window(*part)[3:]))  # so that all end together
         builds, pieces = [partial(self._build, self._window(*part)) for part in parts], []
         for stack, part in zip(map_parts(builds, "Eroding"), parts, strict=True):
             # Copied by the thread that asked: each other one would grow a heap of its own.

@@ -25,12 +25,14 @@ def river(fall, floor):
     return planes
 
 
-def fitted(age):
+def fitted(age, bay=0):
     """Metres above the top of the bank, across a floor that was high ground."""
     level = np.zeros((SIDE, SIDE), F)
     target, talus = level + 120, np.full((1, 1, SIDE), 0.6, F)
     results = [level.copy() for _ in range(4)]
-    fit(river(0, 12), level, level, level + age, talus, CELL, F(4), 2, target, *results)
+    fit(
+        river(0, 12), level, level, level + age, level + bay, talus, CELL, F(4), 2, target, *results
+    )
     return target[MIDDLE:, MIDDLE] - (100 + DEPTH * BANK_HEIGHT)
 
 
@@ -47,6 +49,12 @@ def test_an_old_floor_keeps_a_flat_terrace_and_a_young_one_does_not():
 
 def test_a_channel_lies_below_its_water():
     assert fitted(age=0)[0] < -DEPTH * BANK_HEIGHT
+
+
+def test_a_bay_widens_a_channel_and_a_spit_narrows_it_but_never_closes_it():
+    wide, usual, narrow = (fitted(age=1, bay=metres) for metres in (-30, 0, 30))
+    assert wide[1] < usual[1] < narrow[1]
+    assert narrow[0] < -DEPTH * BANK_HEIGHT
 
 
 def test_a_broad_lake_far_below_does_not_drag_down_the_edge_of_a_valleys_floor():
