@@ -58,7 +58,7 @@ class Country(NamedTuple):
 
 
 MOUNTAINS = Country(
-    relief=2200, summit=1750, lowland=0.26, plains=0.55, ridges=0.68, faulting=0,
+    relief=2200, summit=1700, lowland=0.26, plains=0.55, ridges=0.68, faulting=0,
     shore=0.35, beds=0.6,
     perch=0.08, catchment=12, breadth=0.6, wall=0.48, trough=0.08, drowning=0.25, lakes=0.1,
     hillslope=55, dissection=0.33, rounding=0.1, talus=0.56, strata=0, crags=0.7,
@@ -66,7 +66,7 @@ MOUNTAINS = Country(
     rainfall=1, runoff=1, floodplain=1.1,
 )  # fmt: skip
 HILLS = Country(
-    relief=430, summit=580, lowland=0.45, plains=0.6, ridges=0.35, faulting=0,
+    relief=430, summit=600, lowland=0.45, plains=0.6, ridges=0.35, faulting=0,
     shore=0.45, beds=0.8,
     perch=0.1, catchment=3.5, breadth=0.4, wall=0.3, trough=0.1, drowning=0.3, lakes=0.06,
     hillslope=29, dissection=0.34, rounding=1, talus=0.39, strata=0, crags=0.1,
@@ -74,7 +74,7 @@ HILLS = Country(
     rainfall=1, runoff=1, floodplain=1.5,
 )  # fmt: skip
 GLACIAL = Country(
-    relief=2600, summit=2250, lowland=0.48, plains=0.2, ridges=0.35, faulting=0,
+    relief=2600, summit=2100, lowland=0.48, plains=0.2, ridges=0.35, faulting=0,
     shore=0.12, beds=0.4,
     perch=0.04, catchment=55, breadth=0.4, wall=0.8, trough=1, drowning=0.7, lakes=1,
     hillslope=100, dissection=0.28, rounding=0.02, talus=0.7, strata=0, crags=1,
@@ -82,7 +82,7 @@ GLACIAL = Country(
     rainfall=1.1, runoff=1.2, floodplain=2.2,
 )  # fmt: skip
 PLATEAU = Country(
-    relief=1120, summit=1040, lowland=0.89, plains=0.7, ridges=0, faulting=0,
+    relief=1120, summit=1140, lowland=0.89, plains=0.7, ridges=0, faulting=0,
     shore=0.05, beds=0.03,
     perch=0.03, catchment=65, breadth=0.1, wall=0.6, trough=0, drowning=0.2, lakes=0,
     hillslope=40, dissection=0.4, rounding=0.05, talus=0.85, strata=1, crags=0.7,
@@ -90,7 +90,7 @@ PLATEAU = Country(
     rainfall=0.4, runoff=0.08, floodplain=0.15,
 )  # fmt: skip
 ARID = Country(
-    relief=1250, summit=1800, lowland=0.03, plains=0.1, ridges=1, faulting=1,
+    relief=1250, summit=1700, lowland=0.03, plains=0.1, ridges=1, faulting=1,
     shore=0.3, beds=0.3,
     perch=0.05, catchment=9, breadth=0.8, wall=0.8, trough=0, drowning=0.05, lakes=0,
     hillslope=32, dissection=0.4, rounding=0.2, talus=0.56, strata=0, crags=0.7,
