@@ -21,7 +21,8 @@ from terrain.land.erosion.local.stencils import ONE, UNREACHED, F
 from terrain.land.quadtree.window import Window
 from terrain.land.water.reaches import Places
 
-FEWEST_SEGMENTS, MOST_SEGMENTS = 2, 32  # for each link
+FEWEST_SEGMENTS, ENOUGH_SEGMENTS, MOST_SEGMENTS = 2, 32, 256  # for each link
+LONGEST_SEGMENT = 8  # metres
 
 
 class Rivers(NamedTuple):
@@ -36,9 +37,13 @@ class Rivers(NamedTuple):
         lay_beds(self.places, self.beds, self.areas, levels, area)
 
 
-def segments_at(finer: int) -> int:
-    """For each link, this many levels below the network's: one for every second cell."""
-    return min(max(2 ** max(finer - 1, 0), FEWEST_SEGMENTS), MOST_SEGMENTS)
+def segments_at(finer: int, link: float) -> int:
+    """For each link of so many metres, this many levels below the network's: one for every second
+    cell, until they are short enough to pass for a curve."""
+    most = ENOUGH_SEGMENTS
+    while most < MOST_SEGMENTS and link / most > LONGEST_SEGMENT:
+        most *= 2
+    return min(max(2 ** max(finer - 1, 0), FEWEST_SEGMENTS), most)
 
 
 def network_window(window: Window, level: int) -> Window:
@@ -48,7 +53,7 @@ def network_window(window: Window, level: int) -> Window:
 def rivers_in(blocks: Blocks, window: Window, cell: F) -> Rivers:
     near, finer = network_window(window, blocks.level), window.level - blocks.level
     network, cells = Network.of(blocks, near), F(2**finer)
-    offsets, course = network.courses(segments_at(finer))
+    offsets, course = network.courses(segments_at(finer, float(cell * cells)))
     places = placed(offsets, network.points, near, window)
     forms = np.stack(course, axis=-1) * np.array((cells, 1, 1, cells, cells, 1), F)
     planes = np.zeros((SURFACE + 1, window.rows, window.columns), F)

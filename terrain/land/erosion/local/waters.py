@@ -109,7 +109,8 @@ class LandscapeWaters:
         order = order[is_kept[order]]
         flows = (is_shown & (receiver != np.arange(receiver.size)))[order]
 
-        network, segments = network.only(order), segments_at(self._level(grid) - landscape.first)
+        network, cell = network.only(order), geology.cell(window.level)
+        segments = segments_at(self._level(grid) - landscape.first, cell)
         links, (offsets, course) = network.links, network.courses(segments)
         counts = np.where(flows, segments, 1)
         highest, start = np.cumsum(counts) - 1, np.zeros(receiver.size, np.intp)
@@ -122,7 +123,7 @@ class LandscapeWaters:
 
         ends = np.where(links.flow == 0, SEA, np.where(_is_sink(links), LAKE, EDGE))
         place = placed(offsets, network.points, window, window)[link, vertex]
-        course, cell = Course(*(each[link, vertex] for each in course)), geology.cell(window.level)
+        course = Course(*(each[link, vertex] for each in course))
         bed = course.level - course.depth
         reaches = Reaches(
             level=window.level,
