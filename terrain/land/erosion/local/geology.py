@@ -17,8 +17,8 @@ from terrain.recipe.ground import Ground
 
 ROOT_LEVEL, VALLEY_LEVEL = 5, 7  # where trunk rivers are routed, and where their valleys are cut
 ROOT_BLOCK, COARSE_BLOCK = 32, 16  # points a side
-# Of the levels below the first, and whether the origin lies in the middle of one; the last holds for
-# all the rest. Up to 2049, a map of the home square then reads the same blocks of the first two.
+# Of the levels below the first, and whether the origin lies in the middle of one. The last holds
+# for all the rest. They nest, so that a map of the home square reads few points in vain.
 FINER_BLOCKS = (16, True), (16, True), (32, False), (64, True)
 BLUR_GAIN = 2.55  # restores the deviation of white noise, times the root of the blurs
 BORDER_SHARPNESS = 1.6  # between the regions of a mixed landscape
