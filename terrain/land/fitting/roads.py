@@ -75,7 +75,7 @@ def farthest_reach(cell: float) -> float:
 def best_draft(draft_at: Callable[[float, Effort], Draft | None], effort: Effort) -> Draft | None:
     """The first that is easy to build, as the way is sought at ever gentler grades. Only the
     first search is made with this effort, and the rest thoroughly."""
-    drafts = []
+    drafts: list[Draft] = []
     for slack in SLACKS:
         if (draft := draft_at(slack, THOROUGH if drafts else effort)) is None:
             break

@@ -32,7 +32,8 @@ RISER = F(1.4)  # a terrace's height, in channel depths
 TERRACED_WIDTH = F(6)  # half widths of a river; a much narrower floor has no room for one
 RISER_SLOPE = F(0.45)  # about where finer levels stop steepening its edge
 LOW_FLOOR, WIDEST_LOW = F(0.3), F(1.3)  # of a floor lies below its terrace; and in cells
-SCARS, WIDEST_SCAR = F(0.8), F(2.2)  # chance's part in that, the same two ways
+NARROWEST_LOW = F(0.7)  # cells; so no terrace stands in the channel
+SCARS, WIDEST_SCAR = F(0.8), F(2.2)  # chance's part in it: of a floor, and in cells
 
 CHANNEL_CELL = F(5)  # metres; a coarser level shows only that share of a channel's depth
 RESOLVING = F(1.4)  # a channel is cut below its water once a cell is under this times depth squared
@@ -129,10 +130,9 @@ def fit(
             riser = min(max(depth * RISER - lake, ZERO), terrace) * ease(age[i] * F(0.7) + F(0.4))
             riser = riser * ease(width / (half * TERRACED_WIDTH) - F(0.3)) + F(1e-4)
             scar = patch * min(width * SCARS, WIDEST_SCAR) * (F(0.4) + shaping * F(0.6))
-            low = max(min(width * LOW_FLOOR, WIDEST_LOW) + scar - age[i] * F(0.5), F(0.7))
-            above = min(
-                height - plain, riser * ease(bank - low + narrows) + outside * cell * wall[i]
-            )
+            low = min(width * LOW_FLOOR, WIDEST_LOW) + scar - age[i] * F(0.5) - narrows
+            low = max(low, NARROWEST_LOW)
+            above = min(height - plain, riser * ease(bank - low) + outside * cell * wall[i])
             above = _terraced(above, riser, patch, floor, cell)
             # The foot of the slope is trimmed wherever it lies, so that the floor has an edge.
             slope, foot = max(above - riser, ZERO), falls[i] * FOOT * ease(width - ONE) + TINY

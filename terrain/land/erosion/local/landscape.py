@@ -42,6 +42,7 @@ from terrain.strips import strips_of
 FINEST_CELL = 0.5  # metres; below this, float32 heights are too coarse to say which way is down
 GRAVEL = 0.006  # the roughness of finer levels, as a share of a cell
 PEAK_LEVELS = 2  # below the first, the peak is measured against --relief
+PEAK_TRIES, PEAK_MISS = 3, 0.02  # the second is the share of the relief that is close enough
 SURVEYED_STRENGTH = 0.6  # a detailed model is worn this much less
 TALLEST = 1.85  # of the usual summit, or home's; hardly any peak of the endless plane is higher
 BAND_CELLS = 2**22  # a larger window is read in bands, so that its blocks fit in the cache
@@ -93,11 +94,7 @@ class Landscape:
         home = self.plane(HEIGHTS, square)
         lowest, highest = float(home.min()), float(home.max()) + growth(geology) * (not is_detailed)
         if ground.relief is not None and not is_detailed and ground.corners is None:
-            level = min(self.first + PEAK_LEVELS, self.finest)
-            peak = self.plane(HEIGHTS, geology.home.window(level)).max() - self._base_level
-            if peak > 0:
-                self._scale = F(ground.relief / peak)
-                self._stack_levels()
+            if self._scale_to(ground.relief):
                 lowest = float(self.plane(HEIGHTS, square).min())
                 highest = ground.relief + float(self._base_level)
         self.surface = self._surface(outline, lowest, highest, steered is None)
@@ -120,15 +117,27 @@ class Landscape:
     def plane(self, number: int, window: Window) -> Floats:
         """HEIGHTS, AREA or SEDIMENT, at any level from the first to the finest."""
         if window.level == self.first:
-            return self._first_level(window)[number].copy()
+            return np.array(self._first_level(window)[number])
         read = partial(self._levels[window.level].read, planes=slice(number, number + 1))
         bands = strips_of(window.rows, window.columns, BAND_CELLS)
         if len(bands) == 1:
-            return read(window)[0]
+            return read(window).reshape(window.rows, window.columns)
         values = np.empty((window.rows, window.columns), F)
         for start, stop in bands:
             values[start:stop] = read(window.band(start, stop))[0]
         return values
+
+    def _scale_to(self, relief: float) -> bool:
+        """Make that home's peak, if it has one. Finer levels add to a crest whatever the first
+        one's scale, so the peak is measured again."""
+        window = self.geology.home.window(min(self.first + PEAK_LEVELS, self.finest))
+        for _ in range(PEAK_TRIES):
+            peak = self.plane(HEIGHTS, window).max() - self._base_level
+            if peak <= 0 or abs(peak - relief) < PEAK_MISS * relief:
+                break
+            self._scale *= F(relief / peak)
+            self._stack_levels()
+        return bool(peak > 0)
 
     def _stack_levels(self) -> None:
         geology = self.geology
