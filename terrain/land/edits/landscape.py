@@ -43,7 +43,8 @@ from terrain.recipe.ground import Ground
 CRATER_BOWL = 0.8  # of its radius; a pit within this is meant
 LARGEST_SITE = 2**24
 BURIED = 0.02  # of a cell; ground that rises more has lost its trunk river
-OPEN_BANKS, BANK_SLOPE = 0.5, F(0.6)  # cells of the first level, and their slope, beside a stream
+OPEN_BANKS = 0.5  # cells of the first level beside a stream
+BANK_SLOPES = np.array((0.08, 0.6), F)  # the least and the most, of those
 HEIGHTS, AREA, SEDIMENT, TRUNKS, DRAWN = range(5)
 
 
@@ -195,7 +196,9 @@ def keep_streams_open(waters: Waters, before: Floats, heights: Floats, grid: Gri
         clearance, bed = rasterise(reaches, grid, widths, OPEN_BANKS, reaches.bed)
         near = np.divmod(np.flatnonzero((clearance < OPEN_BANKS) & is_raised), heights.shape[1])
         aside = np.maximum(clearance[near], 0)
-        bank = np.maximum(before[near], bed[near] + aside * F(reaches.cell) * BANK_SLOPE)
+        # Low fill needs no steep bank.
+        rise = np.clip((heights[near] - bed[near]) / F(OPEN_BANKS), *F(reaches.cell) * BANK_SLOPES)
+        bank = np.maximum(before[near], bed[near] + aside * rise)
         over = np.maximum(heights[near] - bank, 0)
         heights[near] -= over * (1 - smoothstep(aside / F(OPEN_BANKS)))
 

@@ -3,6 +3,7 @@
 import numpy as np
 
 from terrain.arrays import Floats
+from terrain.land.cones import under
 from terrain.land.curves import quantile, smoothstep, soft_clip
 from terrain.land.edits.fields import from_zero
 from terrain.land.edits.frame import LAND_HEIGHT, SEA_DEPTH, length_of
@@ -23,6 +24,8 @@ TO_OUTLET = F(3e-4)  # the slope of that ground, so that rivers cross it
 BEACH_SLOPE, BEACH_HEIGHT = F(0.045), 3.0  # and metres at most
 SHALLOWS, SHOAL = F(0.04), F(0.004)  # the steepest and the gentlest slope under water
 DUNES = F(0.25)  # metres
+SWALE_SLOPE, SWALE_DEPTH = F(0.05), F(0.05)  # of the sand beside a stream; the second is metres
+BACKSHORE = F(8)  # metres above the sand at which ground at a beach's edge is left alone
 RIVER_WIDTH = 1 / 220  # of its length, if not given
 RIVER_SWING, RIVER_WAVE = 0.16, 1.3
 MEANDER_SWING, MEANDER_WAVE = 1.6, 9  # in widths
@@ -83,7 +86,7 @@ def lake(site: Site, edit: Lake) -> Change:
 
 def beach(site: Site, edit: Beach) -> Change:
     """Where the area holds no coast, a sandbank rises from the sea, or knolls are worn down."""
-    inside, before = site.inside(edit), site.heights
+    inside, before = site.broad(site.inside(edit), 0.15), site.heights
     is_land = before[inside >= min(0, inside.max())] > 0
     kept = smoothstep(-inside / MARGIN)
     if is_land.all():  # a filled valley would leave its stream in a ditch, so nothing is raised
@@ -99,6 +102,20 @@ def beach(site: Site, edit: Beach) -> Change:
     dry += dunes * smoothstep(dry / F(BEACH_HEIGHT) * 3 - 1)
     sand = np.where(coast > 0, dry, np.maximum(coast * SHALLOWS, np.minimum(before, coast * SHOAL)))
     return Change(sand + (before - sand) * kept, kept, False)
+
+
+def swept_beach(site: Site, edit: Beach) -> Change:
+    """On a beach that a landscape has eroded. Its streams have sunk nearly to the sea, so the sand
+    falls gently towards each, and the slopes behind it are there already."""
+    fresh, before = beach(site, edit), site.heights
+    if fresh.keep is None:
+        return fresh
+    swales = under(np.maximum(before, 0), SWALE_SLOPE * F(site.cell))
+    share = 1 - fresh.keep
+    sand = before + (fresh.heights - before) / np.maximum(share, F(1e-3))
+    sand = np.minimum(sand, site.broad(swales, 0.1) + SWALE_DEPTH)
+    share *= smoothstep(share * 2 - site.broad(np.maximum(before - sand, 0), 0.1) / BACKSHORE)
+    return Change(before + (sand - before) * share, 1 - share, False)
 
 
 def river_width(edit: River) -> float:

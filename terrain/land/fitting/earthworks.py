@@ -93,8 +93,10 @@ class Works(NamedTuple):
         return heights
 
     def level(self, heights: Array, east: Array, south: Array) -> Array:
-        """Make the pads and the towns' ground, in place. The places are a grid's columns and rows,
+        """Make the towns' ground and the pads, in place. The places are a grid's columns and rows,
         or else a line's vertices. Returns how firmly a pad holds each height."""
+        for town, part, *places in _parts(self.towns, heights, east, south):
+            heights[part] += (town.target.at(*places) - heights[part]) * town.weight.at(*places)
         held, freedom = np.zeros(heights.shape), np.ones(heights.shape if self.pads else 0)
         for pad, part, *places in _parts(self.pads, heights, east, south):
             outside = np.maximum(pad.outside(*places), 0)
@@ -106,11 +108,6 @@ class Works(NamedTuple):
                 smoothstep(1 - away) * smoothstep(share)
             )
             held[part], freedom[part] = np.maximum(held[part], own), np.minimum(free, away)
-        for town, part, *places in _parts(self.towns, heights, east, south):
-            weight = town.weight.at(*places)
-            if self.pads:
-                weight *= smoothstep(freedom[part] * 2)
-            heights[part] += (town.target.at(*places) - heights[part]) * weight
         return held
 
     def build(self, heights: Floats, east: Array, south: Array) -> None:

@@ -13,9 +13,9 @@ from numpy.typing import NDArray
 
 from terrain.arrays import Floats
 from terrain.compiled import kernel
+from terrain.land.cones import under
 from terrain.land.fitting.heap import drop_first, offer
 from terrain.land.fitting.lines import Array
-from terrain.land.fitting.stencils import under
 
 Cells = NDArray[np.intp]
 CLIMB = 1.3  # added to the cost of a metre at the steepest grade allowed

@@ -9,10 +9,12 @@ import numpy as np
 
 from terrain.arrays import Floats
 from terrain.errors import TerrainError
+from terrain.land.cones import under
 from terrain.land.curves import smoothstep
+from terrain.land.fitting.channels import RIVERSIDE
 from terrain.land.fitting.lines import Array, Box, norm, shifted, touching
 from terrain.land.fitting.site import Patch, Site, Survey
-from terrain.land.fitting.stencils import dilated, distance_from, slopes, softened, under
+from terrain.land.fitting.stencils import dilated, distance_from, slopes, softened
 from terrain.land.fitting.strokes import strokes
 from terrain.recipe.edits.fitting import TOWN_RADII
 from terrain.recipe.edits.fitting import Town as TownEdit
@@ -23,7 +25,7 @@ SURE_CORE = 42.0  # and that are made fit to build on, whatever that takes
 EARTHWORK = 5.0  # metres of cut or fill; ground that needs more is left alone
 GREAT_EARTHWORK, ASKED_EARTHWORK = 0.012, 0.06  # more for each metre of radius: ours; the user's
 FREEBOARD = 1.2  # metres above any water nearby
-QUAY, QUAY_SLOPE = 1.8, 0.08  # metres of fill beside a river, and more for each metre from it
+QUAY, QUAY_SLOPE = 1.3, 0.1  # metres of fill beside a river, and more for each metre from it
 SKIRT = 34.0  # metres over which a town's ground blends into the land
 WOBBLE = 0.3  # how far its outline strays from a circle, beside its radius
 CELLS_PER_RADIUS, FINEST_CELL = 26, 4.0
@@ -110,14 +112,16 @@ def plan_town(site: Site, seat: Seat, survey: Survey, lay: Lay) -> Town:
     fill = target - heights
     depth = np.abs(fill)
     # Deep fill beside a river would leave it in a gorge.
-    quay = softened(distance_from(riverside > 0, cell)) * np.float32(QUAY_SLOPE) + np.float32(QUAY)
+    from_river = softened(distance_from(riverside > 0, cell), 3)
+    quay = from_river * np.float32(QUAY_SLOPE) + np.float32(QUAY)
     is_easy = ((softened(depth) < allowed) & (softened(fill) < quay)) | (away < SURE_CORE)
     is_safe = target > floor - np.float32(FREEBOARD * 0.7)  # from flooding
     is_fit = softened((is_easy & is_dry & (away < edge)).astype(np.float32), 2) > 0.5
     is_fit = (is_fit & ~dilated(~is_safe)) | (away <= LEVEL_CORE)
 
     # The skirt gives way to water, and where it would cut into a cliff or under a river.
-    beyond = (distance_from(is_fit, cell) - np.float32(cell)) / np.float32(SKIRT)
+    beyond = distance_from(is_fit, cell) - np.float32(cell)
+    beyond /= np.clip(beyond + from_river + RIVERSIDE, np.float32(cell), np.float32(SKIRT))
     easing = np.float32(1.5 * allowed) / (depth + np.float32(1e-3))
     weight = smoothstep(1 - beyond) * np.clip(easing, smoothstep(1 - 2 * beyond), 1)
     heed = smoothstep(1 - distance_from(is_dry | is_fit, 1) / 2)

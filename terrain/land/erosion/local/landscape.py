@@ -93,10 +93,10 @@ class Landscape:
 
         home = self.plane(HEIGHTS, square)
         lowest, highest = float(home.min()), float(home.max()) + growth(geology) * (not is_detailed)
-        if ground.relief is not None and not is_detailed and ground.corners is None:
-            if self._scale_to(ground.relief):
-                lowest = float(self.plane(HEIGHTS, square).min())
-                highest = ground.relief + float(self._base_level)
+        is_free = not is_detailed and ground.corners is None
+        if is_free and ground.relief is not None and self._scale_to(ground.relief):
+            lowest = float(self.plane(HEIGHTS, square).min())
+            highest = ground.relief + float(self._base_level)
         self.surface = self._surface(outline, lowest, highest, steered is None)
         if steered is not None and is_detailed:
             self.surface = replace(self.surface, flat_sea=steered.flat_sea)
