@@ -59,9 +59,15 @@ def _wound(ring: list[list[float]], *, anticlockwise: bool) -> list[list[float]]
 
 
 def _write(region: Region, folder: Folder) -> dict[str, Any]:
-    features = list(geojson_features(region))
-    folder.write(name := "features.geojson", Frame(region).geojson(features))
-    return {"file": name, "counts": Counter(each["properties"]["kind"] for each in features)}
+    counts: Counter[str] = Counter()
+
+    def counted(feature: dict[str, Any]) -> dict[str, Any]:
+        counts[feature["properties"]["kind"]] += 1
+        return feature
+
+    text = Frame(region).geojson(map(counted, geojson_features(region)))
+    folder.write(name := "features.geojson", text)
+    return {"file": name, "counts": counts}
 
 
 FEATURES = Export(_write)

@@ -63,5 +63,7 @@ class Frame:
     def geojson(self, features: Iterable[dict[str, Any]]) -> str:
         """A whole file, from features whose coordinates came from `point`."""
         crs = {"type": "name", "properties": {"name": self.crs()}}
-        collection = {"type": "FeatureCollection", "crs": crs, "features": list(features)}
-        return json.dumps(collection, separators=(",", ":")) + "\n"
+        encode = json.JSONEncoder(separators=(",", ":")).encode
+        # One at a time: a town's lists, all alive at once, would keep Python's collector busy.
+        listed = ",".join(map(encode, features))
+        return f'{{"type":"FeatureCollection","crs":{encode(crs)},"features":[{listed}]}}\n'

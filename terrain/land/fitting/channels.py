@@ -93,6 +93,11 @@ def creeks_of(heights: Floats, window: Window, cell: float) -> Array:
     return table
 
 
+def without_creeks(segments: Array) -> Array:
+    has_length = (segments[:, :HEIGHT] != segments[:, END_EAST:END_HEIGHT]).any(axis=1)
+    return segments.compress(has_length, axis=0)
+
+
 def distinct(segments: Array) -> Array:
     """Each once and in one order, whichever works brought them."""
     segments = segments.take(_southwards(segments), axis=0)

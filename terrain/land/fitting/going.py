@@ -22,8 +22,9 @@ from terrain.land.fitting.lines import (
 )
 from terrain.land.fitting.search import Cells, cheapest_way, hasty_guesses, straight_guesses
 from terrain.land.fitting.site import COARSER, Patch, Site, Survey
+from terrain.land.fitting.spline import add_enlarged
 from terrain.land.fitting.stencils import dilated, slopes, softened
-from terrain.land.fitting.strokes import strokes
+from terrain.land.fitting.strokes import mark, strokes
 
 # Tolls are added to the cost of a metre of level road, which is 1.
 SIDE_SLOPE = 2.0  # times the slope squared
@@ -89,7 +90,7 @@ class Going:
         toll[on_river] += rivers * COARSE_RIVER
         self._coarse_toll = _coarsened(toll) + broad
         toll[on_river] += rivers * (1 - COARSE_RIVER)
-        toll += self.coarse.holding(broad).at(ground.east, ground.south[:, None])
+        add_enlarged(broad, COARSER, toll)
         self._toll = toll
         self.avoid(joined(road.segments for road in works.roads))
 
@@ -107,8 +108,10 @@ class Going:
         beds[:, REACH] = ground.cell * 0.8
         box = Box.round(beds).grown(3 * ground.cell + float(beds[:, HALF].max()))
         rows, columns = (slice(*ends) for ends in ground.cells(np.reshape(box, (2, 2))))
-        laid = strokes(beds, ground.east[columns], ground.south[rows])
-        self._toll[rows, columns][laid.samples] += ROADSIDE
+        tolls = self._toll[rows, columns]
+        is_beside = np.zeros(tolls.shape, bool)
+        mark(beds, ground.east[columns], ground.south[rows], is_beside, True)
+        np.add(tolls, ROADSIDE, out=tolls, where=is_beside)
 
     def confine(self, allowed: np.ndarray) -> None:
         self._toll[~allowed] = np.inf

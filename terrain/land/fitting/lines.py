@@ -11,6 +11,7 @@ from terrain.land.easing import ease
 
 Array = NDArray[Any]  # float64, but NumPy's annotations lose the width in arithmetic
 Mask = NDArray[np.bool_]
+Chord = tuple[float, float, float, float, float]  # a segment's start, its run, and that squared
 # The columns of a table of segments. Each acts for REACH metres beyond its HALF width.
 EAST, SOUTH, HEIGHT, END_EAST, END_SOUTH, END_HEIGHT, HALF, REACH = range(8)
 NO_SEGMENTS = np.empty((0, 8))
@@ -157,12 +158,18 @@ def _table(values: Array) -> Array:
 
 
 @inlined
-def foot(segments: Array, number: int, east: float, south: float) -> tuple[float, float]:
+def chord(segments: Array, number: int) -> Chord:
+    x, y = segments[number, EAST], segments[number, SOUTH]
+    run_x, run_y = segments[number, END_EAST] - x, segments[number, END_SOUTH] - y
+    return x, y, run_x, run_y, run_x * run_x + run_y * run_y + 1e-12
+
+
+@inlined
+def foot(segment: Chord, east: float, south: float) -> tuple[float, float]:
     """The share of the way along a segment that is nearest to a place, and the distance squared."""
-    x, y = east - segments[number, EAST], south - segments[number, SOUTH]
-    run_x = segments[number, END_EAST] - segments[number, EAST]
-    run_y = segments[number, END_SOUTH] - segments[number, SOUTH]
-    share = min(max((x * run_x + y * run_y) / (run_x * run_x + run_y * run_y + 1e-12), 0.0), 1.0)
+    start_x, start_y, run_x, run_y, square = segment
+    x, y = east - start_x, south - start_y
+    share = min(max((x * run_x + y * run_y) / square, 0.0), 1.0)
     x, y = x - share * run_x, y - share * run_y
     return share, x * x + y * y
 
@@ -257,29 +264,32 @@ def _touches(segments: Array, west: float, north: float, east: float, south: flo
 
 
 @kernel
-def _sifted(points: Array, segments: Array, numbers: Array, within: float) -> Array:
-    """The numbers of those segments that may come this near to the points."""
-    (west, north, east, south), near, count = _bounds(points), np.empty_like(numbers), 0
+def _sift(points: Array, segments: Array, numbers: Array, within: float, near: Array) -> int:
+    """Lists in `near` those of the segments that may come this near to the points; how many."""
+    (west, north, east, south), count = _bounds(points), 0
     west, north, east, south = west - within, north - within, east + within, south + within
     for number in numbers:
-        near[count] = number
-        count += _acts_on(segments, number, west, north, east, south)
-    return near[:count]
+        near[np.uintp(count)] = number
+        count += _acts_on(segments, np.uintp(number), west, north, east, south)
+    return count
 
 
 @kernel
 def _are_close(points: Array, segments: Array, within: float) -> Mask:
     is_close = np.zeros(len(segments), np.bool_)
     every = near = np.arange(len(segments))
+    along, kept = np.empty_like(every), np.empty_like(every)
     for first in range(0, len(points), CHUNK):
         stop = min(first + CHUNK, len(points))
         if first % STRETCH == 0:
-            near = _sifted(points[first : first + STRETCH], segments, every, within)
-        for number in _sifted(points[first:stop], segments, near, within):
-            radius, point = segments[number, HALF] + within, first
-            while point < stop and not is_close[number]:
-                square = foot(segments, number, points[point, 0], points[point, 1])[1]
-                is_close[number], point = square < radius * radius, point + 1
+            near = along[: _sift(points[first : first + STRETCH], segments, every, within, along)]
+        for number in kept[: _sift(points[first:stop], segments, near, within, kept)]:
+            radius, own = segments[number, HALF] + within, chord(segments, number)
+            is_found, point = is_close[number], np.uintp(first)
+            while point < stop and not is_found:
+                is_found = foot(own, points[point, 0], points[point, 1])[1] < radius * radius
+                point += np.uintp(1)
+            is_close[number] = is_found
     return is_close
 
 
@@ -287,14 +297,16 @@ def _are_close(points: Array, segments: Array, within: float) -> Mask:
 def _nearest(points: Array, segments: Array, within: float) -> Array:
     found = np.full((len(points), 4), np.inf)
     every = near = np.arange(len(segments))
+    along, kept = np.empty_like(every), np.empty_like(every)
     for first in range(0, len(points), CHUNK):
         stop = min(first + CHUNK, len(points))
         if first % STRETCH == 0:
-            near = _sifted(points[first : first + STRETCH], segments, every, within)
-        for number in _sifted(points[first:stop], segments, near, within):
-            for point in range(first, stop):
-                share, square = foot(segments, number, points[point, 0], points[point, 1])
-                clearance = np.sqrt(square) - segments[number, HALF]
+            near = along[: _sift(points[first : first + STRETCH], segments, every, within, along)]
+        for number in kept[: _sift(points[first:stop], segments, near, within, kept)]:
+            own, half = chord(segments, number), segments[number, HALF]
+            for point in range(np.uintp(first), np.uintp(stop)):
+                share, square = foot(own, points[point, 0], points[point, 1])
+                clearance = np.sqrt(square) - half
                 if clearance < min(within, found[point, 3]):
                     found[point, 3] = clearance
                     for axis in range(3):

@@ -7,7 +7,7 @@ import numpy as np
 from terrain.compiled import kernel
 from terrain.land.curves import quantile
 from terrain.land.fitting.channels import RIVERSIDE
-from terrain.land.fitting.lines import Array, Box, distances, foot, segments_of, shifted
+from terrain.land.fitting.lines import Array, Box, chord, distances, foot, segments_of, shifted
 from terrain.land.fitting.site import Site
 from terrain.recipe.edits.fitting import Flatten
 
@@ -69,7 +69,7 @@ def plan_pad(site: Site, edit: Flatten) -> Pad:
     blend = max(LEAST_BLEND, BLEND_PER_SPAN * drawn.span) + BLEND_PER_METRE * depth
     blend = min(blend, drawn.span + WIDEST_BLEND)
     box = drawn.grown(blend)
-    channels = site.river_channels(site.window(level, box.grown(RIVERSIDE))).segments
+    channels = site.river_channels(box.grown(RIVERSIDE))
     return replace(pad, height=height, blend=blend, box=box, channels=channels)
 
 
@@ -93,7 +93,7 @@ def _signed_distance(edges: Array, east: Array, south: Array) -> Array:
     for point in range(len(east)):
         least, is_inside = np.inf, False
         for edge in range(len(edges)):
-            least = min(least, foot(edges, edge, east[point], south[point])[1])
+            least = min(least, foot(chord(edges, edge), east[point], south[point])[1])
             x, y = edges[edge, 0] - east[point], edges[edge, 1] - south[point]
             end_x, end_y = edges[edge, 3] - east[point], edges[edge, 4] - south[point]
             if (y > 0) != (end_y > 0) and (x * end_y > end_x * y) == (end_y > y):

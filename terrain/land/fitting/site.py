@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable
-from functools import partial
+from functools import lru_cache, partial
 from hashlib import blake2b
 from typing import NamedTuple, TypeVar, TypeVarTuple
 
@@ -16,6 +16,7 @@ from terrain.land.fitting.channels import (
     Channels,
     channels_of,
     creeks_of,
+    without_creeks,
 )
 from terrain.land.fitting.lines import Array, Box, nearest_points
 from terrain.land.fitting.spline import spline_at, spline_on_grid, spline_slopes
@@ -33,6 +34,7 @@ Arguments = TypeVarTuple("Arguments")
 FINEST_CELL = 5.5  # metres; a road cannot turn in less
 FEWEST_CELLS, MOST_CELLS = 100, 1400  # across the home square, of the grid that towns are built on
 RIVER_DETAIL = 3  # levels below that grid at which the rivers' bends are read
+RECENT_AXES = 32  # a planner asks a few patches for their places again and again
 COARSER = 4  # cells of a survey in one of the coarse grid on which ways are first sought
 
 
@@ -46,11 +48,11 @@ class Patch(NamedTuple):
 
     @property
     def east(self) -> Array:
-        return self.west + np.arange(self.values.shape[1]) * self.cell
+        return _places(self.west, self.values.shape[1], self.cell)
 
     @property
     def south(self) -> Array:
-        return self.north + np.arange(self.values.shape[0]) * self.cell
+        return _places(self.north, self.values.shape[0], self.cell)
 
     def at(self, east: Array, south: Array) -> Array:
         """A B-spline, which has no creases. Past its edges a patch carries on level."""
@@ -77,6 +79,12 @@ class Patch(NamedTuple):
 
     def holding(self, values: Floats) -> "Patch":
         return self._replace(values=np.ascontiguousarray(values, np.float32))
+
+
+@lru_cache(RECENT_AXES)
+def _places(first: float, count: int, cell: float) -> Array:
+    """Shared, so nobody may change them."""
+    return first + np.arange(count) * cell
 
 
 class Survey(NamedTuple):
@@ -157,9 +165,12 @@ class Site:
     def rivers(self, window: Window) -> Reaches:
         return self.waters.reaches(grid_of(window))
 
-    def river_channels(self, window: Window) -> Channels:
-        """A survey's channels, without the shallows at the rivers' mouths."""
-        return Channels.of(self._river_tables(window), box_of(window, self.cell(window.level)))
+    def river_channels(self, box: Box) -> Array:
+        """A survey's segments, without the shallows at the rivers' mouths."""
+        window = self.window(self.level, box)
+        if whole := self._surveyed_round(window):
+            return without_creeks(whole.channels.near(box))
+        return Channels.of(self._river_tables(window), box).segments
 
     def noise(self, stream: str, window: Window, coarser: int) -> Floats:
         """From 0 to 1, and smooth over about `2 ** coarser` cells."""

@@ -59,6 +59,22 @@ def spline_on_grid(values: Floats, rows: Array, columns: Array) -> Array:
     return found
 
 
+@kernel
+def add_enlarged(values: Floats, times: int, fine: Floats) -> None:
+    """Add the spline to a grid that is so many times as fine: along the rows, and then down."""
+    wide = np.empty((len(values), fine.shape[1]))
+    for x in range(fine.shape[1]):
+        at, by = _taps(x / times, values.shape[1])
+        for y in range(len(values)):
+            wide[y, x] = values[y, at[0]] * by[0] + values[y, at[1]] * by[1]
+            wide[y, x] += values[y, at[2]] * by[2] + values[y, at[3]] * by[3]
+    for y in range(len(fine)):
+        at, by = _taps(y / times, len(values))
+        a, b, c, d, row = wide[at[0]], wide[at[1]], wide[at[2]], wide[at[3]], fine[y]
+        for x in range(len(row)):
+            row[x] += a[x] * by[0] + b[x] * by[1] + c[x] * by[2] + d[x] * by[3]
+
+
 @inlined
 def _taps(place: float, count: int) -> Taps:
     cell = np.floor(place)

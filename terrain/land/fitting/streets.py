@@ -31,7 +31,7 @@ from terrain.land.fitting.lines import (
     widened,
 )
 from terrain.land.fitting.site import Patch, Site
-from terrain.land.fitting.strokes import strokes
+from terrain.land.fitting.strokes import mark
 from terrain.land.fitting.towns import Town
 
 # Lengths are metres.
@@ -165,7 +165,7 @@ def _room(town: Town, works: Works) -> Patch:
 def _claim(free: Patch, segments: Array, margin: float) -> None:
     table = segments.copy()
     table[:, REACH] = margin
-    free.values[strokes(table, free.east, free.south).samples] = False
+    mark(table, free.east, free.south, free.values, False)
 
 
 def _bed(street: Array) -> Array:

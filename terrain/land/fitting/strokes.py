@@ -9,12 +9,13 @@ from terrain.land.fitting.lines import (
     EAST,
     END_EAST,
     END_HEIGHT,
-    END_SOUTH,
     HALF,
     HEIGHT,
     REACH,
     SOUTH,
     Array,
+    Mask,
+    chord,
     foot,
 )
 
@@ -51,18 +52,15 @@ def _lay(
     count, across, down = 0, _density(east), _density(south)
     for number in range(len(segments)):
         half, reach = segments[number, HALF], segments[number, REACH]
-        x, end_x = segments[number, EAST], segments[number, END_EAST]
-        y, end_y = segments[number, SOUTH], segments[number, END_SOUTH]
         radius, start = half + reach, segments[number, HEIGHT]
-        top = _first(south, down, min(y, end_y) - radius)
-        bottom = _first(south, down, max(y, end_y) + radius)
+        top, bottom = _reached(south, down, segments, number, SOUTH)
         if top == bottom:
             continue
-        left = _first(east, across, min(x, end_x) - radius)
-        right = _first(east, across, max(x, end_x) + radius)
+        left, right = _reached(east, across, segments, number, EAST)
+        own, rise = chord(segments, number), segments[number, END_HEIGHT] - start
         for i in range(top, bottom):
             for j in range(left, right):
-                share, square = foot(segments, number, east[j], south[i])
+                share, square = foot(own, east[j], south[i])
                 if square > radius * radius:
                     continue
                 clearance = np.sqrt(square) - half
@@ -77,10 +75,35 @@ def _lay(
                 slot, nearness = np.uintp(slots[i, j] - 1), 1 / (square + CORE)
                 weight = nearness * nearness * nearness * fade * fade
                 sums[slot, 0] = min(sums[slot, 0], clearance)
-                sums[slot, 1] += weight * (start + (segments[number, END_HEIGHT] - start) * share)
+                sums[slot, 1] += weight * (start + rise * share)
                 sums[slot, 2] += weight
                 sums[slot, 3] = max(sums[slot, 3], fade)
     return count
+
+
+@kernel
+def mark(segments: Array, east: Array, south: Array, marks: Mask, value: bool) -> None:
+    """Set the samples that some segment reaches. It is far quicker than their `strokes`."""
+    across, down = _density(east), _density(south)
+    for number in range(len(segments)):
+        radius, own = segments[number, HALF] + segments[number, REACH], chord(segments, number)
+        top, bottom = _reached(south, down, segments, number, SOUTH)
+        left, right = _reached(east, across, segments, number, EAST)
+        for i in range(top, bottom):
+            row, y = marks[i], south[i]
+            for j in range(left, right):
+                row[j] = value if foot(own, east[j], y)[1] < radius * radius else row[j]
+
+
+@inlined
+def _reached(
+    places: Array, density: float, segments: Array, number: int, axis: int
+) -> tuple[np.uintp, np.uintp]:
+    """The range of one axis's places that a segment may reach."""
+    start, end = segments[number, axis], segments[number, axis + END_EAST]
+    radius = segments[number, HALF] + segments[number, REACH]
+    least, most = min(start, end) - radius, max(start, end) + radius
+    return _first(places, density, least), _first(places, density, most)
 
 
 @inlined
