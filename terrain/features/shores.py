@@ -28,9 +28,8 @@ def lakes(region: Region, bounds: Bounds) -> Iterator[Feature]:
     surfaces = region.world.waters.lake_surface(part.grid) * (heights > 0)
     for surface in np.unique(surfaces[surfaces > np.maximum(heights, 0)]).tolist():
         own, name = surfaces == surface, lake_name(region, surface)
-        rows, columns = (
-            slice(max(places.min() - 1, 0), places.max() + 2) for places in np.nonzero(own)
-        )
+        spans = (np.flatnonzero(own.any(axis=axis)) for axis in (1, 0))
+        rows, columns = (slice(max(places[0] - 1, 0), places[-1] + 2) for places in spans)
         depth = surface - heights[rows, columns]
         # Low ground beyond the lake, such as its outlet, is as dry as it would be deep.
         depth = np.where(own[rows, columns], depth, -np.abs(depth))

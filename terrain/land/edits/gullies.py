@@ -13,6 +13,7 @@ from terrain.land.quadtree.window import Window
 from terrain.land.water.flow import route_flow
 
 COARSEST_CELLS = 5  # in the edit's size, on the lattice where the main valleys are settled
+FEWEST_CELLS = 3.4  # the same; a coarser lattice has no room for a gully
 ROUNDS, PACE = (4, 3, 2), F(0.6)  # by lattice from the coarsest; any finer takes the last
 HILLSIDE = 0.004  # of the edit's size squared; less drains to a hillside, and more to a gully
 HILLSIDE_CELLS = 1.0
@@ -29,6 +30,8 @@ Draw = Callable[[Offsets, Window], Floats]
 
 def gullied(site: Site, relief: Floats, hardness: float, bumps: F = BUMPS) -> Floats:
     """`relief` is 0 at the form's foot and about 1 at its top. Harder rock keeps more of it."""
+    if site.size < FEWEST_CELLS * site.cell:
+        return relief
     noise = site.noise("bumps", site.size / 2, octaves=3)
     rock = np.maximum(relief * (1 + noise * bumps * (1 - relief * relief).clip(0, 1)), 0)
     grain = (

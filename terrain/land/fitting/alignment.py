@@ -19,7 +19,8 @@ from terrain.land.fitting.lines import (
     to_the_right,
 )
 
-STEPS_PER_CELL, SHORTEST_STEP, LONGEST_STEP = 3.2, 2.5, 10.0  # the last two in metres
+SHORTEST_STEP, LONGEST_STEP = 2.5, 10.0  # metres
+SHORT_STEPPED_CELL, STEP_PER_CELL = 8.0, 0.45  # metres; and how a step grows on coarser surveys
 CURVE_PASSES = 12  # on points half a cell apart; it rounds corners over about a cell
 ROUNDS, SETTLED = 6, 0.4  # of pushing; and the metres of push that are not worth another
 HAIRPIN_GAP = 7.0  # metres between the beds of a hairpin's legs
@@ -30,7 +31,7 @@ PULL_STEPS = 10  # on each side of a place that the line must pass
 
 
 def step_for(cell: float) -> float:
-    return min(max(cell / STEPS_PER_CELL, SHORTEST_STEP), LONGEST_STEP)
+    return min(SHORTEST_STEP + max(cell - SHORT_STEPPED_CELL, 0) * STEP_PER_CELL, LONGEST_STEP)
 
 
 def aligned(

@@ -52,6 +52,11 @@ class Effort(NamedTuple):
     corridor: int  # coarse cells on each side of the coarse way
     fine: Pace
 
+    @property
+    def second(self) -> "Effort":
+        """For a way that was hard to build."""
+        return QUICK if self == LONG_HAUL else THOROUGH
+
 
 # Each takes about half the time of the one before, and its ways cost a few per cent more.
 THOROUGH = Effort(Pace(4), 2, Pace(5))

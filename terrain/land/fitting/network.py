@@ -43,7 +43,7 @@ class Stop(NamedTuple):
 
 class Network:
     def __init__(self, going: Going, works: Works, inner: Box, effort: Effort) -> None:
-        """A way is first sought with this effort, and then thoroughly if it is hard to build."""
+        """A way is first sought with this effort, and then with more if it is hard to build."""
         self._going, self.works, self._inner, self._effort = going, works, inner, effort
         self._junctions = Junctions()
         self._roads: dict[int, Road] = {}

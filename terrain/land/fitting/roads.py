@@ -74,10 +74,10 @@ def farthest_reach(cell: float) -> float:
 
 def best_draft(draft_at: Callable[[float, Effort], Draft | None], effort: Effort) -> Draft | None:
     """The first that is easy to build, as the way is sought at ever gentler grades. Only the
-    first search is made with this effort, and the rest thoroughly."""
+    first search is made with this effort, and the rest with more."""
     drafts: list[Draft] = []
     for slack in SLACKS:
-        if (draft := draft_at(slack, THOROUGH if drafts else effort)) is None:
+        if (draft := draft_at(slack, effort.second if drafts else effort)) is None:
             break
         drafts.append(draft)
         if draft.is_easy:

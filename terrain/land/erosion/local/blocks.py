@@ -62,6 +62,9 @@ class Blocks:
             ((y + self._shift) // self._side, (x + self._shift) // self._side)
             for y, x in ((top, left), (top + rows - 1, left + columns - 1))
         )
+        corner: Piece | None = CACHE.peek((self._name, *first))
+        if corner and corner.window.overlap(window) == window:
+            return [corner]
         keys = self._keys(first, last)
         kept = CACHE.peek_all(keys)
         pieces = list({id(piece): piece for piece in kept if piece}.values())
