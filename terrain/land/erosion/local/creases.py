@@ -34,7 +34,7 @@ def _sharpen(heights: Floats, width: int, floors: Floats, crests: Floats, out: F
 
 
 def creased(heights: Floats, floors: Floats, crests: Floats) -> Floats:
-    """`crests` is how sharp those become, from 0 to 1. `floors` is the cells to the nearest valley
+    """`crests` is how sharp those become: 1 is an edge. `floors` is the cells to the nearest valley
     floor: a crease there would lie below its river."""
     flat, out = heights.flatten(), heights.flatten()
     crests = np.full(heights.shape, crests, F).ravel()

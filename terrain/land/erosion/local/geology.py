@@ -21,9 +21,10 @@ ROOT_BLOCK, COARSE_BLOCK = 32, 16  # points a side
 # for all the rest. They nest, so that a map of the home square reads few points in vain.
 FINER_BLOCKS = (16, True), (16, True), (32, False), (64, True)
 BLUR_GAIN = 2.55  # restores the deviation of white noise, times the root of the blurs
+CREST_WIDTH = 32  # metres
 BORDER_SHARPNESS = 1.6  # between the regions of a mixed landscape
 VIGOUR_RANGE = 0.62, 1.5  # from smooth upland to badland, beside a country's usual dissection
-VIGOUR_CONTRAST, VIGOUR_DECAY = F(0.48), 0.9
+VIGOUR_CONTRAST, VIGOUR_DECAY = F(0.53), 0.9
 
 
 class Geology:
@@ -41,6 +42,11 @@ class Geology:
     def cell(self, level: int) -> float:
         """Metres."""
         return self.ground.extent / self.home.cells_across(level)
+
+    def coarseness(self, level: int) -> F:
+        """Near 0 at a level that shows how soil rounds a crest, and near 1 at one that cannot."""
+        square = self.cell(level) * self.cell(level)
+        return F(square / (square + CREST_WIDTH * CREST_WIDTH))
 
     def chance(self, stream: str) -> Offsets:
         return Offsets(self.ground.seed, f"landscape {stream}", self.period)

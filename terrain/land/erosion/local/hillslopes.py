@@ -51,12 +51,13 @@ PAST_TALUS = F(1.03)  # a hillside steepens no further than about this many time
 USUAL_EASING, MOST_EASING = F(0.9), F(0.3)  # the share of its slope that a hillside keeps
 EASING_AT_TALUS = F(0.33)  # more of it, lest its foot become a cliff
 PATCHINESS = F(0.08)  # of the rock's strength, from one hillside to the next
-CUTTING, LEAST_CREEP, CREEPING = F(0.4), F(0.085), F(0.62)  # shares of the way, for each sweep
-FINE_CUTTING = F(0.25)  # the share of that left at the finest levels
-CREEP_REACH = F(2.3)  # hillslopes; a level with cells this wide shows half of the creep
+CUTTING, LEAST_CREEP, CREEPING = F(0.29), F(0.065), F(0.62)  # shares of the way, for each sweep
+FINE_CUTTING = F(0.42)  # the share of that left at the finest levels
+CREEP_REACH = F(1.7)  # hillslopes; a level with cells this wide shows half of the creep
 FEEBLEST_PACE = F(0.75)  # the share of the cutting that is left where erosion has no vigour
 UNSCRATCH = F(0.55)  # the share of the finest ripples that is removed
-SPELLS, SPELL_LEVELS = F(0.2), 3  # each level gullies some hillsides more, and spares others
+SCRATCHES, EDGES = F(0.8), F(-0.45)  # the same at coarse levels, of hollow and of convex ones
+SPELLS, SPELL_LEVELS = F(0.25), 3  # each level gullies some hillsides more, and spares others
 SEEDED_PLAIN = F(0.3)  # of the slope that gullies give a plain; its bumps go by that share
 FINE_SEEDING = F(0.08)  # the share of the bumps left at the finest levels
 DIP = F(0.2)  # of the beds: a deviation, in reliefs
@@ -99,7 +100,7 @@ def worn(geology: Geology, window: Window, ground: Hillsides, schedule: Schedule
     heights, area = sweep(heights, area, laws, steps, head, cell * LEAST_DROP)
 
     weather(
-        *_unscratched(heights, free), *_gullies(area, max(2 * BED_AREA / (cell * cell), 2 * head)),
+        *_unscratched(heights, free, geology.coarseness(window.level)), *_gullies(area, max(2 * BED_AREA / (cell * cell), 2 * head)),
         *surroundings, bumps, grit, spells,
         country.dip * (country.relief * DIP * (1 - country.strata)), country.vigour, traits, cell,
         head, geology.typical.relief, F(not geology.ground.is_steered), laws[TARGET],
@@ -115,11 +116,13 @@ def _head(geology: Geology, cell: F, schedule: Schedule) -> F:
     return F(schedule.head * gathering + HEAD_GROWTH * fine * np.sqrt(fine))
 
 
-def _unscratched(heights: Floats, free: Floats) -> tuple[Floats, Floats]:
+def _unscratched(heights: Floats, free: Floats, coarse: F) -> tuple[Floats, Floats]:
     """A gully one point wide would show as a scratch. Second comes how convex the ground is."""
     ripples = heights - blur(heights, 1)
     swells = blur(ripples, 1)
-    return heights - (ripples - swells) * (free * UNSCRATCH), swells
+    ripples -= swells
+    scratch, edge = (UNSCRATCH + (each - UNSCRATCH) * coarse for each in (SCRATCHES, EDGES))
+    return heights - (np.minimum(ripples, 0) * (scratch - edge) + ripples * edge) * free, swells
 
 
 def _gullies(area: Floats, most: F) -> tuple[Floats, Floats]:

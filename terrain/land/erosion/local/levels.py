@@ -26,6 +26,8 @@ BEDS_SHOW = F(3)  # how far hard and soft beds change the first level's hillside
 CLIFF_CELLS = 100  # to the relief; a finer level's cells already resolve the cliffs
 PINNED_CELLS = 4  # round each of the user's corners, which is neither moved nor worn
 BAY_CELLS, BAY_DEPTH = (14, 3.5), 0.5  # metres; and of those
+KEEN_CRESTS = F(0.3)  # how much sharper a coarse level draws them
+UNROUNDED = F(0.35)  # and the share of their rounding that it leaves to finer ones
 FILL_SLOPE = 4e-4
 REPOSE = F(0.12)  # the slope from which half of the sediment has slid
 Reader = Callable[[Window], Floats]
@@ -138,7 +140,8 @@ def _refined(
         above = Traits(geology, parent)
         heights = unstepped(heights, above.relief, above.strata)
     target = warped(doubled(heights, CUBIC), down, east)
-    target = creases.creased(target, floor, 1 - country.rounding)
+    keener = (KEEN_CRESTS + country.rounding * UNROUNDED) * geology.coarseness(parent.level + 1)
+    target = creases.creased(target, floor, 1 - country.rounding + keener)
     return stepped(target, country.relief, country.strata) if has_cliffs else target
 
 

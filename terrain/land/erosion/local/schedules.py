@@ -44,8 +44,10 @@ COARSE_SCHEDULE = Schedule(
 # Gullies need time to capture one another and grow into valleys. That is cheap at the levels
 # just below the first.
 VALLEY_SCHEDULES = (
-    COARSE_SCHEDULE._replace(eroding=19, pull=0.012, seeding=0.45, rolling=0.65, gathering=0.4),
-    COARSE_SCHEDULE._replace(eroding=13, pull=0.014, seeding=0.45, rolling=1.35),
+    COARSE_SCHEDULE._replace(
+        eroding=19, pull=0.012, head=5, seeding=0.45, rolling=0.85, gathering=0.4
+    ),
+    COARSE_SCHEDULE._replace(eroding=13, pull=0.014, seeding=0.45, rolling=1.6),
 )
 # A level much finer than a hillslope has little to cut.
 FINE_SCHEDULE = COARSE_SCHEDULE._replace(eroding=6, pace=1.25, pull=0.05, head=6, seeding=1.1)

@@ -16,9 +16,9 @@ DEEP_GRAVEL = F(25)  # metres; only a fan or a filled basin has as much
 BUMP_GAIN = F(2.55)  # restores the deviation of blurred noise
 STONY_SOIL, SOFT_KNOBS = F(0.15), F(0.3)  # the bumps and knobs of a country with no crags
 BARE_BUMPS, SOIL_BUMPS = F(0.05), F(0.03)  # of the fall across a cell
-RUGGED = F(2)  # times as much more, in a cell that is much wider than a hillslope
+RUGGED = F(1.8)  # times as much more, in a cell that is much wider than a hillslope
 COULOIRS = F(3)  # the same, where bare rock gathers all the water around
-KNOBS, KNOBBED_PLAIN = F(0.045), F(0.08)  # the same, where erosion is feeble; and the least slope
+KNOBS, KNOBBED_PLAIN = F(0.062), F(0.08)  # the same, where erosion is feeble; and the least slope
 LONGEST_RUN = F(0.65)  # of the relief; a wider cell adds little more to a plain's knobs
 TUSSOCKS = F(0.028)  # metres, times the root of a cell's
 RILLS = F(4)  # that sheet wash cuts in stony ground, in tussocks
@@ -32,8 +32,8 @@ BED_CELLS, LEVEL_LEDGES = F(6), F(0.4)  # a bed's thickness, and the share that 
 SCARPS_APART, STEEP_DIP = F(0.33), F(1.6)  # of the relief; and times the dip of thin beds
 SCARP_SPAN = F(0.4)  # of the way between two, to each side of one
 SCARP_LEVELS, DISTRICTS = F(80), F(1.6)  # cells to the relief that show one; and per relief of dip
-SCARP_BOLDNESS = F(0.7)
-PARING, HOLLOWS_FILL = F(3), F(0.3)  # of a crest's bulge, by frost; and that share, of a hollow's
+SCARP_BOLDNESS = F(1.2)
+PARING, HOLLOWS_FILL = F(8), F(0.5)  # of a crest's bulge, by frost; and that share, of a hollow's
 BOULDERS, BOULDER_RARITY = F(0.5), F(6.2)  # of a cell, and in deviations on level ground
 
 
