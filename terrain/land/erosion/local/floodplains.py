@@ -28,6 +28,8 @@ HIGHEST_DYKE, DYKE_DEPTHS = F(0.25), F(2)  # of a cell, and of the channel
 BESIDE_RIVER = F(0.06)  # the least slope down to a floodplain
 RAVINE = F(0.75)  # the same, of the land's slope; with less, gullies run beside a steep stream
 
+FREEING, COARSE_FREEING = F(0.45), F(0.4)  # to erode, for each cell from a bank; and more
+
 RISER = F(1.4)  # a terrace's height, in channel depths
 TERRACED_WIDTH = F(6)  # half widths of a river; a much narrower floor has no room for one
 RISER_SLOPE = F(0.45)  # about where finer levels stop steepening its edge
@@ -97,6 +99,7 @@ def fit(
     ragged_bank = RAGGED_BANK * ease(cell / CHANNEL_CELL * F(2) - F(0.5))
     slumps = SLUMPS * ease(cell / CHANNEL_CELL * F(4) - F(0.4))
     resolving, to_half_width = RESOLVING / cell, ONE / (CHANNEL_DEPTH * CHANNEL_DEPTH * cell)
+    freeing = FREEING + (ONE - shown) * COARSE_FREEING
     shaping, to_cells = ONE if depth_below <= SHAPING_LEVELS else ZERO, ONE / cell
     for row in range(len(target)):
         weights, levels, depths = planes[WEIGHT, row], planes[LEVEL, row], planes[DEPTH, row]
@@ -157,7 +160,7 @@ def fit(
             channel = max(ease(F(0.5) - across) * deepest, shoal)
             channel *= ONE - ease(lake / (depth * SILTED + TINY) - ONE)
             heights[i] = max(height - channel, min(height, plain - channel))
-            silt[i] = max(silt[i], ease(F(0.5) - floor) * depth * SILT)
+            silt[i] = max(silt[i], ease(-floor) * depth * SILT)
             side = max(side * near, outside * cell * BESIDE_RIVER)
             bases[i] = plain - channel + side if floor < REACH else SHORE_HEIGHT
-            waters[i], frees[i] = surface, ease(min(bank, F(9)) * F(0.45) - F(0.15))
+            waters[i], frees[i] = surface, ease(min(bank, F(9)) * freeing - F(0.15))

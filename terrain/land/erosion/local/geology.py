@@ -22,6 +22,7 @@ ROOT_BLOCK, COARSE_BLOCK = 32, 16  # points a side
 FINER_BLOCKS = (16, True), (16, True), (32, False), (64, True)
 BLUR_GAIN = 2.55  # restores the deviation of white noise, times the root of the blurs
 CREST_WIDTH = 32  # metres
+BELT_EDGE = F(3.5)
 BORDER_SHARPNESS = 1.6  # between the regions of a mixed landscape
 VIGOUR_RANGE = 0.62, 1.5  # from smooth upland to badland, beside a country's usual dissection
 VIGOUR_CONTRAST, VIGOUR_DECAY = F(0.53), 0.9
@@ -118,6 +119,13 @@ class Traits:
     @cached_property
     def vigour(self) -> Floats:
         return self._enlarged(self._regions[0])
+
+    @cached_property
+    def texture(self) -> Floats:
+        """Belts of rock with sharp borders: 1 where its valleys are small and close, -1 where they
+        are few and large."""
+        belts = self._enlarged(self._geology.field("texture", self._coarse, 2, 1.1))
+        return smoothstep(belts * BELT_EDGE - 1) - smoothstep(-belts * BELT_EDGE - 1)
 
     @cached_property
     def dip(self) -> Floats:

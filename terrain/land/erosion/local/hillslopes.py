@@ -6,6 +6,7 @@ import numpy as np
 
 from terrain.arrays import Floats
 from terrain.compiled import kernel
+from terrain.land.curves import smoothstep
 from terrain.land.erosion.local.geology import Geology, Traits
 from terrain.land.erosion.local.schedules import WEATHERING_SWEEPS, Schedule
 from terrain.land.erosion.local.stencils import ONE, ZERO, F, blur, ease, slope
@@ -91,7 +92,7 @@ def worn(geology: Geology, window: Window, ground: Hillsides, schedule: Schedule
     laws = np.empty((5, window.rows, window.columns), F)
     laws[BASE] = base
     _set_laws(
-        target, *surroundings, slope(target), bumps, country.vigour, spells,
+        target, *surroundings, slope(target), bumps, country.vigour, _gullying(spells, country, schedule),
         blur(np.sqrt(head / (head + area)), SLOPE_REACH), traits, cell, F(1 + 2 / head),
         F(schedule.seeding), F(schedule.footing), schedule.run(geology, window.level), laws,
     )  # fmt: skip
@@ -107,6 +108,14 @@ def worn(geology: Geology, window: Window, ground: Hillsides, schedule: Schedule
     )  # fmt: skip
     steps = [(0.0, WEATHERING_PULL)] * WEATHERING_SWEEPS
     return np.stack((*sweep(heights, area, laws, steps, head, cell * LEAST_DROP), sediment))
+
+
+def _gullying(spells: Floats, country: Traits, schedule: Schedule) -> Floats:
+    share: Floats = 1 + (smoothstep(spells * F(0.4) + F(0.5)) * 2 - 1) * SPELLS
+    if schedule.fine_rock == schedule.coarse_rock == 1:
+        return share
+    fine, coarse = np.maximum(country.texture, 0), np.maximum(-country.texture, 0)
+    return share * (1 + fine * F(schedule.fine_rock - 1) + coarse * F(schedule.coarse_rock - 1))
 
 
 def _head(geology: Geology, cell: F, schedule: Schedule) -> F:
@@ -162,7 +171,7 @@ def _set_laws(
             furrows = (YOUNG_FAN + old * OLD_FAN) * ease(ONE - cell / (hillslope[x] * FURROWS))
             loose = exposed + (furrows + FAN_WEAR - exposed) * ease(silt[x] / DEEP_GRAVEL)
             loose *= frees[x]
-            gullying = ONE + (ease(spell[x] * F(0.4) + F(0.5)) * F(2) - ONE) * SPELLS
+            gullying = spell[x]
             cutting = dissection[x] * vigours[x] * loose * coarse * gullying
             # A flat top stays flat right to its rim.
             fall = falls[x] + min(own_falls[x] * F(1.2) - falls[x], ZERO) * strata[x]

@@ -22,6 +22,8 @@ class Schedule(NamedTuple):
     rolling: float  # the share of the country's own that this level adds
     footing: float  # the same
     gathering: float  # and the same
+    fine_rock: float = 1  # times the usual gullying, in a belt of small valleys
+    coarse_rock: float = 1  # and in one of large ones
 
     @property
     def reach(self) -> int:
@@ -35,7 +37,7 @@ class Schedule(NamedTuple):
 
 FIRST_SCHEDULE = Schedule(
     settling=2, eroding=20, pace=1.6, pull=0.008, head=14, seeding=0.33,
-    rolling=0.3, footing=0.55, gathering=0,
+    rolling=0.3, footing=0.55, gathering=0, fine_rock=0.35, coarse_rock=1.4,
 )  # fmt: skip
 COARSE_SCHEDULE = Schedule(
     settling=1, eroding=8, pace=1.35, pull=0.03, head=8, seeding=0.7,
@@ -45,9 +47,18 @@ COARSE_SCHEDULE = Schedule(
 # just below the first.
 VALLEY_SCHEDULES = (
     COARSE_SCHEDULE._replace(
-        eroding=19, pull=0.012, head=5, seeding=0.45, rolling=0.85, gathering=0.4
+        eroding=19,
+        pull=0.012,
+        head=5,
+        seeding=0.45,
+        rolling=0.85,
+        gathering=0.4,
+        fine_rock=0.3,
+        coarse_rock=1.2,
     ),
-    COARSE_SCHEDULE._replace(eroding=13, pull=0.014, seeding=0.45, rolling=1.6),
+    COARSE_SCHEDULE._replace(
+        eroding=13, pull=0.014, seeding=0.45, rolling=1.6, fine_rock=1.3, coarse_rock=0.35
+    ),
 )
 # A level much finer than a hillslope has little to cut.
 FINE_SCHEDULE = COARSE_SCHEDULE._replace(eroding=6, pace=1.25, pull=0.05, head=6, seeding=1.1)

@@ -18,7 +18,7 @@ STONY_SOIL, SOFT_KNOBS = F(0.15), F(0.3)  # the bumps and knobs of a country wit
 BARE_BUMPS, SOIL_BUMPS = F(0.05), F(0.03)  # of the fall across a cell
 RUGGED = F(1.8)  # times as much more, in a cell that is much wider than a hillslope
 COULOIRS = F(3)  # the same, where bare rock gathers all the water around
-KNOBS, KNOBBED_PLAIN = F(0.062), F(0.08)  # the same, where erosion is feeble; and the least slope
+KNOBS, KNOBBED_PLAIN = F(0.07), F(0.16)  # the same, where erosion is feeble; and the least slope
 LONGEST_RUN = F(0.65)  # of the relief; a wider cell adds little more to a plain's knobs
 TUSSOCKS = F(0.028)  # metres, times the root of a cell's
 RILLS = F(4)  # that sheet wash cuts in stony ground, in tussocks
@@ -88,7 +88,9 @@ def weather(
             knobs = KNOBS * coarse * coarse * ease(F(1.3) - vigours[x] * F(0.7) + patch * F(0.25))
             knobs *= min(crags[x] + SOFT_KNOBS, ONE)
             bump = smooth[x] * BUMP_GAIN + white[x] * F(0.4)
-            change = bump * (roughness * fall + knobs * (fall + knobbed))
+            change = bump * roughness * fall + (smooth[x] * BUMP_GAIN + white[x]) * F(
+                0.75
+            ) * knobs * (fall + knobbed)
             gathering = max((drained[x] - around[x]) / (drained[x] + around[x]), F(-0.08))
             change -= (
                 gathering * COULOIRS * bare * fall * (ONE - coarse) * (ONE - strata[x] * F(0.7))
