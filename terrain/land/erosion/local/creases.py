@@ -30,7 +30,7 @@ def _sharpen(heights: Floats, width: int, floors: Floats, crests: Floats, out: F
         one = _to_crease(top[i], north[i + 1], own, south[i + 3], bottom[i + 4], crest)
         other = _to_crease(top[i + 4], north[i + 3], own, south[i + 1], bottom[i], crest)
         change = (down + across) * SIDE_SHARE + (one + other) * CORNER_SHARE
-        out[i] = own + change * ease(floors[i] * F(0.8) - F(0.4))
+        out[i] = own + change * ease(floors[i] * F(0.6) - F(0.45))
 
 
 def creased(heights: Floats, floors: Floats, crests: Floats) -> Floats:

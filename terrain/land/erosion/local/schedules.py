@@ -51,13 +51,13 @@ VALLEY_SCHEDULES = (
         pull=0.012,
         head=5,
         seeding=0.45,
-        rolling=0.85,
+        rolling=0.68,
         gathering=0.4,
-        fine_rock=0.3,
-        coarse_rock=1.2,
+        fine_rock=0.4,
+        coarse_rock=1.1,
     ),
     COARSE_SCHEDULE._replace(
-        eroding=13, pull=0.014, seeding=0.45, rolling=1.6, fine_rock=1.3, coarse_rock=0.35
+        eroding=13, pull=0.014, seeding=0.45, rolling=1.45, fine_rock=1.05, coarse_rock=0.45
     ),
 )
 # A level much finer than a hillslope has little to cut.

@@ -21,6 +21,7 @@ COULOIRS = F(3)  # the same, where bare rock gathers all the water around
 KNOBS, KNOBBED_PLAIN = F(0.07), F(0.16)  # the same, where erosion is feeble; and the least slope
 LONGEST_RUN = F(0.65)  # of the relief; a wider cell adds little more to a plain's knobs
 TUSSOCKS = F(0.028)  # metres, times the root of a cell's
+SLUMPS = F(0.28)  # of the fall across a cell: the scoops that slipped soil leaves
 RILLS = F(4)  # that sheet wash cuts in stony ground, in tussocks
 CRAG_SLOPE = F(0.95)  # of the talus slope, from which rock shows
 FROST = F(0.9)  # how much more readily it shows at the relief's full height than at the sea
@@ -32,8 +33,8 @@ BED_CELLS, LEVEL_LEDGES = F(6), F(0.4)  # a bed's thickness, and the share that 
 SCARPS_APART, STEEP_DIP = F(0.33), F(1.6)  # of the relief; and times the dip of thin beds
 SCARP_SPAN = F(0.4)  # of the way between two, to each side of one
 SCARP_LEVELS, DISTRICTS = F(80), F(1.6)  # cells to the relief that show one; and per relief of dip
-SCARP_BOLDNESS = F(1.2)
-PARING, HOLLOWS_FILL = F(8), F(0.5)  # of a crest's bulge, by frost; and that share, of a hollow's
+SCARP_BOLDNESS = F(0.75)
+PARING, HOLLOWS_FILL = F(5.5), F(0.5)  # of a crest's bulge, by frost; and that share, of a hollow's
 BOULDERS, BOULDER_RARITY = F(0.5), F(6.2)  # of a cell, and in deviations on level ground
 
 
@@ -64,6 +65,7 @@ def weather(
     thickness, boulder = cell * BED_CELLS, BOULDERS * cell * ease(F(1.5) - cell * F(0.25))
     to_grade, to_beds, to_gully = ONE / cell, ONE / thickness, cell * cell / BED_AREA
     knobbed = min(cell, relief * LONGEST_RUN) * KNOBBED_PLAIN
+    slumps = SLUMPS * ease(cell * F(0.6)) * is_fine
     to_scree, to_frost = SCREE / head, FROST / relief
     to_district, scarps = DISTRICTS / relief, scarps * ease(cell / relief * SCARP_LEVELS - F(0.2))
     for y in range(len(target)):
@@ -72,6 +74,7 @@ def weather(
         hillslope, tilt, vigours = traits[HILLSLOPE, own], dip[y], vigour[y]
         ground, drained, silt, falls = heights[y], area[y], sediment[y], steep[y]
         noise, level, loose, out = patches[y], water[y], free[y], target[y]
+        soil = traits[ROUNDING, own]
         smooth, white, around = bumps[y], grit[y], area_around[y]
         shattering, convex, spell = traits[SHATTERING, own], convexity[y], spells[y]
         for x in range(len(out)):
@@ -108,8 +111,9 @@ def weather(
             fallen = white[x] + patch * F(0.5) + broken * F(1.5) + min(steepest, ONE) * F(2.5)
             fallen -= BOULDER_RARITY
             change += max(fallen, ZERO) * boulder * crags[x] * crags[x]
-            tufts = white[x] * tussock * ease(patch * F(0.1) + F(0.3) + min(grade, F(0.25)))
-            tufts *= F(1.1) + broken * F(0.5)
+            tufts = ease(patch * F(0.15) + F(0.2) + min(grade, F(0.25)) + broken * F(0.2))
+            tufts *= bump * tussock * F(0.8)
+            tufts -= max(-patch - F(0.3), ZERO) * (broken + F(0.1)) * soil[x] * slumps * fall
             change = change * exposed + tufts - gathering * tussock * RILLS * crags[x]
 
             in_gully = ease(drained[x] * to_gully - F(0.1)) * is_fine
