@@ -61,16 +61,16 @@ MOUNTAINS = Country(
     relief=2200, summit=1700, lowland=0.26, plains=0.55, ridges=0.68, faulting=0,
     shore=0.35, beds=0.6,
     perch=0.08, catchment=12, breadth=0.6, wall=0.48, trough=0.08, drowning=0.25, lakes=0.1,
-    hillslope=55, dissection=0.33, rounding=0.1, talus=0.56, strata=0, crags=0.85,
+    hillslope=55, dissection=0.33, rounding=0.1, talus=0.56, strata=0, crags=0.76,
     rolling=0.19, shattering=0.42, footing=1.05, gathering=2.7,
     rainfall=1, runoff=1, floodplain=1.1,
 )  # fmt: skip
 HILLS = Country(
-    relief=430, summit=600, lowland=0.45, plains=0.6, ridges=0.35, faulting=0,
+    relief=470, summit=600, lowland=0.45, plains=0.6, ridges=0.35, faulting=0,
     shore=0.45, beds=0.8,
     perch=0.1, catchment=3.5, breadth=0.4, wall=0.3, trough=0.1, drowning=0.3, lakes=0.06,
     hillslope=29, dissection=0.34, rounding=1, talus=0.39, strata=0, crags=0.1,
-    rolling=0.19, shattering=0.28, footing=1.1, gathering=0.9,
+    rolling=0.175, shattering=0.28, footing=1, gathering=0.9,
     rainfall=1, runoff=1, floodplain=1.25,
 )  # fmt: skip
 GLACIAL = Country(

@@ -111,6 +111,7 @@ def worn(geology: Geology, window: Window, ground: Hillsides, schedule: Schedule
 
 
 def _gullying(spells: Floats, country: Traits, schedule: Schedule) -> Floats:
+    """The share of its usual gullies that this level cuts at each point."""
     share: Floats = 1 + (smoothstep(spells * F(0.4) + F(0.5)) * 2 - 1) * SPELLS
     if schedule.fine_rock == schedule.coarse_rock == 1:
         return share
@@ -143,7 +144,7 @@ def _gullies(area: Floats, most: F) -> tuple[Floats, Floats]:
 @kernel
 def _set_laws(
     target: Floats, sediment: Floats, steep: Floats, patches: Floats, water: Floats, free: Floats,
-    local: Floats, bumps: Floats, vigour: Floats, spells: Floats, easing: Floats, traits: Floats,
+    local: Floats, bumps: Floats, vigour: Floats, shares: Floats, easing: Floats, traits: Floats,
     cell: F, soil_gain: F, seeding: F, footing: F, run: F, laws: Floats,
 ) -> None:  # fmt: skip
     """`easing` is how far the water that gathers round each point would flatten it. Making up for
@@ -152,7 +153,7 @@ def _set_laws(
         own = min(y, traits.shape[1] - 1)
         hillslope, dissection = traits[HILLSLOPE, own], traits[DISSECTION, own]
         rounding, talus, strata = traits[ROUNDING, own], traits[TALUS, own], traits[STRATA, own]
-        crags, rolling, spell = traits[CRAGS, own], traits[ROLLING, own], spells[y]
+        crags, rolling, share = traits[CRAGS, own], traits[ROLLING, own], shares[y]
         ground, silt, falls, noise, level = target[y], sediment[y], steep[y], patches[y], water[y]
         frees, own_falls, smooth, vigours = free[y], local[y], bumps[y], vigour[y]
         targets, hillsides = laws[TARGET, y], laws[HILLSIDE, y]
@@ -171,7 +172,7 @@ def _set_laws(
             furrows = (YOUNG_FAN + old * OLD_FAN) * ease(ONE - cell / (hillslope[x] * FURROWS))
             loose = exposed + (furrows + FAN_WEAR - exposed) * ease(silt[x] / DEEP_GRAVEL)
             loose *= frees[x]
-            gullying = spell[x]
+            gullying = share[x]
             cutting = dissection[x] * vigours[x] * loose * coarse * gullying
             # A flat top stays flat right to its rim.
             fall = falls[x] + min(own_falls[x] * F(1.2) - falls[x], ZERO) * strata[x]
