@@ -75,7 +75,7 @@ def shaped_landscape(
     ground: Ground, outline: Outline | None, base: "Landscape"
 ) -> tuple["Landscape", "Overlay"]:
     """The landscape that grows from the edited first level, and the edits that lie on top of it."""
-    from terrain.land.edits.forms import formed
+    from terrain.land.edits.forms import Form, formed
     from terrain.land.edits.frame import Frame, has_summit, in_order, is_fine, widened
     from terrain.land.edits.landscape import EditedGeology, FirstLevel, keep_streams_open
     from terrain.land.edits.overlay import Overlay, Step
@@ -99,11 +99,10 @@ def shaped_landscape(
     )
     coarse = (edit for edit in edits if not is_fine(frame, base.first, edit))
     steps: list[Step] = [(edit, summit_regained) for edit in coarse if has_summit(edit)]
-    steps += [
-        (edit, swept_beach if edit.kind == "beach" and edit in first.edits else formed)
-        for edit in edits
-        if is_fine(frame, base.first, edit)
-    ]
+    for edit in edits:
+        if is_fine(frame, base.first, edit):
+            form: Form = swept_beach if edit.kind == "beach" and edit in first.edits else formed
+            steps.append((edit, form))
     guard = partial(keep_streams_open, LandscapeWaters(landscape, 1))
     return landscape, Overlay(frame, under, steps, ground.roughness, guard)
 

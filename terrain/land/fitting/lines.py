@@ -235,7 +235,7 @@ def _headings(line: Array) -> Array:
 
 @inlined
 def _acts_on(
-    segments: Array, number: int, west: float, north: float, east: float, south: float
+    segments: Array, number: int | np.uintp, west: float, north: float, east: float, south: float
 ) -> bool:
     x, end_x = segments[number, EAST], segments[number, END_EAST]
     y, end_y = segments[number, SOUTH], segments[number, END_SOUTH]

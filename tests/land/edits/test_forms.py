@@ -27,6 +27,10 @@ EVERY_KIND = [
     {"kind": "river", "path": [[1200, 1300], [1800, 2200], [2800, 3100]], "width": 14},
     CRAG,
 ]
+COAST = [
+    {"kind": "land", "at": [1400, 2048], "radius": 900, "height": 80},
+    {"kind": "sea", "polygon": [[2048, 900], [3500, 900], [3500, 3200], [2048, 3200]]},
+]
 every_world = pytest.mark.parametrize("world", WORLDS)
 
 
@@ -102,19 +106,25 @@ def test_a_valley_lowers_its_floor_and_leaves_the_land_beyond(world):
 
 @every_world
 def test_a_beach_is_low_gentle_sand(world):
-    coast = [
-        {"kind": "land", "at": [1400, 2048], "radius": 900, "height": 80},
-        {"kind": "sea", "polygon": [[2048, 900], [3500, 900], [3500, 3200], [2048, 3200]]},
-    ]
-    east = 16 * int(np.flatnonzero(made(world, *coast).height[128, :170] > 0)[-1])
+    east = 16 * int(np.flatnonzero(made(world, *COAST).height[128, :170] > 0)[-1])
     beach = {"kind": "beach", "at": [east, 2048], "radius": 200}
-    land = made(world, *coast, beach)
+    land = made(world, *COAST, beach)
     within = distance_from(land, east, 2048) < 130
     dry = within & (land.layer("water") == 0)
     assert 0.1 < dry.sum() / within.sum() < 0.9
     assert land.height[dry].max() < 4
     assert np.median(land.layer("slope")[dry]) < 4
     assert np.median(land.layer("splat")[dry][:, 1]) == 255
+
+
+@pytest.mark.parametrize("seed", [1, 2])
+def test_streams_cut_no_ditches_across_a_beach(seed):
+    east = 16 * int(np.flatnonzero(made("landscape", *COAST, seed=seed).height[128, :170] > 0)[-1])
+    beach = {"kind": "beach", "at": [east, 2048], "radius": 400}
+    land = made("landscape", *COAST, beach, seed=seed, size=1025)
+    sand = (distance_from(land, east, 2048) < 260) & (land.height > 0)
+    assert is_water(land, "river")[sand].any()
+    assert np.quantile(land.layer("slope")[sand], 0.99) < 8.5
 
 
 @every_world

@@ -91,8 +91,9 @@ def worn(geology: Geology, window: Window, ground: Hillsides, schedule: Schedule
     surroundings, head = (sediment, steep, patches, water, free), _head(geology, cell, schedule)
     laws = np.empty((5, window.rows, window.columns), F)
     laws[BASE] = base
+    gullying = _gullying(spells, country, schedule)
     _set_laws(
-        target, *surroundings, slope(target), bumps, country.vigour, _gullying(spells, country, schedule),
+        target, *surroundings, slope(target), bumps, country.vigour, gullying,
         blur(np.sqrt(head / (head + area)), SLOPE_REACH), traits, cell, F(1 + 2 / head),
         F(schedule.seeding), F(schedule.footing), schedule.run(geology, window.level), laws,
     )  # fmt: skip
@@ -101,7 +102,8 @@ def worn(geology: Geology, window: Window, ground: Hillsides, schedule: Schedule
     heights, area = sweep(heights, area, laws, steps, head, cell * LEAST_DROP)
 
     weather(
-        *_unscratched(heights, free, geology.coarseness(window.level)), *_gullies(area, max(2 * BED_AREA / (cell * cell), 2 * head)),
+        *_unscratched(heights, free, geology.coarseness(window.level)),
+        *_gullies(area, max(2 * BED_AREA / (cell * cell), 2 * head)),
         *surroundings, bumps, grit, spells,
         country.dip * (country.relief * DIP * (1 - country.strata)), country.vigour, traits, cell,
         head, geology.typical.relief, F(not geology.ground.is_steered), laws[TARGET],
@@ -144,7 +146,7 @@ def _gullies(area: Floats, most: F) -> tuple[Floats, Floats]:
 @kernel
 def _set_laws(
     target: Floats, sediment: Floats, steep: Floats, patches: Floats, water: Floats, free: Floats,
-    local: Floats, bumps: Floats, vigour: Floats, shares: Floats, easing: Floats, traits: Floats,
+    local: Floats, bumps: Floats, vigour: Floats, quota: Floats, easing: Floats, traits: Floats,
     cell: F, soil_gain: F, seeding: F, footing: F, run: F, laws: Floats,
 ) -> None:  # fmt: skip
     """`easing` is how far the water that gathers round each point would flatten it. Making up for
@@ -153,7 +155,7 @@ def _set_laws(
         own = min(y, traits.shape[1] - 1)
         hillslope, dissection = traits[HILLSLOPE, own], traits[DISSECTION, own]
         rounding, talus, strata = traits[ROUNDING, own], traits[TALUS, own], traits[STRATA, own]
-        crags, rolling, share = traits[CRAGS, own], traits[ROLLING, own], shares[y]
+        crags, rolling, quotas = traits[CRAGS, own], traits[ROLLING, own], quota[y]
         ground, silt, falls, noise, level = target[y], sediment[y], steep[y], patches[y], water[y]
         frees, own_falls, smooth, vigours = free[y], local[y], bumps[y], vigour[y]
         targets, hillsides = laws[TARGET, y], laws[HILLSIDE, y]
@@ -172,7 +174,7 @@ def _set_laws(
             furrows = (YOUNG_FAN + old * OLD_FAN) * ease(ONE - cell / (hillslope[x] * FURROWS))
             loose = exposed + (furrows + FAN_WEAR - exposed) * ease(silt[x] / DEEP_GRAVEL)
             loose *= frees[x]
-            gullying = share[x]
+            gullying = quotas[x]
             cutting = dissection[x] * vigours[x] * loose * coarse * gullying
             # A flat top stays flat right to its rim.
             fall = falls[x] + min(own_falls[x] * F(1.2) - falls[x], ZERO) * strata[x]

@@ -77,7 +77,7 @@ def test_sea_is_the_share_under_water(kind, sea):
 
 @pytest.mark.parametrize("kind", ["hills", "mountains"])
 def test_relief_is_the_highest_peak(kind):
-    assert world(kind, relief=700, size=513).height.max() == pytest.approx(700, rel=0.07)
+    assert world(kind, relief=700, size=513).height.max() == pytest.approx(700, rel=0.04)
 
 
 def test_an_island_lies_in_open_sea():
@@ -112,12 +112,17 @@ def bending(made):
         ("strength", 0.1, 1, bending),
         ("steepness", 20, 60, lambda made: np.quantile(slopes(made), 0.9)),
         ("valley_size", 0.1, 0.9, lambda made: -bending(made)),
-        ("sediment", 0, 1, lambda made: np.mean(slopes(made) < 2)),
     ],
 )
 def test_the_options_of_erosion_keep_their_meanings(option, less, more, measure):
     low, high = (measure(world("mountains", sea=0, **{option: value})) for value in (less, more))
     assert high - low > 0.1 * abs(low)
+
+
+def test_sediment_widens_the_floodplains():
+    """At 1025, since most are narrower than a cell of a smaller map."""
+    none, most = (slopes(world("mountains", sediment=share, size=1025)) for share in (0, 1))
+    assert np.mean(most < 2) > 2 * np.mean(none < 2)
 
 
 @pytest.mark.parametrize("flags", [["--erode"], ["--lattice", 257], ["--terraces", 3]])
