@@ -26,6 +26,7 @@ SHALLOWS, SHOAL = F(0.04), F(0.004)  # the steepest and the gentlest slope under
 DUNES = F(0.25)  # metres
 SWALE_SLOPE, SWALE_DEPTH = F(0.05), F(0.05)  # of the sand beside a stream; the second is metres
 BACKSHORE = F(8)  # metres above the sand at which ground at a beach's edge is left alone
+WIDE_BACKSHORE = 0.06  # the same as a share of a wide beach's size, since erosion raises more there
 RIVER_WIDTH = 1 / 220  # of its length, if not given
 RIVER_SWING, RIVER_WAVE = 0.16, 1.3
 MEANDER_SWING, MEANDER_WAVE = 1.6, 9  # in widths
@@ -114,7 +115,8 @@ def swept_beach(site: Site, edit: Beach) -> Change:
     share = 1 - fresh.keep
     sand = before + (fresh.heights - before) / np.maximum(share, F(1e-3))
     sand = np.minimum(sand, site.broad(swales, 0.1) + SWALE_DEPTH)
-    share *= smoothstep(share * 2 - site.broad(np.maximum(before - sand, 0), 0.1) / BACKSHORE)
+    backshore = max(BACKSHORE, F(WIDE_BACKSHORE * site.size))
+    share *= smoothstep(share * 2 - site.broad(np.maximum(before - sand, 0), 0.1) / backshore)
     return Change(before + (sand - before) * share, 1 - share, False)
 
 

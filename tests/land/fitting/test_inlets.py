@@ -35,7 +35,7 @@ def test_no_town_or_road_dams_a_rivers_mouth(seed, tmp_path):
 
 def test_a_pad_in_the_shallows_is_level_where_a_road_reaches_it():
     bare = terrain.generate(**ISLAND, seed=7)
-    east, south, around = 712, 2138, np.s_[1064:1075, 351:362]
+    east, south, around = 718, 2118, np.s_[1054:1065, 354:365]
     assert np.mean(np.abs(bare.height[around]) < 0.2) > 0.5
     edits = [
         f"flatten at={east},{south} radius=20 height=2",
