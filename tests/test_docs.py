@@ -3,6 +3,7 @@
 import re
 import shlex
 import shutil
+import tomllib
 from pathlib import Path
 
 import pytest
@@ -42,6 +43,11 @@ def test_a_pages_commands_and_code_run(page, run):
 def test_a_pages_links_lead_somewhere(page):
     targets = re.findall(r"\]\((?!https?:)([^)#]+)", page.read_text("utf-8"))
     assert [target for target in targets if not (page.parent / target).exists()] == []
+
+
+def test_the_levels_steps_add_up_to_its_preset():
+    steps = "".join(blocks(ROOT / "docs/level.md", "toml"))
+    assert tomllib.loads(steps) == tomllib.loads((ROOT / "presets/level.toml").read_text("utf-8"))
 
 
 def test_the_manual_names_every_option_and_the_readme_every_page():
