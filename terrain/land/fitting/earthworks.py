@@ -161,9 +161,7 @@ def _cut_and_fill(
 
 
 def _meeting(box: Box, works: tuple[Work, ...]) -> tuple[Work, ...]:
-    west, north, east, south = box  # `Box.meets`, without a call for each
-    across = [each for each in works if each.box[0] <= east and west <= each.box[2]]
-    return tuple([each for each in across if each.box[1] <= south and north <= each.box[3]])
+    return tuple([each for each in works if box.meets(each.box)])
 
 
 def _parts(

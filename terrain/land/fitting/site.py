@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable
-from functools import lru_cache, partial
+from functools import partial
 from hashlib import blake2b
 from typing import NamedTuple, TypeVar, TypeVarTuple
 
@@ -34,7 +34,6 @@ Arguments = TypeVarTuple("Arguments")
 FINEST_CELL = 5.5  # metres; a road cannot turn in less
 FEWEST_CELLS, MOST_CELLS = 100, 1400  # across the home square, of the grid that towns are built on
 RIVER_DETAIL = 3  # levels below that grid at which the rivers' bends are read
-RECENT_AXES = 32  # a planner asks a few patches for their places again and again
 COARSER = 4  # cells of a survey in one of the coarse grid on which ways are first sought
 
 
@@ -48,11 +47,11 @@ class Patch(NamedTuple):
 
     @property
     def east(self) -> Array:
-        return _places(self.west, self.values.shape[1], self.cell)
+        return self.west + np.arange(self.values.shape[1]) * self.cell
 
     @property
     def south(self) -> Array:
-        return _places(self.north, self.values.shape[0], self.cell)
+        return self.north + np.arange(self.values.shape[0]) * self.cell
 
     def at(self, east: Array, south: Array) -> Array:
         """A B-spline, which has no creases. Past its edges a patch carries on level."""
@@ -79,12 +78,6 @@ class Patch(NamedTuple):
 
     def holding(self, values: Floats) -> "Patch":
         return self._replace(values=np.ascontiguousarray(values, np.float32))
-
-
-@lru_cache(RECENT_AXES)
-def _places(first: float, count: int, cell: float) -> Array:
-    """Shared, so nobody may change them."""
-    return first + np.arange(count) * cell
 
 
 class Survey(NamedTuple):

@@ -44,6 +44,11 @@ def distance_from(land, east, south):
     return np.hypot(columns - east, rows - south)
 
 
+def shore_of(coast):
+    """Metres east, along the middle row."""
+    return 16 * int(np.flatnonzero(coast.height[128, :170] > 0)[-1])
+
+
 def is_water(land, kind):
     return land.layer("biome") == ("sea", "lake", "river").index(kind)
 
@@ -106,7 +111,7 @@ def test_a_valley_lowers_its_floor_and_leaves_the_land_beyond(world):
 
 @every_world
 def test_a_beach_is_low_gentle_sand(world):
-    east = 16 * int(np.flatnonzero(made(world, *COAST).height[128, :170] > 0)[-1])
+    east = shore_of(made(world, *COAST))
     beach = {"kind": "beach", "at": [east, 2048], "radius": 200}
     land = made(world, *COAST, beach)
     within = distance_from(land, east, 2048) < 130
@@ -119,7 +124,7 @@ def test_a_beach_is_low_gentle_sand(world):
 
 @pytest.mark.parametrize("seed", [1, 2])
 def test_streams_cut_no_ditches_across_a_beach(seed):
-    east = 16 * int(np.flatnonzero(made("landscape", *COAST, seed=seed).height[128, :170] > 0)[-1])
+    east = shore_of(made("landscape", *COAST, seed=seed))
     beach = {"kind": "beach", "at": [east, 2048], "radius": 400}
     land = made("landscape", *COAST, beach, seed=seed, size=1025)
     sand = (distance_from(land, east, 2048) < 260) & (land.height > 0)

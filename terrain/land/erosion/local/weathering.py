@@ -91,9 +91,8 @@ def weather(
             knobs = KNOBS * coarse * coarse * ease(F(1.3) - vigours[x] * F(0.7) + patch * F(0.25))
             knobs *= min(crags[x] + SOFT_KNOBS, ONE)
             bump = smooth[x] * BUMP_GAIN + white[x] * F(0.4)
-            change = bump * roughness * fall + (smooth[x] * BUMP_GAIN + white[x]) * F(
-                0.75
-            ) * knobs * (fall + knobbed)
+            knob = (smooth[x] * BUMP_GAIN + white[x]) * F(0.75)
+            change = bump * roughness * fall + knob * knobs * (fall + knobbed)
             gathering = max((drained[x] - around[x]) / (drained[x] + around[x]), F(-0.08))
             change -= (
                 gathering * COULOIRS * bare * fall * (ONE - coarse) * (ONE - strata[x] * F(0.7))
