@@ -7,7 +7,7 @@ from terrain.arrays import Floats
 from terrain.draw.palette import Palette
 from terrain.draw.relief import Pixels, painted
 from terrain.land.curves import smoothstep
-from terrain.land.water.reaches import Reaches, stroke_widths
+from terrain.land.water.reaches import Reaches, banks_shown, stroke_widths
 from terrain.layers.layer import Layer, measurement
 from terrain.region import UINT16_MAX, Region
 
@@ -18,6 +18,10 @@ LEAST_PAINTED = 0.5  # a thinner river is drawn one pixel wide, and fainter
 FULL_INK = 3.6  # a river is no fainter once half its width is one over this, in samples
 DARKEST_LAKE = 30  # a lake has its deepest colour at one over this of the world's relief
 ESTUARY = 150  # a river takes the sea's colour below one over this of the world's highest ground
+MIDSTREAM = 0.4  # the share of a river's width that is water wherever its banks lie
+FILM = 0.2  # the share of its depth that is left there
+SHOALING = 0.5  # metres of depth for each metre from the farthest that it may reach
+CLEAR_DEPTH = 0.6  # metres; the bed shows through shallower water
 FLOW_DECADES = 8
 
 
@@ -52,6 +56,8 @@ def paint_fresh_water(pixels: Pixels, region: Region, palette: Palette) -> None:
     cover = _river_ink(region, reaches)
     if reaches.crossings is not None:
         cover = np.maximum(cover, _river_ink(region, reaches.crossings))
+    between_banks = _between_banks(region, reaches)
+    cover = np.maximum(cover, smoothstep(between_banks / np.float32(CLEAR_DEPTH)))
     cover[lake > 0] = 1
     cover *= heights > 0
 
@@ -86,7 +92,8 @@ def _lake_depth(region: Region) -> Floats:
 def _river_depth(region: Region, lake_depth: Floats) -> Floats:
     """Where a lake is too thin for the samples to meet it, the river through it shows instead."""
     reaches = region.world.waters.reaches(region.grid)
-    depth = _stroked_depth(region, reaches)
+    depth, between_banks = _stroked_depth(region, reaches), _between_banks(region, reaches)
+    depth = np.where(between_banks > 0, between_banks, depth)
     if reaches.crossings is None:
         return depth
     is_dry = (depth == 0) & (lake_depth == 0)
@@ -97,8 +104,25 @@ def _stroked_depth(region: Region, reaches: Reaches) -> Floats:
     from terrain.land.water.raster import rasterise  # brings in Numba
 
     sample = region.spacing / reaches.cell
-    strokes = stroke_widths(reaches.half_width, LEAST_WET * sample, THINNEST_RIVER * sample)
-    return rasterise(reaches, region.grid, strokes, 0, reaches.depth)[1]
+    shown = banks_shown(reaches, region.spacing)
+    half_widths = reaches.half_width * (1 - shown * (1 - MIDSTREAM))
+    strokes = stroke_widths(half_widths, LEAST_WET * sample, THINNEST_RIVER * sample)
+    return rasterise(reaches, region.grid, strokes, 0, reaches.depth * (1 - shown * (1 - FILM)))[1]
+
+
+def _between_banks(region: Region, reaches: Reaches) -> Floats:
+    """Metres of river over the ground, where the samples are close enough to show its banks."""
+    from terrain.land.water.raster import rasterise
+
+    shown = banks_shown(reaches, region.spacing)
+    if not shown.any():
+        return np.zeros((), np.float32)
+    strokes, levels = reaches.half_width * (1 + shown) * (shown > 0), reaches.bed + reaches.depth
+    clearance, level = rasterise(reaches, region.grid, strokes, 0, levels)
+    # In a dry side channel the water shoals, and does not end in a wall.
+    shoaling = -clearance * np.float32(reaches.cell * SHOALING)
+    depth: Floats = np.maximum(np.minimum(level - region.heights(), shoaling), 0)
+    return depth
 
 
 def _river_ink(region: Region, reaches: Reaches) -> Floats:
@@ -106,7 +130,8 @@ def _river_ink(region: Region, reaches: Reaches) -> Floats:
 
     sample = region.spacing / reaches.cell
     half_widths = reaches.half_width / np.float32(sample)
-    strokes = stroke_widths(half_widths, LEAST_PAINTED) * np.float32(sample)
+    midstream = 1 - banks_shown(reaches, region.spacing) * (1 - MIDSTREAM)
+    strokes = stroke_widths(half_widths * midstream, LEAST_PAINTED) * np.float32(sample)
     strength = np.minimum(np.sqrt(half_widths * np.float32(FULL_INK)), 1)
     clearance, ink = rasterise(reaches, region.grid, strokes, sample / 2, strength)
     cover: Floats = np.clip(0.5 - clearance / np.float32(sample), 0, 1) * ink

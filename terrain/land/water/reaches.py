@@ -8,12 +8,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from terrain.arrays import Floats
+from terrain.land.curves import smoothstep
 from terrain.land.quadtree.grid import Grid
 
 Places = NDArray[np.float64]
 Nodes = NDArray[np.intp]
 FLOWING, SEA, LAKE, EDGE = range(4)
 RIVER_DEPTH = 0.08  # of its width
+CHANNEL_CELL = np.float32(5)  # metres; a coarser landscape shows that share of a channel's depth
+FEWEST_SAMPLES = 1.3  # to half of a river's width, from which its banks begin to show
 PLACE_STEP = 2.0**-20  # cells; nodes lie at multiples of this, so that sums of places are exact
 SAMPLE_STEP = 2.0**-30  # and samples at multiples of this
 
@@ -38,6 +41,7 @@ class Reaches(NamedTuple):
     depth: Floats  # metres of water
     share: Floats  # the area that drains through the node, in squares of the extent
     crossings: "Reaches | None" = None  # the rivers' ways through lakes, which have no beds
+    has_banks: bool = False  # close up the ground has ragged ones, which decide the water's edge
 
     def samples(self, grid: Grid) -> tuple[Places, Places]:
         """The places of a grid's rows and of its columns, less whole periods."""
@@ -65,6 +69,16 @@ def stroke_widths(half_widths: Floats, least: float, thinnest: float = 0) -> Flo
     """
     widths: Floats = np.maximum(half_widths, np.float32(least)) * (half_widths >= thinnest)
     return widths
+
+
+def banks_shown(reaches: Reaches, spacing: float) -> Floats:
+    """For each node, from 0 where samples this far apart miss its banks, to 1 where they meet them.
+
+    The water may then reach that share of its half width further, or stop short.
+    """
+    samples = reaches.half_width * np.float32(reaches.cell / spacing)
+    is_cut = reaches.has_banks and spacing <= CHANNEL_CELL
+    return smoothstep(samples / np.float32(FEWEST_SAMPLES) - 1) * np.float32(is_cut)
 
 
 def main_sources(receiver: Nodes, share: Floats) -> Nodes:

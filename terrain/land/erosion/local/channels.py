@@ -7,7 +7,7 @@ import numpy as np
 from terrain.arrays import Floats
 from terrain.land.curves import smoothstep
 from terrain.land.erosion.local.blocks import Blocks
-from terrain.land.erosion.local.floodplains import CHANNEL_CELL, REACH, RESOLVING, SILTED
+from terrain.land.erosion.local.floodplains import REACH, RESOLVING, SILTED
 from terrain.land.erosion.local.network import BANK_HEIGHT, LINK_REACH, Network
 from terrain.land.erosion.local.stamps import (
     BANK,
@@ -19,7 +19,7 @@ from terrain.land.erosion.local.stamps import (
 )
 from terrain.land.erosion.local.stencils import ONE, UNREACHED, F
 from terrain.land.quadtree.window import Window
-from terrain.land.water.reaches import Places
+from terrain.land.water.reaches import CHANNEL_CELL, Places
 
 FEWEST_SEGMENTS, ENOUGH_SEGMENTS, MOST_SEGMENTS = 2, 32, 256  # for each link
 LONGEST_SEGMENT = 8  # metres

@@ -9,6 +9,7 @@ from terrain.land.erosion.local.network import BANK_HEIGHT
 from terrain.land.erosion.local.stamps import BANK, DEPTH, FLOOR, LAKE, LEVEL, SURFACE, WEIGHT
 from terrain.land.erosion.local.stencils import ONE, ZERO, F, ease, ripple
 from terrain.land.erosion.local.streams import CHANNEL_DEPTH
+from terrain.land.water.reaches import CHANNEL_CELL
 
 REACH = F(4)  # beyond a floor's edge, that its river shapes
 TINY = F(1e-6)
@@ -37,7 +38,6 @@ LOW_FLOOR, WIDEST_LOW = F(0.3), F(1.3)  # of a floor lies below its terrace; and
 NARROWEST_LOW = F(0.7)  # cells; so no terrace stands in the channel
 SCARS, WIDEST_SCAR = F(0.8), F(2.2)  # chance's part in it: of a floor, and in cells
 
-CHANNEL_CELL = F(5)  # metres; a coarser level shows only that share of a channel's depth
 RESOLVING = F(1.4)  # a channel is cut below its water once a cell is under this times depth squared
 BANK_RUN = F(3)  # a bank is at least this many times as wide as the channel is deep
 RAGGED_BANK, BANK_INSET, SLUMPS = F(0.3), F(1), F(0.6)  # the last two are of a wide river's

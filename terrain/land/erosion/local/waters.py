@@ -11,7 +11,7 @@ from terrain.arrays import Floats
 from terrain.land.erosion.local import lakes
 from terrain.land.erosion.local.channels import segments_at
 from terrain.land.erosion.local.landscape import AREA, SEDIMENT, Landscape
-from terrain.land.erosion.local.network import FLOW, LINK_REACH, Course, Links, Network
+from terrain.land.erosion.local.network import FLOW, LINK_REACH, SPRING_TAPER, Course, Links, Network
 from terrain.land.erosion.local.stamps import placed
 from terrain.land.erosion.local.stencils import F, blur
 from terrain.land.erosion.local.streams import fewest_cells
@@ -123,8 +123,9 @@ class LandscapeWaters:
 
         ends = np.where(links.flow == 0, SEA, np.where(_is_sink(links), LAKE, EDGE))
         place = placed(offsets, network.points, window, window)[link, vertex]
-        course = Course(*(each[link, vertex] for each in course))
-        bed = course.level - course.depth
+        bed = (course.level - course.depth)[link, vertex]
+        is_fed = np.bincount(receiver[order][flows], minlength=receiver.size)[order] > 0
+        course = Course(*(each[link, vertex] for each in _welling(course, links, flows & ~is_fed)))
         reaches = Reaches(
             level=window.level,
             cell=cell,
@@ -138,8 +139,22 @@ class LandscapeWaters:
             bed=bed,
             depth=course.level - bed,  # so that the two add up to the level exactly
             share=links.area[link] * F((cell / geology.ground.extent) ** 2),
+            has_banks=True,
         )
         return reaches, course
+
+
+def _welling(course: Course, links: Links, is_first: Mask) -> Course:
+    """A river that begins in a dry channel wells up from its bed, as a thread that widens."""
+    wells = (is_first & (links.is_spring == 0) & (links.end_lake == 0))[:, None]
+    level, end = course.level, course.level[:, -1:]
+    along = np.arange(level.shape[1], dtype=F) / (level.shape[1] - 1)
+    # Where the bed falls less than the water's depth, a level pool reaches back to the source.
+    sunk = np.minimum(course.depth[:, :1] * SPRING_TAPER / (level[:, :1] - end + F(1e-6)), 1)
+    return course._replace(
+        level=np.where(wells, end + (level - end) * (1 - sunk), level),
+        half_width=course.half_width * (1 - wells * (1 - along) * SPRING_TAPER),
+    )
 
 
 def _is_sink(links: Links) -> Mask:
