@@ -18,6 +18,7 @@ from terrain.land.quadtree.offsets import Offsets
 from terrain.land.quadtree.window import Outline, Window
 from terrain.layers.climate import biome_indices, biome_table
 from terrain.layers.cover import cover_heights, painted_trees
+from terrain.layers.desert import has_playas, playa_cover
 from terrain.layers.surface import slope_degrees
 from terrain.layers.survey import metres_apart, part_of, survey
 from terrain.layers.water import DRY, water_kinds
@@ -105,6 +106,9 @@ def _points_in(
         cover_heights(part)[at] > BEACH * fine.world.surface.highest
     )
     rocks *= smoothstep((LAST_ROCKS - slopes) / THINNING)
+    if has_playas(part):
+        off_playa = 1 - playa_cover(part)[at]
+        trees, rocks = trees * off_playa, rocks * off_playa
     draw, turn, scale = (chance(use, cells)[taken] / 2**32 for use in ("kind", "turn", "scale"))
     fields = (
         np.where(draw < trees, "tree", "rock"),

@@ -10,6 +10,7 @@ from terrain.draw.relief import Pixels, Tints
 from terrain.formats.palettes import load_palette
 from terrain.layers.cover import cover_heights, paint_new_sea
 from terrain.layers.layer import Layer
+from terrain.layers.desert import paint_desert
 from terrain.region import Region
 
 _tints = lru_cache(maxsize=8)(Tints)
@@ -35,6 +36,7 @@ def map_pixels(region: Region, *, light: bool = True) -> Pixels:
     else:
         colours = tints.colours(cover_heights(region), steepness)
     paint_new_sea(colours, region, palette)
+    paint_desert(colours, region, palette)
     if light and (palette.shaded if recipe.shade is None else recipe.shade):
         sunlight = relief.sunlight(east, south, steepness, recipe.sun)
         if palette.exact and not recipe.shade:

@@ -9,6 +9,7 @@ from terrain.draw.relief import Pixels
 from terrain.formats.palettes import load_palette
 from terrain.land.curves import smoothstep
 from terrain.layers.climate import biome_table
+from terrain.layers.desert import has_playas, playa_cover
 from terrain.layers.splat import weights_from
 from terrain.recipe import Recipe
 from terrain.recipe.biomes import DEFAULT_BIOMES, WATER_BIOMES, Biome
@@ -20,6 +21,7 @@ from terrain.scenery.materials import MATERIALS
 UNTINTED = 128
 CANOPY = (62, 88, 44)
 CLIFF, SCREE = (33, 43), (27, 36)  # degrees over which each takes over
+SALT = 0.6  # the most of a playa that is a white crust, which is drawn as snow is
 WET_SAND = 0.45  # metres above the sea
 MEADOW = next(biome.colour for biome in DEFAULT_BIOMES if biome.name == "grassland")
 BIOME_PULL = 0.55  # how far grass takes its biome's colour
@@ -65,6 +67,9 @@ def _weights_and_tint(region: Region) -> Pixels:
     lay("forest", smoothstep(habitat.wood * 1.3 - 0.3) * (0.8 + 0.2 * worn).clip(0, 1))
     lay("gravel", _ramp(slope, *SCREE) * smoothstep(0.4 + 0.4 * worn) * 0.6 * (1 - snow))
     lay("sand", habitat.beach * (1 - snow))
+    if has_playas(region):
+        lay("sand", playa := playa_cover(region))
+        lay("snow", playa * SALT * smoothstep(0.7 + 0.25 * lush + 0.15 * worn))
     lay("dirt", smoothstep(habitat.wet * 2) * 0.6 * (1 - habitat.beach))
     lay("gravel", smoothstep(habitat.wet * 1.8 - 0.5 + 0.15 * worn) * (1 - 0.7 * habitat.beach))
     lay("rock", _ramp(slope - 10 * snow, *CLIFF))

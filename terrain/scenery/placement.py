@@ -14,6 +14,7 @@ from terrain.land.curves import smoothstep
 from terrain.land.quadtree.offsets import Offsets
 from terrain.land.quadtree.window import Outline, Window
 from terrain.layers.climate import biome_table, temperature
+from terrain.layers.desert import has_playas, playa_cover
 from terrain.layers.survey import metres_apart, part_of, survey
 from terrain.region import Bounds, Region
 from terrain.scenery.colours import Array
@@ -116,7 +117,8 @@ def _planted(part: Region, lots: list[Array]) -> Props:
     south, east, draw, variant, turn, size = lots
     kinds = (np.cumsum([each[own] for each in chances.values()], axis=0) <= draw).sum(axis=0)
     is_wet = at_any_corner((habitat.wet >= 1) | (part.heights() <= 0))
-    at = np.nonzero((kinds < len(chances)) & ~is_wet)
+    is_bare = at_any_corner(playa_cover(part) > 0.5) if has_playas(part) else False
+    at = np.nonzero((kinds < len(chances)) & ~(is_wet | is_bare))
     first, count = np.array([(FIRST[kind], COUNTS[kind]) for kind in chances])[kinds[at]].T
 
     is_rock = first == FIRST["rock"]

@@ -27,8 +27,8 @@ BLOCK_MIDDLE, BLOCK_WIDTH = F(0.27), F(0.68)  # wavelengths behind its front
 CANYON_NOTCH = F(0.04)  # the same
 PLAYA = F(0.05)  # the share of the way from range to range that no gravel reaches
 HOGBACK, HOGBACK_WIDTH = F(0.3), F(0.22)  # of the relief, and of the way from one to the next
-APRON_HEIGHT = F(0.5)  # of the relief
-PEDIMENT, FOOTHILLS = F(0.16), F(0.8)  # of that: the basin's own floor, and the rock under a range
+APRON_HEIGHT = F(0.62)  # of the relief
+PEDIMENT, FOOTHILLS = F(0.07), F(0.7)  # of that: the basin's own floor, and the rock under a range
 BURIED = F(0.02)  # of the relief: the gravel over that floor
 JOINT_WEAKNESS, SOFTEST = F(0.4), F(0.25)
 HARD_BEDS_STAND = F(0.3)  # how much higher, for each unit of hardness
@@ -78,7 +78,7 @@ def _ranges(structure: Structure, country: Traits) -> tuple[Floats, Floats]:
     uplift, foot = smoothstep(massifs * F(0.26) + F(0.62)), wave(behind - BLOCK_MIDDLE)
     ranges = (fold + (block - fold) * country.faulting) * uplift
     foot = np.maximum(foot - PLAYA, 0) / (1 - PLAYA)
-    return ranges, foot * np.sqrt(np.sqrt(foot)) * uplift * APRON_HEIGHT
+    return ranges, foot * np.sqrt(uplift) * APRON_HEIGHT
 
 
 def _basins(structure: Structure, country: Traits) -> Floats:

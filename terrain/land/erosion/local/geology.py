@@ -40,6 +40,11 @@ class Geology:
         # A wrapped field cannot be coarser than its period's own level.
         self.regions = Blocks(max(ROOT_LEVEL, home.level), 4 * ROOT_BLOCK, self._regions)
 
+    @property
+    def has_basins(self) -> bool:
+        """Whether any of its kinds has fans and playas."""
+        return any(each.faulting for each in self.countries)
+
     def cell(self, level: int) -> float:
         """Metres."""
         return self.ground.extent / self.home.cells_across(level)

@@ -13,12 +13,14 @@ from terrain.land.erosion.local.coasts import cut_coast, surf_level
 from terrain.land.erosion.local.doubling import CUBIC, LINEAR, doubled, warped
 from terrain.land.erosion.local.geology import Geology, Traits
 from terrain.land.erosion.local.hillslopes import Hillsides, steepness, worn
+from terrain.land.erosion.local.playas import frayed, playa_share
 from terrain.land.erosion.local.schedules import FIRST_SCHEDULE, Schedule, schedule_of
 from terrain.land.erosion.local.stamps import FLOOR
 from terrain.land.erosion.local.stencils import UNREACHED, F, drained, enlarged, slope
 from terrain.land.erosion.local.strata import RETREAT_REACH, retreated, stepped, unstepped
 from terrain.land.erosion.local.streams import terrace_height
 from terrain.land.erosion.local.warp import warp_of
+from terrain.land.erosion.local.weathering import DEEP_GRAVEL
 from terrain.land.quadtree.window import Window
 
 FIRST_MARGIN = hillslopes.SLOPE_REACH + FIRST_SCHEDULE.reach + RETREAT_REACH
@@ -29,7 +31,7 @@ BAY_CELLS, BAY_DEPTH = (14, 3.5), 0.5  # metres; and of those
 KEEN_CRESTS = F(0.2)  # how much sharper a coarse level draws them
 UNROUNDED = F(0.35)  # and the share of their rounding that it leaves to finer ones
 FILL_SLOPE = 4e-4
-REPOSE = F(0.12)  # the slope from which half of the sediment has slid
+REPOSE, FAN_REPOSE = F(0.12), F(0.5)  # the slopes from which half of the silt, or gravel, has slid
 Reader = Callable[[Window], Floats]
 
 
@@ -41,6 +43,8 @@ def first_level(bedrock: Bedrock, roots: Blocks, risen: F, inner: Window) -> Flo
     )
     patches = geology.noise("patches", window, 2) + (hardness - 1) * BEDS_SHOW
     sea, free = np.zeros_like(heights), (1 - ice) * (1 - geology.near_corners(window, PINNED_CELLS))
+    if geology.typical.faulting:
+        free = free * (1 - smoothstep(sediment / DEEP_GRAVEL))
     shore = sea + floodplains.SHORE_HEIGHT
     ground = Hillsides(
         heights, heights, area, sediment, steepness(heights), patches, sea, shore, free
@@ -93,7 +97,8 @@ def _unworn(geology: Geology, above: Reader, network: Blocks, parent: Window) ->
     area, sediment = warped(doubled(area * 2, LINEAR), down, east), doubled(sediment, LINEAR)
 
     steep, patches = steepness(target), geology.noise("patches", window, 2)
-    sediment *= smoothstep(F(1.5) - slope(target) / (cell * REPOSE))
+    repose = _repose(sediment) if geology.has_basins else REPOSE
+    sediment *= smoothstep(F(1.5) - slope(target) / (cell * repose))
     is_sea = target <= 0  # before the rivers cut their channels into it
     water, base, free = np.empty((3, *target.shape), F)
     unfitted = target * pinned if pinned.ndim else pinned
@@ -105,6 +110,9 @@ def _unworn(geology: Geology, above: Reader, network: Blocks, parent: Window) ->
     )  # fmt: skip
     if pinned.ndim:
         free, target = free * (1 - pinned), target * (1 - pinned) + unfitted
+    if geology.has_basins:
+        sediment = frayed(sediment, patches)
+        free *= 1 - playa_share(sediment)
     if window.level == surf_level(geology):
         cut_coast(geology, window, is_sea, steep, patches, target, sediment, free)
 
@@ -115,6 +123,11 @@ def _unworn(geology: Geology, above: Reader, network: Blocks, parent: Window) ->
     rivers.lay(levels, area)
     heights = drained(levels, target, cell * FILL_SLOPE, doubling.DRAINING_STEPS)
     return Hillsides(heights, target, area, sediment, steep, patches, water, base, free)
+
+
+def _repose(sediment: Floats) -> Floats:
+    is_gravel = smoothstep(sediment * (2 / DEEP_GRAVEL) - 1)
+    return REPOSE + (FAN_REPOSE - REPOSE) * is_gravel * (1 - playa_share(sediment))
 
 
 def _bays(geology: Geology, window: Window) -> Floats:

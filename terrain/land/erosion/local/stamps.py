@@ -17,6 +17,7 @@ LANES = 16  # a row of a stamp is padded to whole vectors
 TWO = F(2)
 BULGE = F(0.75)  # of a V's side: 0 is straight, and 1 is level at the top
 FOOT_SLOPE = F(0.3)  # of a U's side, beside its mean slope
+CONCAVITY = F(0.35)  # the share of its mean slope that a cone lacks at its toe
 SOFTNESS = F(0.4)  # of a half width; with none, each segment would leave a ring in a wide bed
 BROAD_LAKE = F(12)  # cells; a broader one counts for less, lest it drag down a higher river's banks
 # The planes that `measure_rivers` fills. Distances are in cells, and negative inside.
@@ -115,7 +116,7 @@ def raise_cones(apexes: Places, heights: Floats, radii: Floats, ground: Floats) 
                 dy, dx = F(row - y), F(column - x)
                 t = min(np.sqrt(dy * dy + dx * dx) / radius, ONE)
                 ground[row, column] = max(
-                    ground[row, column], heights[cone] * (ONE - t) * (ONE - t / TWO)
+                    ground[row, column], heights[cone] * (ONE - t) * (ONE - t * CONCAVITY)
                 )
 
 

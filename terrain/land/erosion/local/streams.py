@@ -28,6 +28,7 @@ ICE_SMOOTHED = 1.3  # times as many more, on the sides that ice has lately plane
 HALF_WIDTH, LEAST_HALF_WIDTH = F(2.2), F(0.5)  # metres; the first is for a square kilometre
 GREAT_RIVER = F(20)  # kilometres across its basin, past which a river widens more slowly
 CHANNEL_DEPTH = F(0.7)  # metres, times the root of the half width
+SHALLOW_WASH = F(0.55)  # the share of that which a desert's channels lack
 TERRACE = F(4)  # metres by which a river has cut into its valley's old floor
 TERRACE_SHARE = F(1 / 90)  # of the relief, which that is never more than
 # Of a link's fall in each step, and more for each unit of vigour. Without it, the gullies beside a
@@ -43,10 +44,11 @@ STRAYING = F(0.8)  # of its width; a floor winds, and a tributary above it would
 SILTING = F(0.1)  # the slope of a stream with a quarter of the widest floodplain
 FLOODPLAIN, NARROWEST_FLOOR, WIDEST_FLOOR = F(19), F(1.3), F(1.7)  # half widths; the last is cells
 NARROWS = F(0.55)  # the share of its floor that a valley keeps where it is most pinched
-JITTER = F(1.1)
+JITTER, FAN_JITTER = F(1.1), F(0.3)  # the second is a share; more would trench a fan
 WINDING, WIDEST_SWING = F(1.6), F(0.9)  # of a great river, from link to link
 SPURS = F(0.45)  # even a small stream swings this far, round the spurs that interlock beside it
 MEANDER_LENGTH, MOST_BENDS = F(26), 5  # half widths for each wave, and waves for each link
+STRAIGHT_WASH = F(2.5)  # a wave is this many times longer again in loose gravel
 FULLEST_BEND = F(0.3)  # of a wave's length
 
 
@@ -110,22 +112,24 @@ def find_streams(geology: Geology, ground: Callable[[Window], Floats], inner: Wi
     vigour *= F(_power(geology) ** 2)
     unpinned = 1 - tree.pick(geology.near_corners(window, CORNER_REACH))
     downcut = (DOWNCUT + vigour * VIGOROUS_DOWNCUT) * unpinned
-    downcut *= 1 - tree.pick(np.maximum(gravel * GRAVEL_BED, country.trough * YOUNG_BED))
-    level = _incised(geology, tree, level, floor, downcut)
+    in_rock = 1 - tree.pick(gravel)
+    downcut *= np.minimum(in_rock, 1 - tree.pick(country.trough) * YOUNG_BED)
+    level = _incised(geology, tree, level, floor, downcut, in_rock)
     # A wash that strays from its trunk narrows, but if it grew shallower it would leave a pit.
     depth = np.sqrt(_half_width(tree.pick(own), cell)) * CHANNEL_DEPTH
-    depth *= 1 - tree.is_spring * SPRING_TAPER
+    depth *= (1 - tree.is_spring * SPRING_TAPER) * (1 - geology.typical.faulting * SHALLOW_WASH)
     level = np.maximum(level - depth * BANK_HEIGHT, level * F(0.5))
     level, lake, spread = flooded(tree, country, luck, is_sink, level, size, fall, window)
 
     # A great river swings from link to link, and a small one several times within each.
     winding = soft_clip((noise("meanders", 1) - noise("meanders", 2) * F(0.9)) * WINDING, 1)
-    spurs = tree.pick((1 - gravel) * country.footing) * SPURS
+    spurs = in_rock * tree.pick(country.footing) * SPURS
     winding *= np.minimum(floor + half_width * 2 + spurs, WIDEST_SWING)
     jitter = (np.stack((luck("south"), luck("east"))) - F(0.5)) * JITTER
+    jitter *= in_rock + (1 - in_rock) * FAN_JITTER
     curves = tree.curves(jitter, winding, fork=True)
     length = np.sqrt(curves.chord[0] * curves.chord[0] + curves.chord[1] * curves.chord[1])
-    waves = length / (half_width * MEANDER_LENGTH)
+    waves = length / (half_width * MEANDER_LENGTH) / (1 + (1 - in_rock) * STRAIGHT_WASH)
     bends = np.rint(waves * (luck("bends") + F(0.5))).clip(1, MOST_BENDS)
     swing = np.minimum(floor * F(0.7) + half_width * 3, length / bends * FULLEST_BEND)
     swing *= smoothstep(waves * 2 - F(0.5)) * (lake == 0)
@@ -166,10 +170,12 @@ def _half_width(size: Floats, cell: F) -> Floats:
     return metres
 
 
-def _incised(geology: Geology, tree: Tree, level: Floats, floor: Floats, downcut: Floats) -> Floats:
+def _incised(
+    geology: Geology, tree: Tree, level: Floats, floor: Floats, downcut: Floats, in_rock: Floats
+) -> Floats:
     """The floodplain's heights, from the ground's. Not even rounding makes one climb."""
     cell, power = F(geology.cell(geology.first)), F(_power(geology))
-    below, kept, hollow = tree.receiver, 1 - downcut, 1 - SPRING_HOLLOW * power * power
+    below, kept, hollow = tree.receiver, 1 - downcut, 1 - SPRING_HOLLOW * power * power * in_rock
     room = floor = floor * (1 + STRAYING * power * power)
     for _ in range(DOWNCUT_STEPS):
         level = level[below] + (level - level[below]) * kept

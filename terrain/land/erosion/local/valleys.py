@@ -7,6 +7,7 @@ import numpy as np
 from terrain.arrays import Floats
 from terrain.land.countries import Country
 from terrain.land.curves import quantile, smoothstep
+from terrain.land.erosion.local import playas
 from terrain.land.erosion.local.bedrock import Bedrock, Rock
 from terrain.land.erosion.local.blocks import Blocks
 from terrain.land.erosion.local.drainage import CURVE_PLANES, Curves
@@ -32,9 +33,10 @@ SHALLOWEST = F(0.02)  # of the relief; a valley that would be shallower is left 
 SPURS, SOFT_ROCK = F(0.07), F(0.6)  # chance's part in a side's hardness, and that of the widest
 LEAST_DELTA, DELTA_HEIGHT = 18, F(0.0025)  # root cells drained, and of the relief
 FILL_DROP = DELTA_HEIGHT / (4 * WIDEST_DELTA)  # of the relief, for each cell; chance may double it
-LEAST_FAN, FAN_RUN, WIDEST_FAN = F(3), F(65), 22  # radii; the second is for the root of a basin
-BETWEEN_FANS = F(0.2)  # the share of a range's apron that lies there
+LEAST_FAN, FAN_RUN, WIDEST_FAN = F(3), F(48), 22  # radii; the second is for the root of a basin
+BETWEEN_FANS = F(0.1)  # the share of a range's apron that lies there
 TRIMMING_CELLS, TRIMMING_FORM = 40, np.array((1, 3, 0, 0.5), F)  # see `cut_valleys`
+PERENNIAL = 200  # root cells drained
 KNOBS = F(0.03)  # of the relief, for each unit of hardness: the rock that ice leaves on its floor
 TILL = F(0.8)  # metres that ice leaves
 CORNER_REACH = 20  # over which the ground is eased back to the user's corners
@@ -111,7 +113,8 @@ def cut_first_valleys(bedrock: Bedrock, roots: Blocks, risen: F, inner: Window) 
     levels = np.where(is_silted, np.maximum(levels, np.minimum(ground, deltas)), levels)
     drop = (geology.chance("fill").uniform(window) + 1) * (geology.typical.relief * FILL_DROP)
     heights = drained(levels, ground, drop, DRAINING_STEPS)
-    planes = heights, area, sediment + silt, rock.hardness, ice
+    sediment += np.minimum(silt, np.maximum(playas.THICKEST_GRAVEL - sediment, 0))
+    planes = heights, area, sediment, rock.hardness, ice
     return Valleys(*(np.ascontiguousarray(window.cut(each, inner)) for each in planes))
 
 
@@ -151,9 +154,13 @@ def _carved(
     ground = stepped(ground, around.relief, bedrock.boldness(around))
     gravel = np.zeros_like(ground)
     if geology.typical.faulting:
-        gravel = np.maximum(base + _fans(lines, rock.apron) - ground, 0)
+        fans = _fans(lines, rock.apron)
+        fans -= playas.clay_depths(geology, window, _beside_rivers(lines, fans.shape))
+        gravel = np.maximum(base + np.maximum(fans, 0) - ground, 0)
         gravel *= smoothstep(rock.floor / geology.typical.relief * 80)
-    return ground + gravel, gravel + smoothstep(ice) * TILL, smoothstep(ice * 2 - F(0.6))
+        ground += gravel
+        gravel = playas.with_clay(geology, ground, gravel, -fans)
+    return ground, gravel + smoothstep(ice) * TILL, smoothstep(ice * 2 - F(0.6))
 
 
 def _fans(lines: Lines, apron: Floats) -> Floats:
@@ -170,6 +177,14 @@ def _fans(lines: Lines, apron: Floats) -> Floats:
     forms = np.tile(TRIMMING_FORM, (len(above), 1))
     cut_valleys(lines.places[is_great], above, forms, fans, even, trimmed, cones)
     return trimmed
+
+
+def _beside_rivers(lines: Lines, shape: tuple[int, ...]) -> Floats:
+    """1 along the trunks that flow all year even in a desert, and 0 a valley's side away."""
+    is_great, (even, uncut, nearness) = lines.trunks.cells >= PERENNIAL, np.zeros((3, *shape), F)
+    forms = np.tile(np.array((1, WIDEST_SIDE, 1, 0), F), (is_great.sum(), 1))
+    cut_valleys(lines.places[is_great], lines.beds[is_great], forms, even, even + 1, uncut, nearness)
+    return np.asarray(nearness)
 
 
 def _deltas(lines: Lines, beds: Floats, height: F, shape: tuple[int, ...]) -> Floats:

@@ -12,6 +12,7 @@ from terrain.land.erosion.local import lakes
 from terrain.land.erosion.local.channels import segments_at
 from terrain.land.erosion.local.landscape import AREA, SEDIMENT, Landscape
 from terrain.land.erosion.local.network import FLOW, LINK_REACH, SPRING_TAPER, Course, Links, Network
+from terrain.land.erosion.local.playas import THICKEST_CLAY, THICKEST_GRAVEL
 from terrain.land.erosion.local.stamps import placed
 from terrain.land.erosion.local.stencils import F, blur
 from terrain.land.erosion.local.streams import fewest_cells
@@ -25,7 +26,6 @@ Mask = NDArray[np.bool_]
 MAIN_RIVER = 900  # cells drained by the least river shown at --streams 0
 SCARCITY = 6  # the power by which that falls as --streams rises
 BANK_MOISTURE, BANK_BLURS, HALF_WET_CELLS = F(1.5), 1, F(120)
-THICKEST_SEDIMENT = 0.15  # of the relief
 NARROWEST_LAKE = 0.75  # cells to each side, which hold every point that its bed was laid on
 LAKE_HEAD = F(0.6)  # first-level cells round its upper end, where coarser levels laid that bed
 
@@ -81,7 +81,7 @@ class LandscapeWaters:
 
     @property
     def thickest_sediment(self) -> float:
-        return self._relief * THICKEST_SEDIMENT
+        return float(THICKEST_CLAY if self.landscape.geology.has_basins else THICKEST_GRAVEL)
 
     @property
     def _relief(self) -> float:

@@ -1,0 +1,48 @@
+"""Playas: the level beds of clay and salt between a desert basin's fans.
+
+The sediment is thicker under one than anywhere else, which is how every level knows of it.
+"""
+
+import numpy as np
+
+from terrain.arrays import Floats
+from terrain.land.curves import smoothstep
+from terrain.land.erosion.local.geology import Geology
+from terrain.land.erosion.local.stencils import F, blur, slope
+from terrain.land.quadtree.window import Window
+
+THICKEST_GRAVEL, THICKEST_CLAY = F(60), F(170)  # metres
+SHORE, SHORE_WIDTH = F(115), F(16)  # the sediment at a playa's edge, and its rise across that
+BURIAL = F(0.036)  # of the relief, at most
+STEEPEST = F(0.0028)  # of the relief, across a cell of the first level
+RAGGED = F(0.055)  # chance's part in the clay's thickness, at each level
+
+
+def clay_depths(geology: Geology, window: Window, drained: Floats) -> Floats:
+    """Metres of the fans' toes that clay buries. A basin that a river has `drained` holds none."""
+    is_shut_in = smoothstep(geology.broad_noise("playas", window, 4) * F(0.5) + F(0.65))
+    depths: Floats = is_shut_in * (1 - smoothstep(drained * 2)) * (geology.typical.relief * BURIAL)
+    return depths
+
+
+def with_clay(geology: Geology, ground: Floats, gravel: Floats, flooded: Floats) -> Floats:
+    """The sediment, from a basin's gravel and the metres by which clay has `flooded` its fans."""
+    relief = geology.typical.relief
+    is_low = smoothstep(flooded / (relief * BURIAL * F(0.25))) * (gravel > 0)
+    is_level = smoothstep(2 - slope(ground) * 2 / (relief * STEEPEST))
+    clay = blur(is_low * is_level, 1)
+    gravel = np.minimum(gravel, THICKEST_GRAVEL)
+    sediment: Floats = gravel + (THICKEST_CLAY - gravel) * clay
+    return sediment
+
+
+def frayed(sediment: Floats, patches: Floats) -> Floats:
+    """Each level gives a shore smaller bays."""
+    clay = np.maximum(sediment - THICKEST_GRAVEL, 0)
+    changed: Floats = np.minimum(sediment + clay * patches * RAGGED, THICKEST_CLAY)
+    return changed
+
+
+def playa_share(sediment: Floats) -> Floats:
+    """1 on a playa, and 0 off it."""
+    return smoothstep((sediment - SHORE) / SHORE_WIDTH + F(0.5))

@@ -1,0 +1,50 @@
+"""A desert basin's colours: the salt of its playas, and the pale washes on its fans."""
+
+import numpy as np
+
+from terrain.arrays import Floats
+from terrain.draw.palette import Palette
+from terrain.draw.relief import Pixels, painted
+from terrain.land.curves import smoothstep
+from terrain.region import Region
+
+F = np.float32
+SALT = (244, 240, 230)
+MUD, CRUST, WASH = F(0.35), F(0.42), F(0.4)  # shares of that: at a shore, more within, in a wash
+DAMP = F(0.45)  # the share of the crust that a wash lacks
+HALF_WASHED = F(40)  # samples that drain to a wash half as pale
+WITH_PLAYAS = {"arid", "mixed"}
+
+
+def has_playas(region: Region) -> bool:
+    ground = region.world.ground
+    kinds = {ground.landscape, *(paint.landscape for paint in ground.painting_edits)}
+    return not WITH_PLAYAS.isdisjoint(kinds)
+
+
+def playa_cover(region: Region) -> Floats:
+    """1 on a playa, and 0 off it."""
+    from terrain.land.erosion.local.playas import playa_share  # brings in Numba
+
+    return playa_share(_sediment(region))
+
+
+def paint_desert(colours: Pixels, region: Region, palette: Palette) -> None:
+    """In place. A palette that is unshaded or exact is a key to the heights, and is left so."""
+    if not (has_playas(region) and palette.shaded) or palette.exact:
+        return
+    from terrain.land.erosion.local.playas import SHORE, THICKEST_CLAY, playa_share
+    from terrain.land.erosion.local.weathering import DEEP_GRAVEL
+
+    sediment = _sediment(region)
+    is_gravel = smoothstep(sediment * (2 / DEEP_GRAVEL) - 1)
+    if is_gravel.any():
+        drained = region.world.waters.drained_area(region.grid, region.spacing)
+        washed = drained / (drained + HALF_WASHED * F(region.spacing**2))
+        crust = smoothstep((sediment - SHORE) / (THICKEST_CLAY - SHORE)) * (1 - washed * DAMP)
+        wash = washed * is_gravel * WASH
+        painted(colours, SALT, wash + (MUD + crust * CRUST - wash) * playa_share(sediment))
+
+
+def _sediment(region: Region) -> Floats:
+    return region.world.waters.sediment(region.grid) * (region.heights() > 0)
