@@ -9,8 +9,8 @@ from terrain.draw import relief
 from terrain.draw.relief import Pixels, Tints
 from terrain.formats.palettes import load_palette
 from terrain.layers.cover import cover_heights, paint_new_sea
-from terrain.layers.layer import Layer
 from terrain.layers.desert import paint_desert
+from terrain.layers.layer import Layer
 from terrain.region import Region
 
 _tints = lru_cache(maxsize=8)(Tints)

@@ -7,7 +7,13 @@ from terrain.arrays import Floats
 from terrain.draw.palette import Palette
 from terrain.draw.relief import Pixels, painted
 from terrain.land.curves import smoothstep
-from terrain.land.water.reaches import Reaches, banks_shown, stroke_widths
+from terrain.land.water.reaches import (
+    Reaches,
+    banks_shown,
+    midstream_widths,
+    overflow_widths,
+    stroke_widths,
+)
 from terrain.layers.layer import Layer, measurement
 from terrain.region import UINT16_MAX, Region
 
@@ -18,10 +24,10 @@ LEAST_PAINTED = 0.5  # a thinner river is drawn one pixel wide, and fainter
 FULL_INK = 3.6  # a river is no fainter once half its width is one over this, in samples
 DARKEST_LAKE = 30  # a lake has its deepest colour at one over this of the world's relief
 ESTUARY = 150  # a river takes the sea's colour below one over this of the world's highest ground
-MIDSTREAM = 0.4  # the share of a river's width that is water wherever its banks lie
-FILM = 0.2  # the share of its depth that is left there
+FILM = 0.2  # the share of a river's depth that covers a bar in midstream
 SHOALING = 0.5  # metres of depth for each metre from the farthest that it may reach
-CLEAR_DEPTH = 0.6  # metres; the bed shows through shallower water
+CLEARNESS = np.float32(0.55)  # the share of a bed that shows through the shallows
+WATER_EDGE, HALF_CLEAR = np.float32(0.15), np.float32(0.8)  # metres deep; half shows at the second
 FLOW_DECADES = 8
 
 
@@ -57,7 +63,8 @@ def paint_fresh_water(pixels: Pixels, region: Region, palette: Palette) -> None:
     if reaches.crossings is not None:
         cover = np.maximum(cover, _river_ink(region, reaches.crossings))
     between_banks = _between_banks(region, reaches)
-    cover = np.maximum(cover, smoothstep(between_banks / np.float32(CLEAR_DEPTH)))
+    murk = 1 - CLEARNESS / (1 + np.square(between_banks / HALF_CLEAR))
+    cover = np.maximum(cover, smoothstep(between_banks / WATER_EDGE) * murk)
     cover[lake > 0] = 1
     cover *= heights > 0
 
@@ -105,7 +112,7 @@ def _stroked_depth(region: Region, reaches: Reaches) -> Floats:
 
     sample = region.spacing / reaches.cell
     shown = banks_shown(reaches, region.spacing)
-    half_widths = reaches.half_width * (1 - shown * (1 - MIDSTREAM))
+    half_widths = midstream_widths(reaches, shown)
     strokes = stroke_widths(half_widths, LEAST_WET * sample, THINNEST_RIVER * sample)
     return rasterise(reaches, region.grid, strokes, 0, reaches.depth * (1 - shown * (1 - FILM)))[1]
 
@@ -117,8 +124,8 @@ def _between_banks(region: Region, reaches: Reaches) -> Floats:
     shown = banks_shown(reaches, region.spacing)
     if not shown.any():
         return np.zeros((), np.float32)
-    strokes, levels = reaches.half_width * (1 + shown) * (shown > 0), reaches.bed + reaches.depth
-    clearance, level = rasterise(reaches, region.grid, strokes, 0, levels)
+    strokes = overflow_widths(reaches, shown) * (shown > 0)
+    clearance, level = rasterise(reaches, region.grid, strokes, 0, reaches.bed + reaches.depth)
     # In a dry side channel the water shoals, and does not end in a wall.
     shoaling = -clearance * np.float32(reaches.cell * SHOALING)
     depth: Floats = np.maximum(np.minimum(level - region.heights(), shoaling), 0)
@@ -130,9 +137,11 @@ def _river_ink(region: Region, reaches: Reaches) -> Floats:
 
     sample = region.spacing / reaches.cell
     half_widths = reaches.half_width / np.float32(sample)
-    midstream = 1 - banks_shown(reaches, region.spacing) * (1 - MIDSTREAM)
-    strokes = stroke_widths(half_widths * midstream, LEAST_PAINTED) * np.float32(sample)
-    strength = np.minimum(np.sqrt(half_widths * np.float32(FULL_INK)), 1)
+    shown = banks_shown(reaches, region.spacing)
+    strokes = stroke_widths(
+        midstream_widths(reaches, shown) / np.float32(sample), LEAST_PAINTED
+    ) * np.float32(sample)
+    strength = np.minimum(np.sqrt(half_widths * np.float32(FULL_INK)), 1 - shown * CLEARNESS)
     clearance, ink = rasterise(reaches, region.grid, strokes, sample / 2, strength)
     cover: Floats = np.clip(0.5 - clearance / np.float32(sample), 0, 1) * ink
     return cover

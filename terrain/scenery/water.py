@@ -11,6 +11,13 @@ import numpy as np
 from terrain.arrays import Floats
 from terrain.draw.relief import Pixels
 from terrain.formats.palettes import load_palette
+from terrain.land.water.reaches import (
+    Reaches,
+    banks_shown,
+    midstream_widths,
+    overflow_widths,
+    stroke_widths,
+)
 from terrain.recipe import Recipe
 from terrain.region import Region
 from terrain.scenery.colours import Array, as_bytes
@@ -75,8 +82,12 @@ def fresh_depth(region: Region) -> Floats:
     if not region.world.has_rivers:
         return np.full_like(heights, DRY)
     reaches = region.world.waters.reaches(region.grid)
-    outside, level = _beside_rivers(region, reaches.bed + reaches.depth)
-    middle = np.minimum(outside / np.float32(-LEAST_HALF_WIDTH * region.spacing), 1) * FILM
+    shown, levels = banks_shown(reaches, region.spacing), reaches.bed + reaches.depth
+    outside, level = _beside_rivers(region, reaches, overflow_widths(reaches, shown), levels)
+    aside = outside
+    if shown.any():
+        aside = _beside_rivers(region, reaches, midstream_widths(reaches, shown), levels)[0]
+    middle = np.minimum(aside / np.float32(-LEAST_HALF_WIDTH * region.spacing), 1) * FILM
     banks = (np.float32(OVERFLOW * region.spacing) - outside) * np.float32(BANK_SLOPE)
     river = np.where(level > 0, np.maximum(np.minimum(level - heights, banks), middle), DRY)
     lake = region.world.waters.lake_surface(region.grid)
@@ -86,14 +97,14 @@ def fresh_depth(region: Region) -> Floats:
     return np.where(heights > 0, depth, np.minimum(heights, DRY / 8)).astype(np.float32)
 
 
-def _beside_rivers(region: Region, values: Floats) -> tuple[Floats, Floats]:
+def _beside_rivers(
+    region: Region, reaches: Reaches, widths: Floats, values: Floats
+) -> tuple[Floats, Floats]:
     """Metres from each sample to the nearest river's edge, and the value of its nodes there."""
     from terrain.land.water.raster import rasterise  # brings in Numba
-    from terrain.land.water.reaches import stroke_widths
 
-    reaches = region.world.waters.reaches(region.grid)
     sample = region.spacing / reaches.cell
-    strokes = stroke_widths(reaches.half_width, LEAST_HALF_WIDTH * sample, THINNEST * sample)
+    strokes = stroke_widths(widths, LEAST_HALF_WIDTH * sample, THINNEST * sample)
     clearance, found = rasterise(reaches, region.grid, strokes, (OVERFLOW + 1.5) * sample, values)
     return clearance * np.float32(reaches.cell), found
 
@@ -103,6 +114,10 @@ def _flow(region: Region) -> Floats:
     length, level = np.hypot(*reaches.run.T) + 1e-9, reaches.bed + reaches.depth
     gradient = np.maximum(level - level[reaches.receiver], 0) / (length * reaches.cell)
     speed = np.minimum(SLOWEST + PACE * gradient, FASTEST) / length
-    parts = [_beside_rivers(region, (run * speed).astype(np.float32))[1] for run in reaches.run.T]
+    widths = overflow_widths(reaches, banks_shown(reaches, region.spacing))
+    parts = [
+        _beside_rivers(region, reaches, widths, (run * speed).astype(np.float32))[1]
+        for run in reaches.run.T
+    ]
     is_still = region.world.waters.lake_surface(region.grid) > region.heights()
     return np.stack(parts[::-1], axis=-1) * ~is_still[..., None]

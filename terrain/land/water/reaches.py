@@ -17,6 +17,8 @@ FLOWING, SEA, LAKE, EDGE = range(4)
 RIVER_DEPTH = 0.08  # of its width
 CHANNEL_CELL = np.float32(5)  # metres; a coarser landscape shows that share of a channel's depth
 FEWEST_SAMPLES = 1.3  # to half of a river's width, from which its banks begin to show
+MIDSTREAM = 0.4  # of a river's width
+SPILL = 0.25  # of its depth; a river that falls so far in half its width overflows half as much
 PLACE_STEP = 2.0**-20  # cells; nodes lie at multiples of this, so that sums of places are exact
 SAMPLE_STEP = 2.0**-30  # and samples at multiples of this
 
@@ -72,13 +74,26 @@ def stroke_widths(half_widths: Floats, least: float, thinnest: float = 0) -> Flo
 
 
 def banks_shown(reaches: Reaches, spacing: float) -> Floats:
-    """For each node, from 0 where samples this far apart miss its banks, to 1 where they meet them.
-
-    The water may then reach that share of its half width further, or stop short.
-    """
+    """For each node: 0 where samples this far apart miss its banks, and 1 where they meet them."""
     samples = reaches.half_width * np.float32(reaches.cell / spacing)
     is_cut = reaches.has_banks and spacing <= CHANNEL_CELL
     return smoothstep(samples / np.float32(FEWEST_SAMPLES) - 1) * np.float32(is_cut)
+
+
+def midstream_widths(reaches: Reaches, shown: Floats) -> Floats:
+    """The half widths that are water wherever the banks lie, so that no river breaks."""
+    widths: Floats = reaches.half_width * (1 - shown * (1 - MIDSTREAM))
+    return widths
+
+
+def overflow_widths(reaches: Reaches, shown: Floats) -> Floats:
+    """The half widths within which rivers seek their banks: up to twice their own. On the inside
+    of a bend, a steep one would spill over ground that lies beside its next stretch."""
+    level, (down, east) = reaches.bed + reaches.depth, reaches.run.T.astype(np.float32)
+    gradient = (level - level[reaches.receiver]) / (np.sqrt(down * down + east * east) + 1e-9)
+    spill = gradient * reaches.half_width / (reaches.depth * SPILL + 1e-9)
+    widths: Floats = reaches.half_width * (1 + shown / (1 + spill * spill))
+    return widths
 
 
 def main_sources(receiver: Nodes, share: Floats) -> Nodes:

@@ -5,9 +5,10 @@ from typing import NamedTuple
 import numpy as np
 
 from terrain.arrays import Floats
+from terrain.compiled import kernel
 from terrain.land.curves import smoothstep
 from terrain.land.erosion.local.blocks import Blocks
-from terrain.land.erosion.local.floodplains import REACH, RESOLVING, SILTED
+from terrain.land.erosion.local.floodplains import REACH, SILTED, channel_cut
 from terrain.land.erosion.local.network import BANK_HEIGHT, LINK_REACH, Network
 from terrain.land.erosion.local.stamps import (
     BANK,
@@ -17,9 +18,9 @@ from terrain.land.erosion.local.stamps import (
     measure_rivers,
     placed,
 )
-from terrain.land.erosion.local.stencils import ONE, UNREACHED, F
+from terrain.land.erosion.local.stencils import UNREACHED, F
 from terrain.land.quadtree.window import Window
-from terrain.land.water.reaches import CHANNEL_CELL, Places
+from terrain.land.water.reaches import Places
 
 FEWEST_SEGMENTS, ENOUGH_SEGMENTS, MOST_SEGMENTS = 2, 32, 256  # for each link
 LONGEST_SEGMENT = 8  # metres
@@ -63,11 +64,19 @@ def rivers_in(blocks: Blocks, window: Window, cell: F) -> Rivers:
     links = network.links
     upper = ((links.level - links.end_level) * F(0.5) / cells)[:, None]
     bank = np.minimum(course.depth * BANK_HEIGHT, course.level)
-    resolved = np.minimum(course.depth * course.depth * (RESOLVING / cell), 1)
-    cut = (course.depth * resolved * resolved + bank) * min(ONE, CHANNEL_CELL / cell)
+    cut = _cuts(course.depth, bank, cell)
     cut *= 1 - smoothstep(course.lake / (course.depth * SILTED) - 1)
     cut += course.lake * (course.lake > bank)
     beds = np.minimum(course.level + bank + upper, (course.level + bank)[:, :1]) - cut
     # Under still water a bed cannot fall, so none of it may be dry.
     beds = np.where(course.lake > 0, np.minimum(beds, course.level - course.lake * F(0.5)), beds)
     return Rivers(planes, places, beds, links.area * cells * cells)
+
+
+@kernel
+def _cuts(depths: Floats, banks: Floats, cell: F) -> Floats:
+    cuts = np.empty_like(depths)
+    for line in range(len(depths)):
+        for vertex in range(depths.shape[1]):
+            cuts[line, vertex] = channel_cut(depths[line, vertex], banks[line, vertex], cell)
+    return cuts

@@ -52,6 +52,13 @@ def _bounded(value: F, limit: F) -> F:
 
 
 @inlined
+def channel_cut(depth: F, freeboard: F, cell: F) -> F:
+    """How far below its floodplain a level with these cells lays the middle of a channel."""
+    resolved = min(depth * depth * (RESOLVING / cell), ONE)
+    return (depth * resolved * resolved + freeboard) * min(ONE, CHANNEL_CELL / cell)
+
+
+@inlined
 def _terraced(above: F, riser: F, patch: F, floor: F, cell: F) -> F:
     """A height above the floodplain, drawn to that or to the terrace, whichever is nearer."""
     steps = min(max(above / riser, ZERO), F(2))
@@ -98,7 +105,7 @@ def fit(
     shown, scour = min(ONE, CHANNEL_CELL / cell), SCOUR if depth_below == 1 else ZERO
     ragged_bank = RAGGED_BANK * ease(cell / CHANNEL_CELL * F(2) - F(0.5))
     slumps = SLUMPS * ease(cell / CHANNEL_CELL * F(4) - F(0.4))
-    resolving, to_half_width = RESOLVING / cell, ONE / (CHANNEL_DEPTH * CHANNEL_DEPTH * cell)
+    to_half_width = ONE / (CHANNEL_DEPTH * CHANNEL_DEPTH * cell)
     freeing = FREEING + (ONE - shown) * COARSE_FREEING
     shaping, to_cells = ONE if depth_below <= SHAPING_LEVELS else ZERO, ONE / cell
     for row in range(len(target)):
@@ -141,8 +148,7 @@ def fit(
             slope, foot = max(above - riser, ZERO), falls[i] * FOOT * ease(width - ONE) + TINY
             above -= min(slope, foot) * ease(F(1.3) - slope / (foot * F(4)))
             # Ground just beside a river may not lie below it, but a stream builds no dyke.
-            resolved = min(depth * depth * resolving, ONE)
-            deepest = (depth * resolved * resolved + freeboard) * shown
+            deepest = channel_cut(depth, freeboard, cell)
             side, near = max(floor, ZERO) * falls[i] * RAVINE, ease(F(1.6) - floor * F(0.4))
             dyke = min(cell * HIGHEST_DYKE, depth * DYKE_DEPTHS) + side
             above += min(max(side - above - deepest, ZERO), dyke) * near if height > 0 else ZERO

@@ -183,7 +183,9 @@ def _beside_rivers(lines: Lines, shape: tuple[int, ...]) -> Floats:
     """1 along the trunks that flow all year even in a desert, and 0 a valley's side away."""
     is_great, (even, uncut, nearness) = lines.trunks.cells >= PERENNIAL, np.zeros((3, *shape), F)
     forms = np.tile(np.array((1, WIDEST_SIDE, 1, 0), F), (is_great.sum(), 1))
-    cut_valleys(lines.places[is_great], lines.beds[is_great], forms, even, even + 1, uncut, nearness)
+    cut_valleys(
+        lines.places[is_great], lines.beds[is_great], forms, even, even + 1, uncut, nearness
+    )
     return np.asarray(nearness)
 
 

@@ -11,7 +11,14 @@ from terrain.arrays import Floats
 from terrain.land.erosion.local import lakes
 from terrain.land.erosion.local.channels import segments_at
 from terrain.land.erosion.local.landscape import AREA, SEDIMENT, Landscape
-from terrain.land.erosion.local.network import FLOW, LINK_REACH, SPRING_TAPER, Course, Links, Network
+from terrain.land.erosion.local.network import (
+    FLOW,
+    LINK_REACH,
+    SPRING_TAPER,
+    Course,
+    Links,
+    Network,
+)
 from terrain.land.erosion.local.playas import THICKEST_CLAY, THICKEST_GRAVEL
 from terrain.land.erosion.local.stamps import placed
 from terrain.land.erosion.local.stencils import F, blur
