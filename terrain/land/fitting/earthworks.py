@@ -9,7 +9,7 @@ import numpy as np
 
 from terrain.arrays import Floats
 from terrain.land.curves import smoothstep
-from terrain.land.fitting.channels import RIVERSIDE, distinct
+from terrain.land.fitting.channels import distinct
 from terrain.land.fitting.lines import (
     Array,
     Box,
@@ -31,6 +31,7 @@ SHOULDER = 1.2  # metres of level bed on each side of a road
 CUTTING, BANK = 1.1, 0.7  # the slopes of their sides
 ROUNDING = 1.5  # metres over which a side steepens from the bed
 ABUTMENT = 3.0  # metres beyond a channel over which a road's bank gives way to it
+WINDING = 0.8  # makes up for the greater hold of a river that winds
 KERB = 3.0  # metres round a pad over which later work gives way to it
 LEAST_BANK = 0.3  # metres by which a river's bank stays above its water
 
@@ -100,7 +101,8 @@ class Works(NamedTuple):
         held, freedom = np.zeros(heights.shape), np.ones(heights.shape if self.pads else 0)
         for pad, part, *places in _parts(self.pads, heights, east, south):
             outside = np.maximum(pad.outside(*places), 0)
-            own, away = smoothstep(1 - outside / KERB), np.minimum(outside / pad.blend, 1)
+            own = smoothstep(1 - outside / KERB)
+            away = pad.down_the_skirt(outside, *places)
             # Between two pads the later one's slope shrinks, so as to leave the earlier one level.
             free = freedom[part]
             share = np.maximum(own, free / (free + away * (1 - free) + 1e-12) + (free == 1))
@@ -122,27 +124,33 @@ class Works(NamedTuple):
         filled = held  # a pad may fill the sea's shallows, but no river
         if works.pads:
             filled, through = held.copy(), _rivers_of(works.pads, box, east, south)
-            filled[through.samples] *= smoothstep(through.clearance / RIVERSIDE)
+            filled[through.samples] *= _up_the_bank(through)
         bare = heights[rivers.samples]
         lowest = np.minimum(bare, rivers.height + LEAST_BANK)
 
-        def open_rivers(before: Array, fade: float) -> None:
+        def open_rivers(before: Array, share: Array) -> None:
             changed = built[rivers.samples]
             kept = np.clip(changed, np.minimum(lowest, before), before)
-            share = np.maximum(smoothstep(rivers.clearance / fade), filled[rivers.samples])
+            share = np.maximum(share, filled[rivers.samples])
             built[rivers.samples] = kept + (changed - kept) * share
 
-        open_rivers(bare, RIVERSIDE)
+        open_rivers(bare, _up_the_bank(rivers))
         levelled = built[rivers.samples]
         for is_bridge in (True, False):
             beds = (road.segments[road.bridged == is_bridge] for road in works.roads)
             _cut_and_fill(built, held, joined(beds), east, south, fill=not is_bridge)
-        open_rivers(levelled, ABUTMENT)
+        open_rivers(levelled, smoothstep(rivers.clearance / ABUTMENT))
         heights[:] = built
 
 
 def _rivers_of(works: Iterable[Pad | Town | Road], box: Box, east: Array, south: Array) -> Strokes:
-    return strokes(distinct(touching(joined(each.channels for each in works), box)), east, south)
+    segments = distinct(touching(joined(each.channels for each in works), box))
+    return strokes(segments, east, south, rounded=True)
+
+
+def _up_the_bank(rivers: Strokes) -> Array:
+    """From 0 in a channel, to 1 where levelled ground no longer gives way to it."""
+    return smoothstep(1 - rivers.hold * WINDING) * smoothstep(rivers.clearance / ABUTMENT)
 
 
 def _cut_and_fill(

@@ -7,12 +7,25 @@ import numpy as np
 from terrain.compiled import kernel
 from terrain.land.curves import quantile
 from terrain.land.fitting.channels import RIVERSIDE
-from terrain.land.fitting.lines import Array, Box, chord, distances, foot, segments_of, shifted
-from terrain.land.fitting.site import Site
+from terrain.land.fitting.lines import (
+    REACH,
+    Array,
+    Box,
+    chord,
+    distances,
+    foot,
+    norm,
+    segments_of,
+    shifted,
+)
+from terrain.land.fitting.site import Patch, Site
+from terrain.land.fitting.stencils import distance_from, softened
+from terrain.land.fitting.strokes import mark
 from terrain.recipe.edits.fitting import Flatten
 
 CELLS_ACROSS = 6  # of the grid on which the ground under a pad is measured
 MEASURES = 17  # points each way at which it is
+RIVER_CELLS = 64  # across all that it changes, of the grid that says how far a river is
 BLEND_PER_METRE = 4.0  # of the deepest cut or fill
 LEAST_BLEND, BLEND_PER_SPAN = 8.0, 0.15
 WIDEST_BLEND = 120.0  # metres more than the pad's own span
@@ -26,6 +39,7 @@ class Pad:
     blend: float  # metres from its edge to untouched ground
     box: Box
     channels: Array
+    from_river: Patch | None = None  # metres, smoothed
 
     @property
     def middle(self) -> tuple[float, float]:
@@ -37,9 +51,20 @@ class Pad:
         beyond = _signed_distance(self.edges, east.flatten(), south.flatten())
         return beyond.reshape(east.shape) - self.edit.radius
 
+    def down_the_skirt(self, outside: Array, east: Array, south: Array) -> Array:
+        """From 0 at its edge to 1 on untouched ground. The skirt ends before a river, which it
+        would leave in a trench or on a dyke."""
+        away = outside / self.blend
+        if self.from_river is not None:
+            to_river = outside / np.maximum(outside + self.from_river.at(east, south), RIVERSIDE)
+            away = np.sqrt(norm(away * away, to_river * to_river))  # a rounded maximum
+        return np.minimum(away, 1)
+
     def moved(self, east: float, south: float) -> "Pad":
         edges, channels = (shifted(each, east, south) for each in (self.edges, self.channels))
-        return replace(self, edges=edges, box=self.box.moved(east, south), channels=channels)
+        box, from_river = self.box.moved(east, south), self.from_river
+        from_river = from_river and from_river.moved(east, south)
+        return replace(self, edges=edges, box=box, channels=channels, from_river=from_river)
 
 
 def pad_reach(edit: Flatten) -> Box:
@@ -70,7 +95,17 @@ def plan_pad(site: Site, edit: Flatten) -> Pad:
     blend = min(blend, drawn.span + WIDEST_BLEND)
     box = drawn.grown(blend)
     channels = site.river_channels(box.grown(RIVERSIDE))
-    return replace(pad, height=height, blend=blend, box=box, channels=channels)
+    pad = replace(pad, height=height, blend=blend, box=box, channels=channels)
+    return replace(pad, from_river=_from_river(channels, box)) if len(channels) else pad
+
+
+def _from_river(channels: Array, box: Box) -> Patch:
+    cell = box.span / RIVER_CELLS
+    frame = Patch(box.west, box.north, cell, np.zeros((RIVER_CELLS + 1,) * 2, bool))
+    table = channels.copy()
+    table[:, REACH] = max(cell * 0.7, RIVERSIDE / 2)
+    mark(table, frame.east, frame.south, frame.values, True)
+    return frame.holding(softened(np.minimum(distance_from(frame.values, cell), box.span), 3))
 
 
 def outline_of(pad: Pad) -> Array:

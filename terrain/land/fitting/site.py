@@ -76,6 +76,9 @@ class Patch(NamedTuple):
     def columns_at(self, east: Array) -> np.ndarray:
         return nearest_points(east, self.west, self.cell, self.values.shape[1])
 
+    def moved(self, east: float, south: float) -> "Patch":
+        return self._replace(west=self.west + east, north=self.north + south)
+
     def holding(self, values: Floats) -> "Patch":
         return self._replace(values=np.ascontiguousarray(values, np.float32))
 

@@ -14,6 +14,7 @@ from terrain.land.fitting.lines import (
     REACH,
     SOUTH,
     Array,
+    Chord,
     Mask,
     chord,
     foot,
@@ -31,23 +32,27 @@ class Strokes(NamedTuple):
     hold: Array  # from 1 at an edge to 0 at the end of its reach
 
 
-def strokes(segments: Array, east: Array, south: Array) -> Strokes:
-    """`east` and `south` are the rising places of a grid's columns and rows.
+def strokes(segments: Array, east: Array, south: Array, *, rounded: bool = False) -> Strokes:
+    """`east` and `south` are the rising places of a grid's columns and rows. A `rounded` hold is
+    the same beside a straight line, but has no crease on the inside of a bend.
 
     A sample's answer depends on the order of the segments that reach it, and on nothing else.
     """
     slots = np.zeros((len(south), len(east)), np.int32)
     # Memory that is never written costs nothing.
     samples, sums = np.empty((2, slots.size), np.intp), np.empty((slots.size, 4))
-    count = _lay(segments, east, south, slots, samples, sums)
+    count = _lay(segments, east, south, rounded, slots, samples, sums)
     clearance, total, weight, hold = sums[:count].T
-    return Strokes(tuple(samples[:, :count]), clearance, total / weight, hold)
+    return Strokes(
+        tuple(samples[:, :count]), clearance, total / weight, np.sqrt(hold) if rounded else hold
+    )
 
 
 @kernel
 def _lay(
-    segments: Array, east: Array, south: Array, slots: Array, samples: Array, sums: Array
-) -> int:
+    segments: Array, east: Array, south: Array, rounded: bool,
+    slots: Array, samples: Array, sums: Array,
+) -> int:  # fmt: skip
     """Lists each sample when it is first reached, and keeps in `slots` its place, from 1."""
     count, across, down = 0, _density(east), _density(south)
     for number in range(len(segments)):
@@ -77,8 +82,25 @@ def _lay(
                 sums[slot, 0] = min(sums[slot, 0], clearance)
                 sums[slot, 1] += weight * (start + rise * share)
                 sums[slot, 2] += weight
-                sums[slot, 3] = max(sums[slot, 3], fade)
+                if rounded:
+                    sums[slot, 3] += _part_of_hold(own, east[j], south[i], half, reach)
+                else:
+                    sums[slot, 3] = max(sums[slot, 3], fade)
     return count
+
+
+@inlined
+def _part_of_hold(segment: Chord, east: float, south: float, half: float, reach: float) -> float:
+    """The square of the hold of the segment's whole line, times its share of the line in reach."""
+    x, y, run_x, run_y, square = segment
+    length = np.sqrt(square)
+    start = ((x - east) * run_x + (y - south) * run_y) / length
+    aside = max((x - east) * (x - east) + (y - south) * (y - south) - start * start, 0.0)
+    fade = min(1 - (np.sqrt(aside) - half) / reach, 1.0)
+    span = np.sqrt(max((half + reach) * (half + reach) - aside, 1e-9))
+    first, last = max(start / span, -1.0), min((start + length) / span, 1.0)
+    share = (last * (3 - last * last) - first * (3 - first * first)) / 4
+    return float(fade * fade * (share if length > 1e-3 else 1.0))
 
 
 @kernel

@@ -65,8 +65,7 @@ class Town:
 
     def moved(self, east: float, south: float) -> "Town":
         target, weight, room = (
-            each._replace(west=each.west + east, north=each.north + south)
-            for each in (self.target, self.weight, self.room)
+            each.moved(east, south) for each in (self.target, self.weight, self.room)
         )
         middle, box = self.middle + np.array((east, south, 0)), self.box.moved(east, south)
         channels = shifted(self.channels, east, south)

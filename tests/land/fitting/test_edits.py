@@ -144,6 +144,16 @@ def test_a_river_is_bridged_briefly_and_runs_on_through_a_pad(slope):
     assert deck[:, 2].min() > river[distance_to(river, deck).argmin(), 2] + 1
 
 
+def test_the_slope_round_a_pad_leaves_a_river_in_no_trench(slope):
+    options = slope(lambda east, south: 5 + 0.02 * south + 0.08 * np.abs(east - 512))
+    options |= {"rivers": True, "lattice": 257, "streams": 0}
+    bare = terrain.generate(**options)
+    pad = {"kind": "flatten", "at": [512, 700], "radius": 40, "height": 40}
+    fill = terrain.generate(**options, edit=[pad]).height - bare.height
+    assert fill[700, 572] > 5  # 20 m beyond the pad, away from the river
+    assert np.abs(fill[760:770, 500:525]).max() < 0.3 * fill[700, 572]
+
+
 def test_a_town_stands_where_it_is_put_with_its_name(slope):
     edit = {"kind": "town", "at": [500, 400], "name": "Åby <&>", "rank": "town"}
     made = terrain.generate(**slope(lambda east, south: 20 + 0.05 * east), edit=[edit])

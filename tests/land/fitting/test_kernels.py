@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 from terrain.land.cones import under
+from terrain.land.fitting.lines import segments_of
 from terrain.land.fitting.spline import add_enlarged
 from terrain.land.fitting.strokes import mark, strokes
 
@@ -25,6 +26,15 @@ def test_marks_and_strokes_cover_the_samples_within_reach_of_a_segment(seed):
     assert 0 < expected.mean() < 1
     assert np.array_equal(marked, expected)
     assert np.array_equal(stroked, expected)
+
+
+def test_a_rounded_hold_is_the_plain_one_beside_a_straight_line_however_it_is_divided():
+    stops = np.sort(np.r_[-50, np.random.default_rng(0).uniform(-50, 150, 40), 150])
+    line = np.column_stack((stops, 20 + stops * 0.6, stops * 0))
+    segments, places = segments_of(line, 3, 8), np.linspace(0, 100, 101)
+    plain, rounded = (strokes(segments, places, places, rounded=each) for each in (False, True))
+    assert np.ptp(plain.hold) > 0.9
+    assert rounded.hold == pytest.approx(plain.hold, abs=1e-4)
 
 
 def test_an_enlarged_plane_is_that_plane():

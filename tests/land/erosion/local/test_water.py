@@ -49,10 +49,9 @@ def test_rivers_fall_widen_and_end_in_water_or_on_the_edge(kind, tmp_path):
     made = world(kind, streams=1)
     lines, water = rivers(made, tmp_path), made.layer("water")
     assert len(lines) > 100
-    narrowing = 0
     for points, about in lines:
         assert (np.diff(points[:, 2]) <= 0).all()
-        narrowing += (np.diff(about["widths"]) < 0).sum()
+        assert (np.diff(about["widths"]) >= 0).all()
         x, y, _ = end = points[-1]
         if about["ends"] == "edge":
             assert x in (0, EXTENT) or y in (0, -EXTENT)
@@ -61,7 +60,6 @@ def test_rivers_fall_widen_and_end_in_water_or_on_the_edge(kind, tmp_path):
         else:
             row, column = round(-y / 50), round(x / 50)
             assert water[max(row - 1, 0) : row + 2, max(column - 1, 0) : column + 2].any()
-    assert narrowing <= (10 if kind == "arid" else 0)  # a wash may stray from its course on a fan
 
 
 def test_a_river_lies_on_its_bed(tmp_path):
@@ -74,6 +72,27 @@ def test_a_river_lies_on_its_bed(tmp_path):
     assert len(above) > 100
     assert np.mean(above > 0) > 0.8
     assert above.min() > -3
+
+
+def test_close_up_a_river_is_level_from_bank_to_bank_and_meets_them():
+    made = world("hills", tile=(7, 66, 45))
+    water = made.layer("water")
+    surface, is_wet = made.height + water, water > 0
+    assert 0.01 < is_wet.mean() < 0.2
+    both, shore = is_wet[1:] & is_wet[:-1], is_wet[1:] != is_wet[:-1]
+    assert np.percentile(np.abs(np.diff(surface, axis=0))[both], 99) < 0.05
+    # The last wet sample is shallow, and the first dry one does not lie below the water.
+    assert np.percentile((water[1:] + water[:-1])[shore], 95) < 0.4 * water.max()
+    step = np.diff(surface, axis=0) * np.where(is_wet[1:], -1, 1)
+    assert np.percentile(step[shore], 5) > -0.05
+
+
+def test_a_river_begins_as_a_thread_even_where_its_channel_is_wide(tmp_path):
+    lines = rivers(world("hills", size=129, streams=0.1), tmp_path)
+    widths = [about["widths"] for points, about in lines if np.abs(points[0, :2]).min() > 0]
+    firsts = [each[0] / each[20] for each in widths if len(each) > 20]
+    assert len(firsts) > 5
+    assert np.median(firsts) < 0.15
 
 
 def test_the_rivers_are_the_same_at_every_size(tmp_path):
@@ -112,7 +131,7 @@ def test_more_streams_only_adds_brooks_and_moves_no_ground(tmp_path):
     few, many = (world("hills", size=129, streams=amount) for amount in (0.1, 0.9))
     assert np.array_equal(few.height, many.height)
     main, every = (
-        {tuple(point) for points, _ in rivers(made, tmp_path / name) for point in points}
+        {(x, y) for points, _ in rivers(made, tmp_path / name) for x, y, _ in points}
         for made, name in ((few, "few"), (many, "many"))
     )
     assert len(main) * 3 < len(every)
