@@ -72,8 +72,8 @@ class FirstLevel:
         planes = np.concatenate((planes, np.zeros_like(planes[:1])))
         for (patch, changed), placed in self._patches.within(window_span(window), before):
             if shared := window.overlap(placed):
-                where = placed.cut(changed, shared)
-                np.copyto(window.cut(planes, shared), placed.cut(patch, shared), where=where)
+                own, where = window.cut(planes, shared), placed.cut(changed, shared)
+                own[:] = np.where(where, placed.cut(patch, shared), own)
         return planes
 
     def planes(self, window: Window) -> Floats:

@@ -23,7 +23,7 @@ from terrain.land.quadtree.window import Window
 from terrain.land.water.reaches import Places
 
 FEWEST_SEGMENTS, ENOUGH_SEGMENTS, MOST_SEGMENTS = 2, 32, 256  # for each link
-LONGEST_SEGMENT = 8  # metres
+LONGEST_SEGMENT = 4  # metres
 
 
 class Rivers(NamedTuple):
@@ -51,7 +51,7 @@ def network_window(window: Window, level: int) -> Window:
     return window.grown(int(REACH)).covering(level).grown(LINK_REACH)
 
 
-def rivers_in(blocks: Blocks, window: Window, cell: F) -> Rivers:
+def rivers_in(blocks: Blocks, window: Window, cell: F, unit_depth: F) -> Rivers:
     near, finer = network_window(window, blocks.level), window.level - blocks.level
     network, cells = Network.of(blocks, near), F(2**finer)
     offsets, course = network.courses(segments_at(finer, float(cell * cells)))
@@ -64,7 +64,7 @@ def rivers_in(blocks: Blocks, window: Window, cell: F) -> Rivers:
     links = network.links
     upper = ((links.level - links.end_level) * F(0.5) / cells)[:, None]
     bank = np.minimum(course.depth * BANK_HEIGHT, course.level)
-    cut = _cuts(course.depth, bank, cell)
+    cut = _cuts(course.depth, bank, np.square(course.depth / unit_depth) / cell, cell)
     cut *= 1 - smoothstep(course.lake / (course.depth * SILTED) - 1)
     cut += course.lake * (course.lake > bank)
     beds = np.minimum(course.level + bank + upper, (course.level + bank)[:, :1]) - cut
@@ -74,9 +74,9 @@ def rivers_in(blocks: Blocks, window: Window, cell: F) -> Rivers:
 
 
 @kernel
-def _cuts(depths: Floats, banks: Floats, cell: F) -> Floats:
+def _cuts(depths: Floats, banks: Floats, halves: Floats, cell: F) -> Floats:
     cuts = np.empty_like(depths)
     for line in range(len(depths)):
-        for vertex in range(depths.shape[1]):
-            cuts[line, vertex] = channel_cut(depths[line, vertex], banks[line, vertex], cell)
+        for at in range(depths.shape[1]):
+            cuts[line, at] = channel_cut(depths[line, at], banks[line, at], halves[line, at], cell)
     return cuts

@@ -8,14 +8,13 @@ from terrain.compiled import inlined, kernel
 from terrain.land.erosion.local.network import BANK_HEIGHT
 from terrain.land.erosion.local.stamps import BANK, DEPTH, FLOOR, LAKE, LEVEL, SURFACE, WEIGHT
 from terrain.land.erosion.local.stencils import ONE, ZERO, F, ease, ripple
-from terrain.land.erosion.local.streams import CHANNEL_DEPTH
 from terrain.land.water.reaches import CHANNEL_CELL
 
 REACH = F(4)  # beyond a floor's edge, that its river shapes
 TINY = F(1e-6)
 SHORE_HEIGHT = F(0.01)
 SCOUR = F(2.5)  # a lake's bed is lowered by this many times its depth
-SILTED = F(1.5)  # channel depths; a lake twice as deep has no channel in its bed
+SILTED = F(2.1)  # channel depths; a lake twice as deep has no channel in its bed
 
 PLAIN_SLOPE = F(0.003)  # towards the channel
 SHAPING_LEVELS, INNER_FLOOR = 2, F(0.6)  # finer levels leave this outer share of a floor alone
@@ -24,22 +23,22 @@ PINCHING, SPITS = F(1.3), F(0.9)  # the most that bays move a floor's edge and a
 BLUFFS = F(1.5)  # half widths of a river, by which it has lately cut into its valley's side
 NOTCH = F(0.75)  # cells; between steep walls, a sharper V would show the grid as a dotted line
 FOOT = F(1)  # trimmed off the slope at a floor's edge
-SILT = F(3)  # on a floodplain, for each metre of channel
-HIGHEST_DYKE, DYKE_DEPTHS = F(0.25), F(2)  # of a cell, and of the channel
+SILT = F(4.2)  # on a floodplain, for each metre of channel
+HIGHEST_DYKE, DYKE_DEPTHS = F(0.25), F(2.8)  # of a cell, and of the channel
 BESIDE_RIVER = F(0.06)  # the least slope down to a floodplain
 RAVINE = F(0.75)  # the same, of the land's slope; with less, gullies run beside a steep stream
 
 FREEING, COARSE_FREEING = F(0.45), F(0.4)  # to erode, for each cell from a bank; and more
 
-RISER = F(1.4)  # a terrace's height, in channel depths
+RISER = F(1.8)  # a terrace's height, in channel depths
 TERRACED_WIDTH = F(6)  # half widths of a river; a much narrower floor has no room for one
 RISER_SLOPE = F(0.45)  # about where finer levels stop steepening its edge
 LOW_FLOOR, WIDEST_LOW = F(0.3), F(1.3)  # of a floor lies below its terrace; and in cells
 NARROWEST_LOW = F(0.7)  # cells; so no terrace stands in the channel
 SCARS, WIDEST_SCAR = F(0.8), F(2.2)  # chance's part in it: of a floor, and in cells
 
-RESOLVING = F(1.4)  # a channel is cut below its water once a cell is under this times depth squared
-BANK_RUN = F(3)  # a bank is at least this many times as wide as the channel is deep
+RESOLVING = F(0.69)  # of its half width; with cells this wide, a channel has all its water's depth
+BANK_RUN = F(4.4)  # a bank is at least this many times as wide as the channel is deep
 RAGGED_BANK, BANK_INSET, SLUMPS = F(0.3), F(1), F(0.6)  # the last two are of a wide river's
 BARS, BAR_DEPTH = F(3), F(0.75)  # of gravel: in half widths, and of the bank's height
 BAR_WAVES = F(0.6)  # bars for each deviation of a floor's age
@@ -52,9 +51,9 @@ def _bounded(value: F, limit: F) -> F:
 
 
 @inlined
-def channel_cut(depth: F, freeboard: F, cell: F) -> F:
+def channel_cut(depth: F, freeboard: F, half: F, cell: F) -> F:
     """How far below its floodplain a level with these cells lays the middle of a channel."""
-    resolved = min(depth * depth * (RESOLVING / cell), ONE)
+    resolved = min(half * RESOLVING, ONE)
     return (depth * resolved * resolved + freeboard) * min(ONE, CHANNEL_CELL / cell)
 
 
@@ -92,7 +91,7 @@ def _shoal(bank: F, half: F, age: F, patch: F) -> F:
 @kernel
 def fit(
     planes: Floats, steep: Floats, patches: Floats, ages: Floats, bays: Floats, talus: Floats,
-    cell: F, terrace: F, depth_below: int,
+    cell: F, terrace: F, unit_depth: F, depth_below: int,
     target: Floats, sediment: Floats, water: Floats, base: Floats, free: Floats,
 ) -> None:  # fmt: skip
     """Change the target and the sediment. Fill in the level of standing `water`, the `base` that
@@ -101,11 +100,12 @@ def fit(
     `ages` is noise that all levels share: where it is high a terrace is left, and where it is low
     the river has been lately. This level is `depth_below` the streams' own. Only the first few
     hollow out lakes and whole floors; after that, their edges are wherever the ground meets them.
+    A channel two metres wide is `unit_depth` deep.
     """
     shown, scour = min(ONE, CHANNEL_CELL / cell), SCOUR if depth_below == 1 else ZERO
     ragged_bank = RAGGED_BANK * ease(cell / CHANNEL_CELL * F(2) - F(0.5))
     slumps = SLUMPS * ease(cell / CHANNEL_CELL * F(4) - F(0.4))
-    to_half_width = ONE / (CHANNEL_DEPTH * CHANNEL_DEPTH * cell)
+    to_half_width = ONE / (unit_depth * unit_depth * cell)
     freeing = FREEING + (ONE - shown) * COARSE_FREEING
     shaping, to_cells = ONE if depth_below <= SHAPING_LEVELS else ZERO, ONE / cell
     for row in range(len(target)):
@@ -148,7 +148,7 @@ def fit(
             slope, foot = max(above - riser, ZERO), falls[i] * FOOT * ease(width - ONE) + TINY
             above -= min(slope, foot) * ease(F(1.3) - slope / (foot * F(4)))
             # Ground just beside a river may not lie below it, but a stream builds no dyke.
-            deepest = channel_cut(depth, freeboard, cell)
+            deepest = channel_cut(depth, freeboard, half, cell)
             side, near = max(floor, ZERO) * falls[i] * RAVINE, ease(F(1.6) - floor * F(0.4))
             dyke = min(cell * HIGHEST_DYKE, depth * DYKE_DEPTHS) + side
             above += min(max(side - above - deepest, ZERO), dyke) * near if height > 0 else ZERO

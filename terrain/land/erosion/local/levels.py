@@ -18,7 +18,7 @@ from terrain.land.erosion.local.schedules import FIRST_SCHEDULE, Schedule, sched
 from terrain.land.erosion.local.stamps import FLOOR
 from terrain.land.erosion.local.stencils import UNREACHED, F, drained, enlarged, slope
 from terrain.land.erosion.local.strata import RETREAT_REACH, retreated, stepped, unstepped
-from terrain.land.erosion.local.streams import terrace_height
+from terrain.land.erosion.local.streams import channel_depth, terrace_height
 from terrain.land.erosion.local.warp import warp_of
 from terrain.land.erosion.local.weathering import DEEP_GRAVEL
 from terrain.land.quadtree.window import Window
@@ -87,7 +87,7 @@ def _unworn(geology: Geology, above: Reader, network: Blocks, parent: Window) ->
     if parent.level == network.level:  # the streams read more of it, so ask for them first
         network.fetch(channels.network_window(window, network.level))
     heights, area, sediment = np.ascontiguousarray(above(parent)[:3])
-    rivers = channels.rivers_in(network, window, cell)
+    rivers = channels.rivers_in(network, window, cell, channel_depth(geology))
     down, east = warp_of(geology, parent, heights, network, rivers.planes[FLOOR])
     pinned = geology.near_corners(window, PINNED_CELLS)
     if pinned.ndim:
@@ -106,7 +106,8 @@ def _unworn(geology: Geology, above: Reader, network: Blocks, parent: Window) ->
     ages = enlarged(geology.noise("terraces", coarse, 2), coarse, window)
     floodplains.fit(
         rivers.planes, steep, patches, ages, _bays(geology, window), country.stacked("talus"), cell,
-        terrace_height(geology), window.level - network.level, target, sediment, water, base, free,
+        terrace_height(geology), channel_depth(geology), window.level - network.level,
+        target, sediment, water, base, free,
     )  # fmt: skip
     if pinned.ndim:
         free, target = free * (1 - pinned), target * (1 - pinned) + unfitted

@@ -28,8 +28,8 @@ FEWEST_CELLS, FEWEST_HILLSLOPES = 7, 14  # drain to a stream's source; the secon
 ICE_SMOOTHED = 1.3  # times as many more, on the sides that ice has lately planed
 HALF_WIDTH, LEAST_HALF_WIDTH = F(2.2), F(0.5)  # metres; the first is for a square kilometre
 GREAT_RIVER = F(20)  # kilometres across its basin, past which a river widens more slowly
-CHANNEL_DEPTH = F(0.7)  # metres, times the root of the half width
-SHALLOW_WASH = F(0.55)  # the share of that which a desert's channels lack
+CHANNEL_DEPTH = F(0.5)  # metres, times the root of the half width
+SHALLOW_WASH = F(0.35)  # the share of that which a desert's channels lack
 TERRACE = F(4)  # metres by which a river has cut into its valley's old floor
 TERRACE_SHARE = F(1 / 90)  # of the relief, which that is never more than
 # Of a link's fall in each step, and more for each unit of vigour. Without it, the gullies beside a
@@ -63,6 +63,11 @@ def fewest_cells(geology: Geology) -> float:
 def _power(geology: Geology) -> float:
     """A weak --strength cuts the streams less deep, but a strong one no deeper."""
     return min(power_of(geology.ground), 1)
+
+
+def channel_depth(geology: Geology) -> F:
+    """Metres, for each root of a channel's half width."""
+    return F(CHANNEL_DEPTH * (1 - geology.typical.faulting * SHALLOW_WASH))
 
 
 def terrace_height(geology: Geology) -> F:
@@ -119,8 +124,8 @@ def find_streams(geology: Geology, ground: Callable[[Window], Floats], inner: Wi
     downcut *= np.minimum(in_rock, 1 - tree.pick(country.trough) * YOUNG_BED)
     level = _incised(geology, tree, level, floor, downcut, in_rock)
     # A wash that strays from its trunk narrows, but if it grew shallower it would leave a pit.
-    depth = np.sqrt(_half_width(tree.pick(own), cell)) * CHANNEL_DEPTH
-    depth *= (1 - tree.is_spring * SPRING_TAPER) * (1 - geology.typical.faulting * SHALLOW_WASH)
+    depth = np.sqrt(_half_width(tree.pick(own), cell)) * channel_depth(geology)
+    depth *= 1 - tree.is_spring * SPRING_TAPER
     level = np.maximum(level - depth * BANK_HEIGHT, level * F(0.5))
     level, lake, spread = flooded(tree, country, luck, is_sink, level, size, fall, window)
 
