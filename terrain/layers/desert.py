@@ -6,6 +6,7 @@ from terrain.arrays import Floats
 from terrain.draw.palette import Palette
 from terrain.draw.relief import Pixels, painted
 from terrain.land.curves import smoothstep
+from terrain.land.quadtree.grid import interpolate, linear_weights
 from terrain.region import Region
 
 F = np.float32
@@ -13,6 +14,7 @@ SALT = (244, 240, 230)
 MUD, CRUST, WASH = F(0.35), F(0.42), F(0.4)  # shares of that: at a shore, more within, in a wash
 DAMP = F(0.45)  # the share of the crust that a wash lacks
 HALF_WASHED = F(40)  # samples that drain to a wash half as pale
+DESERT_RAIN = F(0.3)  # beside that of wet hills; with twice as much, a wash is overgrown
 WITH_PLAYAS = {"arid", "mixed"}
 
 
@@ -38,7 +40,8 @@ def paint_desert(colours: Pixels, region: Region, palette: Palette) -> None:
 
     sediment = _sediment(region)
     is_gravel = smoothstep(sediment * (2 / DEEP_GRAVEL) - 1)
-    if is_gravel.any():
+    if is_gravel.any() and (rain := region.world.surface.rainfall) is not None:
+        is_gravel *= smoothstep(2 - interpolate(rain, region.grid, linear_weights) / DESERT_RAIN)
         drained = region.world.waters.drained_area(region.grid, region.spacing)
         washed = drained / (drained + HALF_WASHED * F(region.spacing**2))
         crust = smoothstep((sediment - SHORE) / (THICKEST_CLAY - SHORE)) * (1 - washed * DAMP)

@@ -13,6 +13,7 @@ from terrain.land.quadtree.window import Window
 
 THICKEST_GRAVEL, THICKEST_CLAY = F(60), F(170)  # metres
 SHORE, SHORE_WIDTH = F(115), F(16)  # the sediment at a playa's edge, and its rise across that
+FULL_RELIEF = F(1250)  # metres
 BURIAL = F(0.036)  # of the relief, at most
 STEEPEST = F(0.0028)  # of the relief, across a cell of the first level
 RAGGED = F(0.055)  # chance's part in the clay's thickness, at each level
@@ -31,7 +32,8 @@ def with_clay(geology: Geology, ground: Floats, gravel: Floats, flooded: Floats)
     is_low = smoothstep(flooded / (relief * BURIAL * F(0.25))) * (gravel > 0)
     is_level = smoothstep(2 - slope(ground) * 2 / (relief * STEEPEST))
     clay = blur(is_low * is_level, 1)
-    gravel = np.minimum(gravel, THICKEST_GRAVEL)
+    # On a small map fans are lower, but must count as deep all the same, or gullies destroy them.
+    gravel = np.minimum(gravel * max(FULL_RELIEF / relief, F(1)), THICKEST_GRAVEL)
     sediment: Floats = gravel + (THICKEST_CLAY - gravel) * clay
     return sediment
 

@@ -12,13 +12,13 @@ from terrain.land.erosion.local.stencils import DIAGONAL, F, drained
 # From the sea up: where each bed begins before it is stretched, in reliefs, and the stretch.
 # A cliff that is thinner, or stretched more than threefold, turns with the grid.
 BEDS = (
-    (0.0, 1.6),
-    (0.1, 2.6),  # the inner gorge
-    (0.175, 0.8),
+    (0.0, 1.3),
+    (0.12, 2.9),  # the inner gorge
+    (0.18, 0.6),
     (0.21, 0.25),  # the broad bench
-    (0.48, 0.7),
-    (0.63, 1.3),
-    (0.725, 2.6),  # the rim; any lower, and the top would have a rounded shoulder
+    (0.42, 0.8),
+    (0.55, 1.25),
+    (0.765, 2.9),  # the rim; any lower, and the top would have a rounded shoulder
     (0.815, 0.4),
 )
 BENCH, RIM = F(0.2), F(0.9)  # the cliffs between these retreat

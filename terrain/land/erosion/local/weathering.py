@@ -23,6 +23,7 @@ LONGEST_RUN = F(0.65)  # of the relief; a wider cell adds little more to a plain
 TUSSOCKS = F(0.028)  # metres, times the root of a cell's
 SLUMPS = F(0.28)  # of the fall across a cell: the scoops that slipped soil leaves
 RILLS = F(4)  # that sheet wash cuts in stony ground, in tussocks
+CAP_RILLS = F(0.65)  # of a cell: those on the level tops and benches of a plateau
 CRAG_SLOPE = F(0.95)  # of the talus slope, from which rock shows
 FROST = F(0.9)  # how much more readily it shows at the relief's full height than at the sea
 SCREE = F(1)  # rock is buried where about this share of a gully head's area drains
@@ -90,6 +91,7 @@ def weather(
             roughness = (bare * BARE_BUMPS + stones * SOIL_BUMPS) * (ONE + coarse * RUGGED)
             knobs = KNOBS * coarse * coarse * ease(F(1.3) - vigours[x] * F(0.7) + patch * F(0.25))
             knobs *= min(crags[x] + SOFT_KNOBS, ONE)
+            washed = strata[x] * coarse * cell * ease(ONE - grade * F(4)) * (broken + F(0.4))
             bump = smooth[x] * BUMP_GAIN + white[x] * F(0.4)
             knob = (smooth[x] * BUMP_GAIN + white[x]) * F(0.75)
             change = bump * roughness * fall + knob * knobs * (fall + knobbed)
@@ -97,6 +99,7 @@ def weather(
             change -= (
                 gathering * COULOIRS * bare * fall * (ONE - coarse) * (ONE - strata[x] * F(0.7))
             )
+            change -= (gathering - bump * F(0.12)) * washed * CAP_RILLS
             edge = max(convex[x], ZERO) - min(convex[x], ZERO) * HOLLOWS_FILL
             change += edge * shattering[x] * PARING * frost * coarse * ease(patch * F(0.3) + F(0.7))
             bold = strata[x] * LEVEL_LEDGES * is_fine * ease(steepest * F(2) - F(0.7))
