@@ -62,7 +62,7 @@ MOUNTAINS = Country(
     shore=0.35, beds=0.6,
     perch=0.08, catchment=12, breadth=0.6, wall=0.48, trough=0.08, drowning=0.25, lakes=0.1,
     hillslope=55, dissection=0.33, rounding=0.1, talus=0.56, strata=0, crags=0.76,
-    rolling=0.19, shattering=0.42, footing=1.05, gathering=2.7,
+    rolling=0.19, shattering=0.28, footing=1.05, gathering=2.7,
     rainfall=1, runoff=1, floodplain=1.1,
 )  # fmt: skip
 HILLS = Country(
