@@ -7,6 +7,7 @@ from terrain.draw.palette import Palette
 from terrain.draw.relief import Pixels, painted
 from terrain.land.curves import smoothstep
 from terrain.land.quadtree.grid import interpolate, linear_weights
+from terrain.land.water.sediments import SHORE, THICKEST_CLAY, gravel_share, playa_share
 from terrain.region import Region
 
 F = np.float32
@@ -26,8 +27,6 @@ def has_playas(region: Region) -> bool:
 
 def playa_cover(region: Region) -> Floats:
     """1 on a playa, and 0 off it."""
-    from terrain.land.erosion.local.playas import playa_share  # brings in Numba
-
     return playa_share(_sediment(region))
 
 
@@ -35,11 +34,8 @@ def paint_desert(colours: Pixels, region: Region, palette: Palette) -> None:
     """In place. A palette that is unshaded or exact is a key to the heights, and is left so."""
     if not (has_playas(region) and palette.shaded) or palette.exact:
         return
-    from terrain.land.erosion.local.playas import SHORE, THICKEST_CLAY, playa_share
-    from terrain.land.erosion.local.weathering import DEEP_GRAVEL
-
     sediment = _sediment(region)
-    is_gravel = smoothstep(sediment * (2 / DEEP_GRAVEL) - 1)
+    is_gravel = gravel_share(sediment)
     if is_gravel.any() and (rain := region.world.surface.rainfall) is not None:
         is_gravel *= smoothstep(2 - interpolate(rain, region.grid, linear_weights) / DESERT_RAIN)
         drained = region.world.waters.drained_area(region.grid, region.spacing)

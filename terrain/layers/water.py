@@ -62,10 +62,12 @@ def paint_fresh_water(pixels: Pixels, region: Region, palette: Palette) -> None:
     cover = _river_ink(region, reaches)
     if reaches.crossings is not None:
         cover = np.maximum(cover, _river_ink(region, reaches.crossings))
-    between_banks = _between_banks(region, reaches)
-    murk = 1 - CLEARNESS / (1 + np.square(between_banks / HALF_CLEAR))
-    cover = np.maximum(cover, smoothstep(between_banks / WATER_EDGE) * murk)
-    cover[lake > 0] = 1
+    if reaches.has_banks:
+        depths = np.maximum(_between_banks(region, reaches), lake)
+        under = depths > 0
+        cover[under] = np.maximum(cover[under], _opacity(depths[under]))
+    else:
+        cover[lake > 0] = 1
     cover *= heights > 0
 
     # One colour for all fresh water, by its level and depth, so that no mouth shows as a line.
@@ -130,6 +132,12 @@ def _between_banks(region: Region, reaches: Reaches) -> Floats:
     shoaling = -clearance * np.float32(reaches.cell * SHOALING)
     depth: Floats = np.maximum(np.minimum(level - region.heights(), shoaling), 0)
     return depth
+
+
+def _opacity(depth: Floats) -> Floats:
+    clear = CLEARNESS / (1 + np.square(depth / HALF_CLEAR))
+    opacity: Floats = smoothstep(depth / WATER_EDGE) * (1 - clear)
+    return opacity
 
 
 def _river_ink(region: Region, reaches: Reaches) -> Floats:

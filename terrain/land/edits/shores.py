@@ -85,8 +85,12 @@ def lake(site: Site, edit: Lake) -> Change:
     return Change(heights, below, False, lake=(float(level), depths))
 
 
-def beach(site: Site, edit: Beach) -> Change:
-    """Where the area holds no coast, a sandbank rises from the sea, or knolls are worn down."""
+def beach(site: Site, edit: Beach, *, is_eroded: bool = False) -> Change:
+    """Where the area holds no coast, a sandbank rises from the sea, or knolls are worn down.
+
+    If a landscape has eroded it since, its streams have sunk nearly to the sea. The sand then falls
+    gently towards each, and the slopes behind it are there already.
+    """
     inside, before = site.broad(site.inside(edit), 0.15), site.heights
     is_land = before[inside >= min(0, inside.max())] > 0
     kept = smoothstep(-inside / MARGIN)
@@ -102,22 +106,13 @@ def beach(site: Site, edit: Beach) -> Change:
     dry = soft_clip(coast * BEACH_SLOPE, BEACH_HEIGHT)
     dry += dunes * smoothstep(dry / F(BEACH_HEIGHT) * 3 - 1)
     sand = np.where(coast > 0, dry, np.maximum(coast * SHALLOWS, np.minimum(before, coast * SHOAL)))
+    if is_eroded:
+        swales = under(np.maximum(before, 0), SWALE_SLOPE * F(site.cell))
+        sand = np.minimum(sand, site.broad(swales, 0.1) + SWALE_DEPTH)
+        share, backshore = 1 - kept, max(BACKSHORE, F(WIDE_BACKSHORE * site.size))
+        bluff = site.broad(np.maximum(before - sand, 0) * (share > 0), 0.1) / backshore
+        kept = 1 - share * smoothstep(share * 2 - bluff)
     return Change(sand + (before - sand) * kept, kept, False)
-
-
-def swept_beach(site: Site, edit: Beach) -> Change:
-    """On a beach that a landscape has eroded. Its streams have sunk nearly to the sea, so the sand
-    falls gently towards each, and the slopes behind it are there already."""
-    fresh, before = beach(site, edit), site.heights
-    if fresh.keep is None:
-        return fresh
-    swales = under(np.maximum(before, 0), SWALE_SLOPE * F(site.cell))
-    share = 1 - fresh.keep
-    sand = before + (fresh.heights - before) / np.maximum(share, F(1e-3))
-    sand = np.minimum(sand, site.broad(swales, 0.1) + SWALE_DEPTH)
-    backshore = max(BACKSHORE, F(WIDE_BACKSHORE * site.size))
-    share *= smoothstep(share * 2 - site.broad(np.maximum(before - sand, 0), 0.1) / backshore)
-    return Change(before + (sand - before) * share, 1 - share, False)
 
 
 def river_width(edit: River) -> float:

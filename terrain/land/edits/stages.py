@@ -80,7 +80,7 @@ def shaped_landscape(
     from terrain.land.edits.landscape import EditedGeology, FirstLevel, keep_streams_open
     from terrain.land.edits.overlay import Overlay, Step
     from terrain.land.edits.restoring import summit_regained
-    from terrain.land.edits.shores import swept_beach
+    from terrain.land.edits.shores import beach
     from terrain.land.erosion.local.waters import LandscapeWaters
 
     frame, edits = Frame.of(ground, outline, base.geology.home), in_order(ground.edit or ())
@@ -101,7 +101,8 @@ def shaped_landscape(
     steps: list[Step] = [(edit, summit_regained) for edit in coarse if has_summit(edit)]
     for edit in edits:
         if is_fine(frame, base.first, edit):
-            form: Form = swept_beach if edit.kind == "beach" and edit in first.edits else formed
+            is_eroded = edit.kind == "beach" and edit in first.edits
+            form: Form = partial(beach, is_eroded=True) if is_eroded else formed
             steps.append((edit, form))
     guard = partial(keep_streams_open, LandscapeWaters(landscape, 1))
     return landscape, Overlay(frame, under, steps, ground.roughness, guard)

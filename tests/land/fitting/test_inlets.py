@@ -4,7 +4,8 @@ import json
 
 import numpy as np
 import pytest
-from built import land_joined_to
+from built import all_along, distance_to, land_joined_to
+from numpy.lib.stride_tricks import sliding_window_view
 
 import terrain
 
@@ -35,7 +36,15 @@ def test_no_town_or_road_dams_a_rivers_mouth(seed, tmp_path):
 
 def test_a_pad_in_the_shallows_is_level_where_a_road_reaches_it():
     bare = terrain.generate(**ISLAND, seed=7)
-    east, south, around = 718, 2118, np.s_[1054:1065, 354:365]
+    flats = sliding_window_view(np.abs(bare.height) < 0.2, (11, 11))[::3, ::3].mean(axis=(2, 3))
+    rivers = all_along(bare.features("river"))
+    middles = np.argwhere(flats > 0.6)[:, ::-1] * 3 + 5
+    column, row = middles[distance_to(middles * CELL, rivers).argmax()].tolist()
+    east, south, around = (
+        column * CELL,
+        row * CELL,
+        np.s_[row - 5 : row + 6, column - 5 : column + 6],
+    )
     assert np.mean(np.abs(bare.height[around]) < 0.2) > 0.5
     edits = [
         f"flatten at={east},{south} radius=20 height=2",

@@ -4,16 +4,37 @@ import numpy as np
 from numpy.typing import NDArray
 
 from terrain.arrays import Floats
+from terrain.compiled import kernel
 from terrain.land.curves import smoothstep
 from terrain.land.erosion.local.geology import Geology, Traits
-from terrain.land.erosion.local.stencils import F, blur
+from terrain.land.erosion.local.stencils import ONE, ZERO, F, blur, ease
 from terrain.land.quadtree.window import Window
 
 RETREAT = 0.5  # of a hillslope's length, on a coast of the usual vigour
 RETREAT_CELLS = 2  # the level that cuts it is the first with this many cells to that length
 BEACH_SLOPE, SAND = F(0.045), F(8)  # and metres
 SURF_REACH = 4  # cells; no more than `steep` has read
+SHORE_BLURS, SHORE_RISE = 3, F(4)  # the second is cells' falls, across the blurred shore
+NIBBLES = F(0.09)  # chance's part in its line
 COVES = F(0.2)  # chance's part in the retreat
+
+
+def round_shore(is_sea: NDArray[np.bool_], steep: Floats, patches: Floats, target: Floats) -> None:
+    """Lower the target towards a smooth shore that is as steep under water as above it. Beside a
+    shallow sea, doubling would lay the shore through the sea's last points, along the grid."""
+    if is_sea.any():
+        wet = blur(is_sea.astype(F), SHORE_BLURS)
+        _round_shore(wet.ravel(), steep.ravel(), patches.ravel(), target.reshape(-1))
+
+
+@kernel
+def _round_shore(wet: Floats, steep: Floats, patches: Floats, target: Floats) -> None:
+    for i in range(len(target)):
+        near = ease(wet[i] * (ONE - wet[i]) * F(6))
+        smooth = (F(0.5) - wet[i] + patches[i] * NIBBLES) * steep[i] * SHORE_RISE
+        target[i] += (
+            min(smooth - target[i], ZERO) * near * ease(F(2) - target[i] / (steep[i] + F(1e-9)))
+        )
 
 
 def surf_level(geology: Geology) -> int:

@@ -22,7 +22,6 @@ from terrain.land.erosion.local.weathering import (
     BED_AREA,
     BUMP_GAIN,
     CRAGS,
-    DEEP_GRAVEL,
     DISSECTION,
     FOOTING,
     HALF_BURIED,
@@ -35,6 +34,7 @@ from terrain.land.erosion.local.weathering import (
     weather,
 )
 from terrain.land.quadtree.window import Window
+from terrain.land.water.sediments import DEEP_GRAVEL
 
 SLOPE_BLURS = 3
 SLOPE_REACH = SLOPE_BLURS + 1

@@ -9,19 +9,19 @@ from terrain.land.curves import smoothstep
 from terrain.land.erosion.local import channels, creases, doubling, floodplains, hillslopes, valleys
 from terrain.land.erosion.local.bedrock import Bedrock
 from terrain.land.erosion.local.blocks import Blocks
-from terrain.land.erosion.local.coasts import cut_coast, surf_level
+from terrain.land.erosion.local.coasts import cut_coast, round_shore, surf_level
 from terrain.land.erosion.local.doubling import CUBIC, LINEAR, doubled, warped
 from terrain.land.erosion.local.geology import Geology, Traits
 from terrain.land.erosion.local.hillslopes import Hillsides, steepness, worn
-from terrain.land.erosion.local.playas import frayed, playa_share
+from terrain.land.erosion.local.playas import frayed
 from terrain.land.erosion.local.schedules import FIRST_SCHEDULE, Schedule, schedule_of
 from terrain.land.erosion.local.stamps import FLOOR
 from terrain.land.erosion.local.stencils import UNREACHED, F, drained, enlarged, slope
 from terrain.land.erosion.local.strata import RETREAT_REACH, retreated, stepped, unstepped
 from terrain.land.erosion.local.streams import channel_depth, terrace_height
 from terrain.land.erosion.local.warp import warp_of
-from terrain.land.erosion.local.weathering import DEEP_GRAVEL
 from terrain.land.quadtree.window import Window
+from terrain.land.water.sediments import DEEP_GRAVEL, gravel_share, playa_share
 
 FIRST_MARGIN = hillslopes.SLOPE_REACH + FIRST_SCHEDULE.reach + RETREAT_REACH
 BEDS_SHOW = F(3)  # how far hard and soft beds change the first level's hillsides
@@ -109,6 +109,7 @@ def _unworn(geology: Geology, above: Reader, network: Blocks, parent: Window) ->
         terrace_height(geology), channel_depth(geology), window.level - network.level,
         target, sediment, water, base, free,
     )  # fmt: skip
+    round_shore(is_sea, steep, patches, target)
     if pinned.ndim:
         free, target = free * (1 - pinned), target * (1 - pinned) + unfitted
     if geology.has_basins:
@@ -127,8 +128,7 @@ def _unworn(geology: Geology, above: Reader, network: Blocks, parent: Window) ->
 
 
 def _repose(sediment: Floats) -> Floats:
-    is_gravel = smoothstep(sediment * (2 / DEEP_GRAVEL) - 1)
-    return REPOSE + (FAN_REPOSE - REPOSE) * is_gravel * (1 - playa_share(sediment))
+    return REPOSE + (FAN_REPOSE - REPOSE) * gravel_share(sediment) * (1 - playa_share(sediment))
 
 
 def _bays(geology: Geology, window: Window) -> Floats:

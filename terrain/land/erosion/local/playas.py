@@ -10,9 +10,8 @@ from terrain.land.curves import smoothstep
 from terrain.land.erosion.local.geology import Geology
 from terrain.land.erosion.local.stencils import F, blur, slope
 from terrain.land.quadtree.window import Window
+from terrain.land.water.sediments import THICKEST_CLAY, THICKEST_GRAVEL
 
-THICKEST_GRAVEL, THICKEST_CLAY = F(60), F(170)  # metres
-SHORE, SHORE_WIDTH = F(115), F(16)  # the sediment at a playa's edge, and its rise across that
 FULL_RELIEF = F(1250)  # metres
 BURIAL = F(0.036)  # of the relief, at most
 STEEPEST = F(0.0028)  # of the relief, across a cell of the first level
@@ -43,8 +42,3 @@ def frayed(sediment: Floats, patches: Floats) -> Floats:
     clay = np.maximum(sediment - THICKEST_GRAVEL, 0)
     changed: Floats = np.minimum(sediment + clay * patches * RAGGED, THICKEST_CLAY)
     return changed
-
-
-def playa_share(sediment: Floats) -> Floats:
-    """1 on a playa, and 0 off it."""
-    return smoothstep((sediment - SHORE) / SHORE_WIDTH + F(0.5))

@@ -12,8 +12,8 @@ from terrain.land.erosion.local.geology import Geology, Traits
 from terrain.land.erosion.local.lakes import CLEARANCE, LAKE_STEPS, flooded
 from terrain.land.erosion.local.network import BANK_HEIGHT, SPRING_TAPER, Links
 from terrain.land.erosion.local.stencils import DIAGONAL, F
-from terrain.land.erosion.local.weathering import DEEP_GRAVEL
 from terrain.land.quadtree.window import Window
+from terrain.land.water.sediments import DEEP_GRAVEL
 
 # Lengths are in cells of the first level, unless they are said to be metres.
 UPSTREAM_STEPS = 16  # a stream this long is always one, however little it drains

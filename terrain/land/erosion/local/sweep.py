@@ -121,7 +121,8 @@ def _wear(
         )
         receiver = low_l[i + 1]
         ceiling = max((own + donor) * HALF - least_drop, own) if receiver < own else own
-        ceiling = ceiling if own > 0 else min(ceiling, own * HALF)  # the sea stays sea
+        # The sea stays sea. If creep filled its edge, finer levels would lay the shore on the grid.
+        ceiling = ceiling if own > 0 else min(ceiling, max(own, min(target[i], own * HALF)))
         floor = min(max((own + receiver) * HALF + least_drop, base[i]), own)
         worn[i] = min(max(wanted, floor), ceiling)
 

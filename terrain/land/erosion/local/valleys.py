@@ -18,6 +18,7 @@ from terrain.land.erosion.local.strata import stepped, unstepped
 from terrain.land.erosion.local.trunks import Trunks
 from terrain.land.quadtree.window import Window
 from terrain.land.water.reaches import Places
+from terrain.land.water.sediments import THICKEST_GRAVEL
 
 # Lengths are in cells of the valleys' level, unless they are said to be the root's.
 FINER = 1 << VALLEY_LEVEL - ROOT_LEVEL
@@ -113,7 +114,7 @@ def cut_first_valleys(bedrock: Bedrock, roots: Blocks, risen: F, inner: Window) 
     levels = np.where(is_silted, np.maximum(levels, np.minimum(ground, deltas)), levels)
     drop = (geology.chance("fill").uniform(window) + 1) * (geology.typical.relief * FILL_DROP)
     heights = drained(levels, ground, drop, DRAINING_STEPS)
-    sediment += np.minimum(silt, np.maximum(playas.THICKEST_GRAVEL - sediment, 0))
+    sediment += np.minimum(silt, np.maximum(THICKEST_GRAVEL - sediment, 0))
     planes = heights, area, sediment, rock.hardness, ice
     return Valleys(*(np.ascontiguousarray(window.cut(each, inner)) for each in planes))
 

@@ -19,7 +19,6 @@ from terrain.land.erosion.local.network import (
     Links,
     Network,
 )
-from terrain.land.erosion.local.playas import THICKEST_CLAY, THICKEST_GRAVEL
 from terrain.land.erosion.local.stamps import placed
 from terrain.land.erosion.local.stencils import F, blur
 from terrain.land.erosion.local.streams import fewest_cells
@@ -28,6 +27,7 @@ from terrain.land.quadtree.refine import Lattice
 from terrain.land.quadtree.window import Window
 from terrain.land.water.raster import rasterise
 from terrain.land.water.reaches import EDGE, FLOWING, LAKE, SEA, Nodes, Reaches
+from terrain.land.water.sediments import THICKEST_CLAY, THICKEST_GRAVEL
 
 Mask = NDArray[np.bool_]
 MAIN_RIVER = 900  # cells drained by the least river shown at --streams 0

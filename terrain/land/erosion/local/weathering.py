@@ -12,7 +12,6 @@ TRAITS = (
 )  # fmt: skip
 HILLSLOPE, DISSECTION, ROLLING, ROUNDING, TALUS, STRATA, CRAGS, SHATTERING, FOOTING = range(9)
 HALF_BURIED = F(1.5)  # metres of sediment that hide half of the rock's forms
-DEEP_GRAVEL = F(25)  # metres; only a fan or a filled basin has as much
 BUMP_GAIN = F(2.55)  # restores the deviation of blurred noise
 STONY_SOIL, SOFT_KNOBS = F(0.15), F(0.3)  # the bumps and knobs of a country with no crags
 BARE_BUMPS, SOIL_BUMPS = F(0.05), F(0.03)  # of the fall across a cell

@@ -30,9 +30,8 @@ def fitted(age, bay=0):
     level = np.zeros((SIDE, SIDE), F)
     target, talus = level + 120, np.full((1, 1, SIDE), 0.6, F)
     results = [level.copy() for _ in range(4)]
-    fit(
-        river(0, 12), level, level, level + age, level + bay, talus, CELL, F(4), 2, target, *results
-    )
+    noises = level, level + age, level + bay
+    fit(river(0, 12), level, *noises, talus, CELL, F(4), F(0.7), 2, target, *results)
     return target[MIDDLE:, MIDDLE] - (100 + DEPTH * BANK_HEIGHT)
 
 

@@ -136,3 +136,11 @@ def test_more_streams_only_adds_brooks_and_moves_no_ground(tmp_path):
     )
     assert len(main) * 3 < len(every)
     assert main < every
+
+
+@pytest.mark.parametrize("seed", [1, 2, 3])
+def test_a_shallow_shore_does_not_run_along_the_grid(seed):
+    is_land = world("hills", seed=seed, shape="island", extent=4096, size=2049).height > 0
+    shore = is_land[1:] != is_land[:-1]
+    straight = np.lib.stride_tricks.sliding_window_view(shore, 10, axis=1).all(axis=-1)
+    assert straight.sum() < 0.035 * shore.sum()
