@@ -17,6 +17,14 @@ TABLE_BITS = 14
 SHUFFLE = 1516 << 20  # picked so that entries one and two apart correlate by under 0.0005
 # A cell draws once from the table; its three new points take that entry and the next two.
 NORTH_SIDE, WEST_SIDE, CENTRE = 0, 1, 2
+# The hash's factors, each but the last with the shift that follows it.
+AXIS_MIX = (
+    (np.uint64(0x9E3779B97F4A7C15), np.uint64(32)),
+    (np.uint64(0xBF58476D1CE4E5B9), np.uint64(29)),
+)
+LAST_AXIS_MIX = np.uint64(0x94D049BB133111EB)
+POINT_MIX = np.uint32(0x9E3779B1), np.uint32(0x85EBCA6B)
+KeyedAxis = tuple[np.uint64, int, int, int]  # its key, first point, count, and period or 0
 
 
 @dataclass(frozen=True)
@@ -27,17 +35,18 @@ class Offsets:
 
     def bits(self, window: Window) -> NDArray[np.uint32]:
         """A random word for each point. Its high bits are the best mixed."""
+        rows, columns = self.axes(window)
+        words: NDArray[np.uint32] = _axis_words(*rows)[:, None] ^ _axis_words(*columns)
+        words *= POINT_MIX[0]
+        words ^= words >> np.uint32(16)
+        words *= POINT_MIX[1]
+        return words
+
+    def axes(self, window: Window) -> tuple[KeyedAxis, KeyedAxis]:
         level, top, left, rows, columns = window
         period = self.period.at(level) if self.period else Outline(level, 0, 0)
         row_key, column_key = _keys(self.seed, self.stream, level)
-        down = _axis_words(row_key, top, rows, period.rows)
-        words: NDArray[np.uint32] = down[:, None] ^ _axis_words(
-            column_key, left, columns, period.columns
-        )
-        words *= np.uint32(0x9E3779B1)
-        words ^= words >> np.uint32(16)
-        words *= np.uint32(0x85EBCA6B)
-        return words
+        return (row_key, top, rows, period.rows), (column_key, left, columns, period.columns)
 
     def uniform(self, window: Window) -> Floats:
         """A number from 0 up to 1 for each point."""
@@ -45,11 +54,11 @@ class Offsets:
 
     def normal(self, window: Window) -> Floats:
         """A standard normal offset for each point."""
-        return _normal_table().take(self._entries(window), mode="wrap")
+        return normal_table().take(self._entries(window), mode="wrap")
 
     def of_cells(self, cells: Window) -> list[Floats]:
         """Offsets for the north side, west side and centre of the cell south-east of each point."""
-        entries, table = self._entries(cells), _normal_table()
+        entries, table = self._entries(cells), normal_table()
         return [table[part:].take(entries, mode="wrap") for part in (NORTH_SIDE, WEST_SIDE, CENTRE)]
 
     def _entries(self, window: Window) -> NDArray[np.intp]:
@@ -73,16 +82,14 @@ def _axis_words(key: np.uint64, first: int, count: int, period: int) -> NDArray[
 
 
 def _scramble(numbers: NDArray[np.uint64]) -> NDArray[np.uint32]:
-    numbers = numbers * np.uint64(0x9E3779B97F4A7C15)
-    numbers ^= numbers >> np.uint64(32)
-    numbers *= np.uint64(0xBF58476D1CE4E5B9)
-    numbers ^= numbers >> np.uint64(29)
-    numbers *= np.uint64(0x94D049BB133111EB)
-    return (numbers >> np.uint64(32)).astype(np.uint32)
+    for factor, shift in AXIS_MIX:
+        numbers = numbers * factor
+        numbers ^= numbers >> shift
+    return (numbers * LAST_AXIS_MIX >> np.uint64(32)).astype(np.uint32)
 
 
 @cache
-def _normal_table() -> Floats:
+def normal_table() -> Floats:
     """Evenly spaced quantiles of the normal distribution, shuffled, with two spare at the end."""
     step, count = 2.0**-10, 2**TABLE_BITS
     middles = (np.arange(7 * 1024) + 0.5) * step

@@ -9,8 +9,8 @@ from terrain.arrays import Floats
 from terrain.land.countries import Country, countries_of
 from terrain.land.curves import smoothstep
 from terrain.land.erosion.local.blocks import Blocks
+from terrain.land.erosion.local.chance import Chance
 from terrain.land.erosion.local.stencils import F, blur, enlarged
-from terrain.land.quadtree.offsets import Offsets
 from terrain.land.quadtree.window import Outline, Window
 from terrain.land.shaping.methods import Spectrum, smooth_field
 from terrain.recipe.ground import Ground
@@ -39,6 +39,7 @@ class Geology:
         )
         # A wrapped field cannot be coarser than its period's own level.
         self.regions = Blocks(max(ROOT_LEVEL, home.level), 4 * ROOT_BLOCK, self._regions)
+        self.beds = Blocks(self.regions.level, 4 * ROOT_BLOCK, self._beds)
 
     @property
     def has_basins(self) -> bool:
@@ -54,8 +55,8 @@ class Geology:
         square = self.cell(level) * self.cell(level)
         return F(square / (square + CREST_WIDTH * CREST_WIDTH))
 
-    def chance(self, stream: str) -> Offsets:
-        return Offsets(self.ground.seed, f"landscape {stream}", self.period)
+    def chance(self, stream: str) -> Chance:
+        return Chance(self.ground.seed, f"landscape {stream}", self.period)
 
     def noise(self, stream: str, window: Window, blurs: int) -> Floats:
         """Gaussian, with a deviation near 1, and smooth over about `blurs` cells."""
@@ -90,6 +91,9 @@ class Geology:
     def drawn_rivers(self, window: Window) -> Floats:
         """The cells that each point of the first level counts as draining, where an edit says."""
         return np.zeros((), F)
+
+    def _beds(self, window: Window) -> Floats:
+        return np.stack((self.field("texture", window, 2, 1.1), self.field("dip", window, 2, 1.3)))
 
     def _regions(self, window: Window) -> Floats:
         """The vigour of erosion, and then each country's share."""
@@ -129,13 +133,13 @@ class Traits:
     def texture(self) -> Floats:
         """Belts of rock with sharp borders: 1 where its valleys are small and close, -1 where they
         are few and large."""
-        belts = self._enlarged(self._geology.field("texture", self._coarse, 2, 1.1))
+        belts = self._enlarged(self._geology.beds.read(self._coarse)[0])
         return smoothstep(belts * BELT_EDGE - 1) - smoothstep(-belts * BELT_EDGE - 1)
 
     @cached_property
     def dip(self) -> Floats:
         """How far the beds lie off the level, with a deviation near 1."""
-        return self._enlarged(self._geology.field("dip", self._coarse, 2, 1.3))
+        return self._enlarged(self._geology.beds.read(self._coarse)[1])
 
     def stacked(self, *names: str) -> Floats:
         """For a kernel: [trait, row, column], with a single row if all rows are alike."""

@@ -6,10 +6,9 @@ import numpy as np
 
 from terrain.arrays import Floats
 from terrain.compiled import kernel
-from terrain.land.curves import smoothstep
 from terrain.land.erosion.local.geology import Geology, Traits
 from terrain.land.erosion.local.schedules import WEATHERING_SWEEPS, Schedule
-from terrain.land.erosion.local.stencils import ONE, ZERO, F, blur, ease, slope
+from terrain.land.erosion.local.stencils import ONE, ZERO, F, blur, ease, eased, slope
 from terrain.land.erosion.local.sweep import (
     BASE,
     CREEP,
@@ -114,7 +113,7 @@ def worn(geology: Geology, window: Window, ground: Hillsides, schedule: Schedule
 
 def _gullying(spells: Floats, country: Traits, schedule: Schedule) -> Floats:
     """The share of its usual gullies that this level cuts at each point."""
-    share: Floats = 1 + (smoothstep(spells * F(0.4) + F(0.5)) * 2 - 1) * SPELLS
+    share: Floats = 1 + (eased(spells * F(0.4) + F(0.5)) * 2 - 1) * SPELLS
     if schedule.fine_rock == schedule.coarse_rock == 1:
         return share
     fine, coarse = np.maximum(country.texture, 0), np.maximum(-country.texture, 0)
@@ -159,7 +158,7 @@ def _set_laws(
         ground, silt, falls, noise, level = target[y], sediment[y], steep[y], patches[y], water[y]
         frees, own_falls, smooth, vigours = free[y], local[y], bumps[y], vigour[y]
         targets, hillsides = laws[TARGET, y], laws[HILLSIDE, y]
-        eased, footings = easing[y], traits[FOOTING, own]
+        easings, footings = easing[y], traits[FOOTING, own]
         incisions, creeps = laws[INCISION, y], laws[CREEP, y]
         for x in range(len(ground)):
             # Near 0 far below a hillslope's size. That is greater where erosion is feeble, but
@@ -188,7 +187,7 @@ def _set_laws(
             hillside /= np.sqrt(np.sqrt(ONE + share * share * F(0.5)))
             firm = footing * footings[x] * ease(crisp * F(1.8) - F(0.55))
             lowest = MOST_EASING + min(hillside / (talus[x] * cell), ONE) * EASING_AT_TALUS
-            hillside *= ONE + (USUAL_EASING / max(eased[x], lowest) - ONE) * firm
+            hillside *= ONE + (USUAL_EASING / max(easings[x], lowest) - ONE) * firm
             dry = ease((ground[x] - level[x]) / (fall + cell * AWASH) + F(0.5))
             seed = smooth[x] * BUMP_GAIN * seeding * crisp
             seeded = fall * coarse + least * SEEDED_PLAIN * dry * dry

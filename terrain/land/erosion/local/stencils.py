@@ -39,21 +39,41 @@ def sine(turns: Floats) -> Floats:
     return wave
 
 
-@kernel
+@inlined
 def _blur_along(values: Floats, step: int, blurred: Floats) -> None:
     before, own, after, out = values, values[step:], values[2 * step :], blurred[step:]
     for i in range(values.size - 2 * step):
         out[i] = ((before[i] + after[i]) + (own[i] + own[i])) * F(0.25)
 
 
+@kernel
+def _blur(values: Floats, width: int, passes: int) -> Floats:
+    blurred, half_done = np.empty_like(values), np.empty_like(values)
+    for i in range(width):
+        blurred[i], blurred[-1 - i] = values[i], values[-1 - i]
+    half_done[0], half_done[-1] = values[0], values[-1]
+    for number in range(passes):
+        _blur_along(blurred if number else values, 1, half_done)
+        _blur_along(half_done, width, blurred)
+    return blurred
+
+
 def blur(values: Floats, passes: int) -> Floats:
-    """A 1-2-1 blur both ways. Each pass reads one point further."""
-    flat, half_done = values.flatten(), np.empty(values.size, values.dtype)
-    half_done[[0, -1]] = flat[[0, -1]]
-    for _ in range(passes):
-        _blur_along(flat, 1, half_done)
-        _blur_along(half_done, values.shape[1], flat)
-    return flat.reshape(values.shape)
+    """A 1-2-1 blur both ways, once or more. Each pass reads one point further."""
+    return _blur(values.ravel(), values.shape[1], passes).reshape(values.shape)
+
+
+@kernel
+def _eased(values: Floats) -> Floats:
+    eased = np.empty_like(values)
+    for i in range(len(values)):
+        eased[i] = ease(values[i])
+    return eased
+
+
+def eased(values: Floats) -> Floats:
+    """`smoothstep` of a whole plane, in one pass."""
+    return _eased(values.ravel()).reshape(values.shape)
 
 
 @kernel
@@ -134,21 +154,27 @@ def drained(levels: Floats, ground: Floats, drop: Floats | F, steps: int) -> Flo
     return levels.reshape(ground.shape)
 
 
+@inlined
+def _cells(first: int, count: int, finer: int) -> tuple[NDArray[np.uintp], Floats]:
+    """The coarser cell that each point lies in, and the share of the way across it."""
+    cells, shares = np.empty(count, np.uintp), np.empty(count, F)
+    for i in range(count):
+        cells[i], shares[i] = (first + i) >> finer, ((first + i) & (1 << finer) - 1) / (1 << finer)
+    return cells, shares
+
+
 @kernel
-def _bilinear(
-    values: Floats,
-    rows: NDArray[np.int64],
-    down: Floats,
-    columns: NDArray[np.int64],
-    across: Floats,
-) -> Floats:
+def _bilinear(values: Floats, finer: int, top: int, left: int, shape: tuple[int, int]) -> Floats:
+    """`top` and `left` count the finer points from the values' first."""
+    rows, down = _cells(top, shape[0], finer)
+    columns, across = _cells(left, shape[1], finer)
     wide, result = np.empty((len(values), columns.size), F), np.empty((rows.size, columns.size), F)
     for row in range(len(values)):
         for i in range(columns.size):
             west = values[row, columns[i]]
-            wide[row, i] = west + (values[row, columns[i] + 1] - west) * across[i]
+            wide[row, i] = west + (values[row, columns[i] + np.uintp(1)] - west) * across[i]
     for row in range(rows.size):
-        north, south, out = wide[rows[row]], wide[rows[row] + 1], result[row]
+        north, south, out = wide[rows[row]], wide[rows[row] + np.uintp(1)], result[row]
         for i in range(columns.size):
             out[i] = north[i] + (south[i] - north[i]) * down[row]
     return result
@@ -157,10 +183,5 @@ def _bilinear(
 def enlarged(values: Floats, coarse: Window, window: Window) -> Floats:
     """The values of `window.covering(level)`, interpolated linearly to the window's points."""
     finer = window.level - coarse.level
-    places = []
-    for numbers, first in (
-        (window.row_numbers(), coarse.top),
-        (window.column_numbers(), coarse.left),
-    ):
-        places += [(numbers >> finer) - first, ((numbers & (1 << finer) - 1) / 2**finer).astype(F)]
-    return _bilinear(np.ascontiguousarray(values), *places)
+    top, left = window.top - (coarse.top << finer), window.left - (coarse.left << finer)
+    return _bilinear(np.ascontiguousarray(values), finer, top, left, (window.rows, window.columns))

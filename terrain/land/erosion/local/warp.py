@@ -3,12 +3,12 @@
 import numpy as np
 
 from terrain.arrays import Floats
-from terrain.land.curves import smoothstep
+from terrain.compiled import kernel
 from terrain.land.erosion.local.blocks import Blocks
 from terrain.land.erosion.local.doubling import CUBIC, FARTHEST_WARP, LINEAR, doubled
 from terrain.land.erosion.local.drainage import Curves
 from terrain.land.erosion.local.geology import Geology
-from terrain.land.erosion.local.stencils import F, blur, slope
+from terrain.land.erosion.local.stencils import F, blur, eased, slope
 from terrain.land.quadtree.window import Window
 
 WARP, FIRST_WARP = 1.85, 0.95  # cells; the second is where the streams are first fitted
@@ -23,10 +23,10 @@ def warp_of(
     hillslopes = geology.cell(parent.level + 1) / float(geology.typical.hillslope)
     share = LEAST_WARP + (1 - LEAST_WARP) * hillslopes / (hillslopes + HALF_WARP)
     share *= WARP if parent.level > network.level else FIRST_WARP
-    amount = smoothstep(floor * F(0.4)) * F(share)
+    amount = eased(floor * F(0.4)) * F(share)
     down, east = (geology.noise(way, parent, 2) for way in ("down", "east"))
     if parent.level > network.level:
-        down, east = _along_contours(heights, down, east)
+        _keep_to_contours(blur(heights, 1), slope(heights), down, east)
     warp = [doubled(way, CUBIC) * amount for way in (down, east)]
     if parent.level == network.level:  # this once, valleys move to where their rivers are drawn
         planes = network.read(parent)
@@ -36,10 +36,13 @@ def warp_of(
     return [np.clip(way, -FARTHEST_WARP, FARTHEST_WARP, out=way) for way in warp]
 
 
-def _along_contours(heights: Floats, down: Floats, east: Floats) -> tuple[Floats, Floats]:
-    """A move up or down a slope would leave a bump on it."""
-    smooth, fall = blur(heights, 1), slope(heights)
-    south, across = (np.roll(smooth, -1, axis) - np.roll(smooth, 1, axis) for axis in (0, 1))
-    spread = south * south + across * across + fall * fall * CREASE_FREEDOM + F(1e-9)
-    uphill = (down * south + east * across) / spread
-    return down - uphill * south, east - uphill * across
+@kernel
+def _keep_to_contours(smooth: Floats, fall: Floats, down: Floats, east: Floats) -> None:
+    """In place. A move up or down a slope would leave a bump on it."""
+    for i in range(1, len(smooth) - 1):
+        for j in range(1, smooth.shape[1] - 1):
+            south, across = smooth[i + 1, j] - smooth[i - 1, j], smooth[i, j + 1] - smooth[i, j - 1]
+            spread = south * south + across * across + fall[i, j] * fall[i, j] * CREASE_FREEDOM
+            uphill = (down[i, j] * south + east[i, j] * across) / (spread + F(1e-9))
+            down[i, j] -= uphill * south
+            east[i, j] -= uphill * across
