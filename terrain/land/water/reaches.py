@@ -100,7 +100,8 @@ def main_sources(receiver: Nodes, share: Floats) -> Nodes:
     """For each node, the largest of those that flow into it; at a source, itself."""
     nodes = np.arange(receiver.size)
     inflows = nodes[receiver != nodes]
-    ranked = inflows[np.lexsort((-share[inflows], receiver[inflows]))]
-    largest = ranked[np.diff(receiver[ranked], prepend=-1) != 0]
-    nodes[receiver[largest]] = largest
-    return nodes
+    greatest, first = np.full(nodes.size, -np.inf, share.dtype), np.full(nodes.size, nodes.size)
+    np.maximum.at(greatest, receiver[inflows], share[inflows])
+    largest = inflows[share[inflows] == greatest[receiver[inflows]]]
+    np.minimum.at(first, receiver[largest], largest)
+    return np.where(first < nodes.size, first, nodes)

@@ -7,10 +7,9 @@ import numpy as np
 
 from terrain.arrays import Floats
 from terrain.land.countries import Country, countries_of
-from terrain.land.curves import smoothstep
 from terrain.land.erosion.local.blocks import Blocks
 from terrain.land.erosion.local.chance import Chance
-from terrain.land.erosion.local.stencils import F, blur, enlarged
+from terrain.land.erosion.local.stencils import F, blur, eased, enlarged
 from terrain.land.quadtree.window import Outline, Window
 from terrain.land.shaping.methods import Spectrum, smooth_field
 from terrain.recipe.ground import Ground
@@ -80,7 +79,7 @@ class Geology:
             return np.zeros((), F)
         _, rows, columns = self.home.at(window.level)
         south, east = (
-            smoothstep(F(1.4) - np.minimum(abs(numbers), abs(numbers - last)).astype(F) / reach)
+            eased(F(1.4) - np.minimum(abs(numbers), abs(numbers - last)).astype(F) / reach)
             for numbers, last in ((window.row_numbers(), rows), (window.column_numbers(), columns))
         )
         return south[:, None] * east
@@ -99,12 +98,10 @@ class Geology:
         """The vigour of erosion, and then each country's share."""
         least, most = VIGOUR_RANGE
         vigour = self.field("vigour", window, 1, VIGOUR_DECAY) * VIGOUR_CONTRAST
-        planes = [smoothstep(vigour + F(0.5)) * F(most - least) + F(least)]
+        planes = [eased(vigour + F(0.5)) * F(most - least) + F(least)]
         if len(self.countries) > 1:
             claims = [self.field(f"region {n}", window, 1, 1.5) for n in range(len(self.countries))]
-            weights = smoothstep(
-                (np.stack(claims) - np.max(claims, axis=0)) * F(BORDER_SHARPNESS) + 1
-            )
+            weights = eased((np.stack(claims) - np.max(claims, axis=0)) * F(BORDER_SHARPNESS) + 1)
             planes += list(weights / sum(weights))
         return np.stack(planes)
 
@@ -134,7 +131,7 @@ class Traits:
         """Belts of rock with sharp borders: 1 where its valleys are small and close, -1 where they
         are few and large."""
         belts = self._enlarged(self._geology.beds.read(self._coarse)[0])
-        return smoothstep(belts * BELT_EDGE - 1) - smoothstep(-belts * BELT_EDGE - 1)
+        return eased(belts * BELT_EDGE - 1) - eased(-belts * BELT_EDGE - 1)
 
     @cached_property
     def dip(self) -> Floats:

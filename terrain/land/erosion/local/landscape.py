@@ -20,9 +20,9 @@ from terrain.land.erosion.local.geology import (
     Geology,
 )
 from terrain.land.erosion.local.levels import (
+    FIRST_MARGIN,
     Reader,
     doubled_window,
-    fetch_roots,
     first_level,
     next_level,
     parent_of,
@@ -31,7 +31,7 @@ from terrain.land.erosion.local.schedules import growth
 from terrain.land.erosion.local.stencils import F
 from terrain.land.erosion.local.surveyed import surveyed_level
 from terrain.land.erosion.local.trunks import route_trunks
-from terrain.land.erosion.local.valleys import sea_rise
+from terrain.land.erosion.local.valleys import cut_first_valleys, fetch_roots, sea_rise
 from terrain.land.quadtree.refine import Lattice, Rule, cubic
 from terrain.land.quadtree.window import Outline, Window
 from terrain.land.shaping.methods import Spectrum
@@ -49,6 +49,7 @@ BAND_CELLS = 2**22  # a larger window is read in bands, so that its blocks fit i
 # Points of the root and first levels that a map of the home square goes on to read. One piece
 # costs less than the square and then four sides, each with its margins.
 ROOTS_AROUND_HOME, AROUND_HOME = 58, 120
+WIDE_BAND = 192  # points; the rivers' margins are so wide that no thinner band gains from a thread
 HEIGHTS, AREA, SEDIMENT = range(3)
 
 
@@ -57,6 +58,19 @@ def landscape_of(ground: Ground, outline: Outline | None) -> "Landscape":
         return Landscape(ground, outline, None, False)
     return Landscape(
         ground, outline, unrounded_land(ground, outline), control.is_detailed(ground.sketch)
+    )
+
+
+def _first_blocks(bedrock: Bedrock) -> Blocks:
+    """In three stages, so that threads repeat the margin of only one at a time."""
+    geology = bedrock.geology
+    roots = Blocks(ROOT_LEVEL, ROOT_BLOCK, partial(route_trunks, bedrock), thinnest=WIDE_BAND)
+    roots.fetch(geology.home.window(ROOT_LEVEL).grown(ROOTS_AROUND_HOME))
+    cut = partial(cut_first_valleys, bedrock, roots, sea_rise(bedrock, roots))
+    valleys = Blocks(geology.first, COARSE_BLOCK, cut, partial(fetch_roots, roots))
+    wear = partial(first_level, bedrock, valleys.read)
+    return Blocks(
+        geology.first, COARSE_BLOCK, wear, lambda at: valleys.fetch(at.grown(FIRST_MARGIN))
     )
 
 
@@ -82,11 +96,7 @@ class Landscape:
             self._ground = surveyed_level(geology, steered, self.first)
         else:
             bedrock = Bedrock(geology, steered)
-            roots = Blocks(ROOT_LEVEL, ROOT_BLOCK, partial(route_trunks, bedrock))
-            roots.fetch(geology.home.window(ROOT_LEVEL).grown(ROOTS_AROUND_HOME))
-            build = partial(first_level, bedrock, roots, sea_rise(bedrock, roots))
-            self._ground = Blocks(self.first, COARSE_BLOCK, build, partial(fetch_roots, roots)).read
-            self._base_level = bedrock.base_level
+            self._ground, self._base_level = _first_blocks(bedrock).read, bedrock.base_level
         square = geology.home.window(self.first)
         self._ground(square.grown(AROUND_HOME))
         self._stack_levels()
@@ -142,7 +152,9 @@ class Landscape:
     def _stack_levels(self) -> None:
         geology = self.geology
         find = partial(streams.find_streams, geology, self._first_level)
-        self.network = Blocks(self.first, COARSE_BLOCK, find, self._prepare_streams)
+        self.network = Blocks(
+            self.first, COARSE_BLOCK, find, self._prepare_streams, thinnest=WIDE_BAND
+        )
         self._levels: dict[int, Blocks] = {}
         above: Reader = self._first_level
         while not self._levels or geology.cell(max(self._levels)) > FINEST_CELL:

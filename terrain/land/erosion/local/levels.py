@@ -5,7 +5,7 @@ from collections.abc import Callable
 import numpy as np
 
 from terrain.arrays import Floats
-from terrain.land.erosion.local import channels, creases, doubling, floodplains, hillslopes, valleys
+from terrain.land.erosion.local import channels, creases, doubling, floodplains, hillslopes
 from terrain.land.erosion.local.bedrock import Bedrock
 from terrain.land.erosion.local.blocks import Blocks
 from terrain.land.erosion.local.coasts import cut_coast, round_shore, surf_level
@@ -34,12 +34,10 @@ REPOSE, FAN_REPOSE = F(0.12), F(0.5)  # the slopes from which half of the silt, 
 Reader = Callable[[Window], Floats]
 
 
-def first_level(bedrock: Bedrock, roots: Blocks, risen: F, inner: Window) -> Floats:
+def first_level(bedrock: Bedrock, valleys: Reader, inner: Window) -> Floats:
     """Heights, drained areas and sediment, as at every level, and then the trunks' own areas."""
     geology, window = bedrock.geology, inner.grown(FIRST_MARGIN)
-    heights, area, sediment, hardness, ice = valleys.cut_first_valleys(
-        bedrock, roots, risen, window
-    )
+    heights, area, sediment, hardness, ice = valleys(window)
     patches = geology.noise("patches", window, 2) + (hardness - 1) * BEDS_SHOW
     sea, free = np.zeros_like(heights), (1 - ice) * (1 - geology.near_corners(window, PINNED_CELLS))
     if geology.typical.faulting:
@@ -54,11 +52,6 @@ def first_level(bedrock: Bedrock, roots: Blocks, risen: F, inner: Window) -> Flo
         pace = eased(geology.noise("sapping", window, 6) * F(0.3) + F(0.7))
         planes[0] = retreated(planes[0], country.relief, country.strata, pace, drop)
     return window.cut(planes, inner)
-
-
-def fetch_roots(roots: Blocks, inner: Window) -> None:
-    """Those that `first_level` will read."""
-    roots.fetch(valleys.roots_of(inner.grown(FIRST_MARGIN + valleys.MARGIN)))
 
 
 def parent_of(geology: Geology, inner: Window) -> Window:

@@ -6,14 +6,14 @@ import numpy as np
 
 from terrain.arrays import Floats
 from terrain.land.countries import Country
-from terrain.land.curves import quantile, smoothstep
+from terrain.land.curves import quantile
 from terrain.land.erosion.local import playas
 from terrain.land.erosion.local.bedrock import Bedrock, Rock
 from terrain.land.erosion.local.blocks import Blocks
 from terrain.land.erosion.local.drainage import CURVE_PLANES, Curves
 from terrain.land.erosion.local.geology import ROOT_LEVEL, VALLEY_LEVEL, Traits
 from terrain.land.erosion.local.stamps import cut_valleys, lay_beds, placed, raise_cones
-from terrain.land.erosion.local.stencils import UNREACHED, F, drained, enlarged
+from terrain.land.erosion.local.stencils import UNREACHED, F, drained, eased, enlarged
 from terrain.land.erosion.local.strata import stepped, unstepped
 from terrain.land.erosion.local.trunks import Trunks
 from terrain.land.quadtree.window import Window
@@ -41,14 +41,6 @@ PERENNIAL = 200  # root cells drained
 KNOBS = F(0.03)  # of the relief, for each unit of hardness: the rock that ice leaves on its floor
 TILL = F(0.8)  # metres that ice leaves
 CORNER_REACH = 20  # over which the ground is eased back to the user's corners
-
-
-class Valleys(NamedTuple):
-    heights: Floats
-    area: Floats  # cells drained
-    sediment: Floats  # metres
-    hardness: Floats
-    ice: Floats  # 1 on the floor of a trough or a cirque, which water has hardly worn since
 
 
 class Lines(NamedTuple):
@@ -83,6 +75,11 @@ def roots_of(window: Window) -> Window:
     return window.covering(ROOT_LEVEL).grown(ROOT_MARGIN)
 
 
+def fetch_roots(roots: Blocks, inner: Window) -> None:
+    """Those that `cut_first_valleys` will read."""
+    roots.fetch(roots_of(inner.grown(MARGIN)))
+
+
 def sea_rise(bedrock: Bedrock, roots: Blocks) -> F:
     """Metres that the sea must rise into the valleys, to cover its share of the home square."""
     if not bedrock.sea_share:
@@ -95,7 +92,9 @@ def sea_rise(bedrock: Bedrock, roots: Blocks) -> F:
     return risen
 
 
-def cut_first_valleys(bedrock: Bedrock, roots: Blocks, risen: F, inner: Window) -> Valleys:
+def cut_first_valleys(bedrock: Bedrock, roots: Blocks, risen: F, inner: Window) -> Floats:
+    """Heights, cells drained, metres of sediment, the rock's hardness, and last a plane that is 1
+    on the floor of a trough or a cirque, which water has hardly worn since the ice."""
     geology, window = bedrock.geology, inner.grown(MARGIN)
     rock, lines = bedrock.at(window), Lines.of(bedrock, roots, window)
     ground, sediment, ice = _carved(bedrock, rock, lines, window, risen)
@@ -103,7 +102,7 @@ def cut_first_valleys(bedrock: Bedrock, roots: Blocks, risen: F, inner: Window) 
     delta = geology.typical.relief * DELTA_HEIGHT
     deltas = _deltas(lines, beds, delta, ground.shape)
     ragged = deltas / delta * rock.hardness * 5
-    silt = np.maximum(deltas - ground, 0) * smoothstep(ragged)
+    silt = np.maximum(deltas - ground, 0) * eased(ragged)
     ground += silt
     if geology.ground.corners is not None:
         ground += (rock.heights - ground) * geology.near_corners(window, CORNER_REACH)
@@ -116,7 +115,7 @@ def cut_first_valleys(bedrock: Bedrock, roots: Blocks, risen: F, inner: Window) 
     heights = drained(levels, ground, drop, DRAINING_STEPS)
     sediment += np.minimum(silt, np.maximum(THICKEST_GRAVEL - sediment, 0))
     planes = heights, area, sediment, rock.hardness, ice
-    return Valleys(*(np.ascontiguousarray(window.cut(each, inner)) for each in planes))
+    return np.stack([window.cut(each, inner) for each in planes])
 
 
 def _carved(
@@ -148,9 +147,7 @@ def _carved(
         course, falls = places[chosen, ::stride].copy(), beds[chosen, ::stride].copy()
         cut_valleys(course, falls, forms[chosen], uncut, resistance, ground, ice)
 
-    ground += (
-        smoothstep(ice) * np.maximum(spurs - rock.hardness, 0) * (geology.typical.relief * KNOBS)
-    )
+    ground += eased(ice) * np.maximum(spurs - rock.hardness, 0) * (geology.typical.relief * KNOBS)
 
     ground = stepped(ground, around.relief, bedrock.boldness(around))
     gravel = np.zeros_like(ground)
@@ -158,10 +155,10 @@ def _carved(
         fans = _fans(lines, rock.apron)
         fans -= playas.clay_depths(geology, window, _beside_rivers(lines, fans.shape))
         gravel = np.maximum(base + np.maximum(fans, 0) - ground, 0)
-        gravel *= smoothstep(rock.floor / geology.typical.relief * 80)
+        gravel *= eased(rock.floor / geology.typical.relief * 80)
         ground += gravel
         gravel = playas.with_clay(geology, ground, gravel, -fans)
-    return ground, gravel + smoothstep(ice) * TILL, smoothstep(ice * 2 - F(0.6))
+    return ground, gravel + eased(ice) * TILL, eased(ice * 2 - F(0.6))
 
 
 def _fans(lines: Lines, apron: Floats) -> Floats:

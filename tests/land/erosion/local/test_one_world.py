@@ -65,10 +65,11 @@ def stages():
 
         return levels.next_level(geology, above, landscape.network, window)
 
+    cut = partial(valleys.cut_first_valleys, bedrock, roots, np.float32(9))
     return {
         "trunks": (5, partial(trunks.route_trunks, bedrock)),
-        "valleys": (7, lambda at: np.stack(valleys.cut_first_valleys(bedrock, roots, 9, at))),
-        "first level": (7, partial(levels.first_level, bedrock, roots, np.float32(9))),
+        "valleys": (7, cut),
+        "first level": (7, partial(levels.first_level, bedrock, cut)),
         "streams": (7, partial(streams.find_streams, geology, landscape.planes)),
         **{f"level {level}": (level, finer) for level in (8, 9, 11, 14)},
     }
