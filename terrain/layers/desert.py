@@ -16,13 +16,11 @@ MUD, CRUST, WASH = F(0.35), F(0.42), F(0.4)  # shares of that: at a shore, more 
 DAMP = F(0.45)  # the share of the crust that a wash lacks
 HALF_WASHED = F(40)  # samples that drain to a wash half as pale
 DESERT_RAIN = F(0.3)  # beside that of wet hills; with twice as much, a wash is overgrown
-WITH_PLAYAS = {"arid", "mixed"}
 
 
 def has_playas(region: Region) -> bool:
-    ground = region.world.ground
-    kinds = {ground.landscape, *(paint.landscape for paint in ground.painting_edits)}
-    return not WITH_PLAYAS.isdisjoint(kinds)
+    world = region.world
+    return world.ground.landscape is not None and world.waters.thickest_sediment > float(SHORE)
 
 
 def playa_cover(region: Region) -> Floats:

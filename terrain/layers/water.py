@@ -101,8 +101,9 @@ def _lake_depth(region: Region) -> Floats:
 def _river_depth(region: Region, lake_depth: Floats) -> Floats:
     """Where a lake is too thin for the samples to meet it, the river through it shows instead."""
     reaches = region.world.waters.reaches(region.grid)
-    depth, between_banks = _stroked_depth(region, reaches), _between_banks(region, reaches)
-    depth = np.where(between_banks > 0, between_banks, depth)
+    depth = _stroked_depth(region, reaches)
+    if (between_banks := _between_banks(region, reaches)).any():
+        depth = np.where(between_banks > 0, between_banks, depth)
     if reaches.crossings is None:
         return depth
     is_dry = (depth == 0) & (lake_depth == 0)

@@ -9,7 +9,7 @@ from terrain.errors import TerrainError
 from terrain.land.countries import USUAL_EXTENT, Country, usual_sea
 from terrain.land.curves import quantile, soft_clip
 from terrain.land.erosion.local.geology import VALLEY_LEVEL, Geology, Traits
-from terrain.land.erosion.local.stencils import F, eased
+from terrain.land.erosion.local.stencils import F, smoothstep
 from terrain.land.quadtree.window import Outline, Window
 from terrain.land.shaping.methods import Spectrum, decay_of, raw_field
 from terrain.land.shaping.shapes import SHAPES, across, shaped
@@ -71,11 +71,11 @@ def _ranges(structure: Structure, country: Traits) -> tuple[Floats, Floats]:
     behind = phase + kinks * F(0.008)  # wavelengths from a block's front
     behind -= np.floor(behind)
     canyon = wave(strike * 2 + kinks * F(0.22))  # 1 where one notches the front
-    front = (behind - eased(canyon * 2 - 1) * CANYON_NOTCH) * FRONT_STEEPNESS
+    front = (behind - smoothstep(canyon * 2 - 1) * CANYON_NOTCH) * FRONT_STEEPNESS
     back = ((BLOCK_WIDTH + (kinks * 2 + massifs) * F(0.04) - behind) * BACK_STEEPNESS).clip(0, 1)
     block = front.clip(0, 1) * back * (back * F(0.7) + F(0.3))
-    fold = eased(wave(phase + kinks * F(0.03)) * F(0.9) + F(0.08))
-    uplift, foot = eased(massifs * F(0.26) + F(0.62)), wave(behind - BLOCK_MIDDLE)
+    fold = smoothstep(wave(phase + kinks * F(0.03)) * F(0.9) + F(0.08))
+    uplift, foot = smoothstep(massifs * F(0.26) + F(0.62)), wave(behind - BLOCK_MIDDLE)
     ranges = (fold + (block - fold) * country.faulting) * uplift
     foot = np.maximum(foot - PLAYA, 0) / (1 - PLAYA)
     return ranges, foot * np.sqrt(uplift) * APRON_HEIGHT
@@ -85,7 +85,7 @@ def _basins(structure: Structure, country: Traits) -> Floats:
     """1 where the land between the ranges has sunk along faults, and is only low hills."""
     massifs, _, kinks, phase, _ = structure
     lift = massifs * F(0.75) + (wave(phase) - F(0.5)) * F(1.5) + kinks * F(0.06)
-    sunk = eased((country.plains * 2 - FEWEST_BASINS - lift) * BASIN_FRONT + F(0.5))
+    sunk = smoothstep((country.plains * 2 - FEWEST_BASINS - lift) * BASIN_FRONT + F(0.5))
     basins: Floats = sunk * (1 - country.strata) * (1 - country.faulting)
     return basins
 
@@ -95,8 +95,8 @@ def _hardness(structure: Structure, country: Traits) -> tuple[Floats, Floats]:
     hardest beds also stand up as hogbacks, whose heights come second, in reliefs."""
     massifs, bends, kinks, phase, strike = structure
     thick, thin = wave(phase * 3 + kinks * F(0.07)), wave(phase * 7 + massifs * F(0.3))
-    district = eased(bends * F(0.6) + F(0.4)) * country.beds
-    joints = eased(wave(strike) * 7 - 6) * eased(kinks + F(0.6))
+    district = smoothstep(bends * F(0.6) + F(0.4)) * country.beds
+    joints = smoothstep(wave(strike) * 7 - 6) * smoothstep(kinks + F(0.6))
     hardness = 1 + (thick + thin * F(0.7) - F(0.85)) * district - joints * JOINT_WEAKNESS
     hogbacks = np.maximum(thick - (1 - HOGBACK_WIDTH), 0) * district * district
     return np.maximum(hardness + kinks * F(0.08), SOFTEST), hogbacks * (HOGBACK / HOGBACK_WIDTH)
@@ -140,7 +140,7 @@ class Bedrock:
         land = np.maximum(rise, 0)
         inland = land / (land + country.shore) * (1 + country.shore)
         ranges, apron = _ranges(structure, country)
-        swell = eased(structure.massifs * F(0.16) + soft_clip(land, 1.2) * F(0.45) + F(0.3))
+        swell = smoothstep(structure.massifs * F(0.16) + soft_clip(land, 1.2) * F(0.45) + F(0.3))
         high = swell + (ranges - swell) * country.ridges
         high *= 1 - country.plains * (1 - high)
 
@@ -150,10 +150,10 @@ class Bedrock:
         heights *= 1 + (hardness - 1) * country.beds * HARD_BEDS_STAND
         if (summit := self._shape.summit) is not None:
             x, y = across(window, self.geology.home, wrap=self.geology.ground.wrap)
-            cone = summit(np.sqrt(x * x + y * y)) * eased(land * 4)
+            cone = summit(np.sqrt(x * x + y * y)) * smoothstep(land * 4)
             heights += (cone - heights) * SUMMIT_SHARE
         apron *= inland * country.faulting
-        heights += apron * (PEDIMENT + eased(ranges * 3) * FOOTHILLS)
+        heights += apron * (PEDIMENT + smoothstep(ranges * 3) * FOOTHILLS)
         heights += soft_clip(np.minimum(rise, 0) * SEA_SLOPE, DEEPEST_SEA)
         floor = apron * PEDIMENT + (country.lowland + BURIED) * inland * country.faulting
         return Rock(

@@ -40,10 +40,8 @@ class Blocks:
         prepare: Callable[[Window], object] = lambda window: None,
         *,
         is_centred: bool = True,
-        thinnest: int = THINNEST_BAND,
     ) -> None:
         self.level, self._side, self._build, self._prepare = level, side, build, prepare
-        self._thinnest = thinnest
         self._shift = side // 2 * is_centred  # so that a tile, and its parent, end inside a block
         self._name = object()  # the cache must not find a whole landscape through a key
 
@@ -77,7 +75,7 @@ class Blocks:
         parts = list(_rectangles(missing, LONGEST_RUN // self._side))
         if len(parts) == 1:
             parts = self._shared(*parts[0])
-        if len(parts) > 1 or free_threads() > 1:
+        if len(parts) > 1:
             ys, xs = zip(*missing, strict=True)
             self._prepare(self._window((min(ys), min(xs)), (max(ys), max(xs))))
         parts.sort(key=lambda part: -math.prod(self._window(*part)[3:]))  # so that all end together
@@ -91,7 +89,7 @@ class Blocks:
     def _shared(self, first: Block, last: Block) -> list[tuple[Block, Block]]:
         """A band of the rectangle for each free thread."""
         rows = last[0] - first[0] + 1
-        bands = max(1, min(free_threads(), rows * self._side // self._thinnest, rows))
+        bands = max(1, min(free_threads(), rows * self._side // THINNEST_BAND, rows))
         runs = _runs(first[0], last[0], -(-rows // bands))
         return [((top, first[1]), (bottom, last[1])) for top, bottom in runs]
 

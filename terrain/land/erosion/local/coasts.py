@@ -6,7 +6,7 @@ from numpy.typing import NDArray
 from terrain.arrays import Floats
 from terrain.compiled import kernel
 from terrain.land.erosion.local.geology import Geology, Traits
-from terrain.land.erosion.local.stencils import ONE, ZERO, F, blur, ease, eased
+from terrain.land.erosion.local.stencils import ONE, ZERO, F, blur, ease, smoothstep
 from terrain.land.quadtree.window import Window
 
 RETREAT = 0.5  # of a hillslope's length, on a coast of the usual vigour
@@ -54,7 +54,7 @@ def cut_coast(
     fall = steep + cell * F(1e-3)
     # Cells from the shore. A low floodplain is as near the sea's level, but no wave reaches it.
     inland = np.abs(target) / fall + np.maximum(1 - blur(is_sea.astype(F), SURF_REACH) * 250, 0) * 9
-    beach = eased((retreat - inland) * F(1.6) + F(0.5)) * free
+    beach = smoothstep((retreat - inland) * F(1.6) + F(0.5)) * free
     target *= 1 + (np.minimum(cell * BEACH_SLOPE / fall, 1) - 1) * beach
-    np.maximum(sediment, eased(retreat - inland) * SAND, out=sediment)
-    free *= eased((inland - retreat) * F(0.4) - F(0.2))
+    np.maximum(sediment, smoothstep(retreat - inland) * SAND, out=sediment)
+    free *= smoothstep((inland - retreat) * F(0.4) - F(0.2))

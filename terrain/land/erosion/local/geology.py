@@ -9,7 +9,7 @@ from terrain.arrays import Floats
 from terrain.land.countries import Country, countries_of
 from terrain.land.erosion.local.blocks import Blocks
 from terrain.land.erosion.local.chance import Chance
-from terrain.land.erosion.local.stencils import F, blur, eased, enlarged
+from terrain.land.erosion.local.stencils import F, blur, enlarged, smoothstep
 from terrain.land.quadtree.window import Outline, Window
 from terrain.land.shaping.methods import Spectrum, smooth_field
 from terrain.recipe.ground import Ground
@@ -79,7 +79,7 @@ class Geology:
             return np.zeros((), F)
         _, rows, columns = self.home.at(window.level)
         south, east = (
-            eased(F(1.4) - np.minimum(abs(numbers), abs(numbers - last)).astype(F) / reach)
+            smoothstep(F(1.4) - np.minimum(abs(numbers), abs(numbers - last)).astype(F) / reach)
             for numbers, last in ((window.row_numbers(), rows), (window.column_numbers(), columns))
         )
         return south[:, None] * east
@@ -98,10 +98,12 @@ class Geology:
         """The vigour of erosion, and then each country's share."""
         least, most = VIGOUR_RANGE
         vigour = self.field("vigour", window, 1, VIGOUR_DECAY) * VIGOUR_CONTRAST
-        planes = [eased(vigour + F(0.5)) * F(most - least) + F(least)]
+        planes = [smoothstep(vigour + F(0.5)) * F(most - least) + F(least)]
         if len(self.countries) > 1:
             claims = [self.field(f"region {n}", window, 1, 1.5) for n in range(len(self.countries))]
-            weights = eased((np.stack(claims) - np.max(claims, axis=0)) * F(BORDER_SHARPNESS) + 1)
+            weights = smoothstep(
+                (np.stack(claims) - np.max(claims, axis=0)) * F(BORDER_SHARPNESS) + 1
+            )
             planes += list(weights / sum(weights))
         return np.stack(planes)
 
@@ -131,7 +133,7 @@ class Traits:
         """Belts of rock with sharp borders: 1 where its valleys are small and close, -1 where they
         are few and large."""
         belts = self._enlarged(self._geology.beds.read(self._coarse)[0])
-        return eased(belts * BELT_EDGE - 1) - eased(-belts * BELT_EDGE - 1)
+        return smoothstep(belts * BELT_EDGE - 1) - smoothstep(-belts * BELT_EDGE - 1)
 
     @cached_property
     def dip(self) -> Floats:

@@ -8,7 +8,7 @@ from terrain.arrays import Floats
 from terrain.compiled import kernel
 from terrain.land.erosion.local.geology import Geology, Traits
 from terrain.land.erosion.local.schedules import WEATHERING_SWEEPS, Schedule
-from terrain.land.erosion.local.stencils import ONE, ZERO, F, blur, ease, eased, slope
+from terrain.land.erosion.local.stencils import ONE, ZERO, F, blur, ease, slope, smoothstep
 from terrain.land.erosion.local.sweep import (
     BASE,
     CREEP,
@@ -113,7 +113,7 @@ def worn(geology: Geology, window: Window, ground: Hillsides, schedule: Schedule
 
 def _gullying(spells: Floats, country: Traits, schedule: Schedule) -> Floats:
     """The share of its usual gullies that this level cuts at each point."""
-    share: Floats = 1 + (eased(spells * F(0.4) + F(0.5)) * 2 - 1) * SPELLS
+    share: Floats = 1 + (smoothstep(spells * F(0.4) + F(0.5)) * 2 - 1) * SPELLS
     if schedule.fine_rock == schedule.coarse_rock == 1:
         return share
     fine, coarse = np.maximum(country.texture, 0), np.maximum(-country.texture, 0)

@@ -49,7 +49,6 @@ BAND_CELLS = 2**22  # a larger window is read in bands, so that its blocks fit i
 # Points of the root and first levels that a map of the home square goes on to read. One piece
 # costs less than the square and then four sides, each with its margins.
 ROOTS_AROUND_HOME, AROUND_HOME = 58, 120
-WIDE_BAND = 192  # points; the rivers' margins are so wide that no thinner band gains from a thread
 HEIGHTS, AREA, SEDIMENT = range(3)
 
 
@@ -64,7 +63,7 @@ def landscape_of(ground: Ground, outline: Outline | None) -> "Landscape":
 def _first_blocks(bedrock: Bedrock) -> Blocks:
     """In three stages, so that threads repeat the margin of only one at a time."""
     geology = bedrock.geology
-    roots = Blocks(ROOT_LEVEL, ROOT_BLOCK, partial(route_trunks, bedrock), thinnest=WIDE_BAND)
+    roots = Blocks(ROOT_LEVEL, ROOT_BLOCK, partial(route_trunks, bedrock))
     roots.fetch(geology.home.window(ROOT_LEVEL).grown(ROOTS_AROUND_HOME))
     cut = partial(cut_first_valleys, bedrock, roots, sea_rise(bedrock, roots))
     valleys = Blocks(geology.first, COARSE_BLOCK, cut, partial(fetch_roots, roots))
@@ -152,9 +151,7 @@ class Landscape:
     def _stack_levels(self) -> None:
         geology = self.geology
         find = partial(streams.find_streams, geology, self._first_level)
-        self.network = Blocks(
-            self.first, COARSE_BLOCK, find, self._prepare_streams, thinnest=WIDE_BAND
-        )
+        self.network = Blocks(self.first, COARSE_BLOCK, find, self._prepare_streams)
         self._levels: dict[int, Blocks] = {}
         above: Reader = self._first_level
         while not self._levels or geology.cell(max(self._levels)) > FINEST_CELL:

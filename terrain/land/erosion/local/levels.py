@@ -15,7 +15,7 @@ from terrain.land.erosion.local.hillslopes import Hillsides, steepness, worn
 from terrain.land.erosion.local.playas import frayed
 from terrain.land.erosion.local.schedules import FIRST_SCHEDULE, Schedule, schedule_of
 from terrain.land.erosion.local.stamps import FLOOR
-from terrain.land.erosion.local.stencils import UNREACHED, F, drained, eased, enlarged, slope
+from terrain.land.erosion.local.stencils import UNREACHED, F, drained, enlarged, slope, smoothstep
 from terrain.land.erosion.local.strata import RETREAT_REACH, retreated, stepped, unstepped
 from terrain.land.erosion.local.streams import channel_depth, terrace_height
 from terrain.land.erosion.local.warp import warp_of
@@ -41,7 +41,7 @@ def first_level(bedrock: Bedrock, valleys: Reader, inner: Window) -> Floats:
     patches = geology.noise("patches", window, 2) + (hardness - 1) * BEDS_SHOW
     sea, free = np.zeros_like(heights), (1 - ice) * (1 - geology.near_corners(window, PINNED_CELLS))
     if geology.typical.faulting:
-        free = free * (1 - eased(sediment / DEEP_GRAVEL))
+        free = free * (1 - smoothstep(sediment / DEEP_GRAVEL))
     shore = sea + floodplains.SHORE_HEIGHT
     ground = Hillsides(
         heights, heights, area, sediment, steepness(heights), patches, sea, shore, free
@@ -49,7 +49,7 @@ def first_level(bedrock: Bedrock, valleys: Reader, inner: Window) -> Floats:
     planes = np.concatenate((_worn(geology, window, ground, FIRST_SCHEDULE), area[None]))
     if bedrock.boldness(geology.typical):
         country, drop = Traits(geology, window), F(geology.cell(window.level) * FILL_SLOPE)
-        pace = eased(geology.noise("sapping", window, 6) * F(0.3) + F(0.7))
+        pace = smoothstep(geology.noise("sapping", window, 6) * F(0.3) + F(0.7))
         planes[0] = retreated(planes[0], country.relief, country.strata, pace, drop)
     return window.cut(planes, inner)
 
@@ -90,7 +90,7 @@ def _unworn(geology: Geology, above: Reader, network: Blocks, parent: Window) ->
 
     steep, patches = steepness(target), geology.noise("patches", window, 2)
     repose = _repose(sediment) if geology.has_basins else REPOSE
-    sediment *= eased(F(1.5) - slope(target) / (cell * repose))
+    sediment *= smoothstep(F(1.5) - slope(target) / (cell * repose))
     is_sea = target <= 0  # before the rivers cut their channels into it
     water, base, free = np.empty((3, *target.shape), F)
     unfitted = target * pinned if pinned.ndim else pinned

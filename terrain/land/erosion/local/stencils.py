@@ -71,8 +71,8 @@ def _eased(values: Floats) -> Floats:
     return eased
 
 
-def eased(values: Floats) -> Floats:
-    """`smoothstep` of a whole plane, in one pass."""
+def smoothstep(values: Floats) -> Floats:
+    """That of `curves`, in one pass over a whole plane."""
     return _eased(values.ravel()).reshape(values.shape)
 
 

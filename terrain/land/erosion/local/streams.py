@@ -32,11 +32,11 @@ CHANNEL_DEPTH = F(0.5)  # metres, times the root of the half width
 SHALLOW_WASH = F(0.35)  # the share of that which a desert's channels lack
 TERRACE = F(4)  # metres by which a river has cut into its valley's old floor
 TERRACE_SHARE = F(1 / 90)  # of the relief, which that is never more than
+BURIED_TERRACE = F(0.8)  # the share of that height which a desert's gravel hides
 # Of a link's fall in each step, and more for each unit of vigour. Without it, the gullies beside a
 # steep stream would outcut it.
 DOWNCUT, VIGOROUS_DOWNCUT = F(0.2), F(0.3)
-GRAVEL_BED = F(0.8)  # a wash that brings down gravel cuts this much less into it
-YOUNG_BED = F(0.6)  # the same, of a stream that has run only since the ice
+YOUNG_BED = F(0.6)  # a stream that has run only since the ice cuts this much less
 SPRING_HOLLOW = F(0.4)  # of its first link's fall: how deep a hollow a stream begins in
 CORNER_REACH = 6  # no stream cuts down this near a corner that the user has set
 FALL_CELLS = F(4.5)  # the usual length of the four links over which a stream's slope is taken
@@ -72,7 +72,7 @@ def channel_depth(geology: Geology) -> F:
 
 def terrace_height(geology: Geology) -> F:
     country, power = geology.typical, _power(geology)
-    share = (1 - country.faulting * GRAVEL_BED) * power * power
+    share = (1 - country.faulting * BURIED_TERRACE) * power * power
     return F(min(TERRACE, country.relief * TERRACE_SHARE) * share)
 
 

@@ -45,7 +45,7 @@ OLD_UPLAND, OLD_CATCHMENT = F(0.6), F(6)  # how far feeble erosion leaves one, a
 APRON_COST = F(12)  # for each relief of gravel, so that washes run straight down it
 HEADROOM = F(0.05)  # of the relief; a wash's line runs this far above gravel, so as not to cut it
 SILTING = F(0.005)  # the same, above a basin's floor, which silts up level with it
-SILTING_CELLS = F(60)  # a wash that drains twice as many keeps its bed clear
+SILTING_CELLS = F(60)  # a river that drains twice as many would lose its line on such a flat
 MOUTH, MOUTH_APRON = F(0.07), F(0.3)  # of the relief and the apron: where a canyon's walls end
 LEAST_FAN = 3  # cells drained
 JITTER, WINDING = F(0.9), F(0.85)  # cells
@@ -102,9 +102,7 @@ def route_trunks(bedrock: Bedrock, inner: Window) -> Floats:
     apron = window.cut(rock.apron, middle)
     walls = np.maximum(heights - base - apron, 0)
     silting = country.faulting * np.minimum(country.relief * SILTING, base * F(0.1))
-    silting *= smoothstep(
-        2 - cells / SILTING_CELLS
-    )  # a great river would lose its line on the flat
+    silting *= smoothstep(2 - cells / SILTING_CELLS)
     headroom = np.minimum(apron * 2, country.relief * HEADROOM) + silting
     spare = apron + headroom + walls * _uncut_share(country, cells, length)
     beds = (base - upstream(receiver, land, -spare, BASIN_STEPS).greatest * land).ravel()

@@ -13,7 +13,7 @@ from terrain.land.erosion.local.blocks import Blocks
 from terrain.land.erosion.local.drainage import CURVE_PLANES, Curves
 from terrain.land.erosion.local.geology import ROOT_LEVEL, VALLEY_LEVEL, Traits
 from terrain.land.erosion.local.stamps import cut_valleys, lay_beds, placed, raise_cones
-from terrain.land.erosion.local.stencils import UNREACHED, F, drained, eased, enlarged
+from terrain.land.erosion.local.stencils import UNREACHED, F, drained, enlarged, smoothstep
 from terrain.land.erosion.local.strata import stepped, unstepped
 from terrain.land.erosion.local.trunks import Trunks
 from terrain.land.quadtree.window import Window
@@ -102,7 +102,7 @@ def cut_first_valleys(bedrock: Bedrock, roots: Blocks, risen: F, inner: Window) 
     delta = geology.typical.relief * DELTA_HEIGHT
     deltas = _deltas(lines, beds, delta, ground.shape)
     ragged = deltas / delta * rock.hardness * 5
-    silt = np.maximum(deltas - ground, 0) * eased(ragged)
+    silt = np.maximum(deltas - ground, 0) * smoothstep(ragged)
     ground += silt
     if geology.ground.corners is not None:
         ground += (rock.heights - ground) * geology.near_corners(window, CORNER_REACH)
@@ -147,7 +147,9 @@ def _carved(
         course, falls = places[chosen, ::stride].copy(), beds[chosen, ::stride].copy()
         cut_valleys(course, falls, forms[chosen], uncut, resistance, ground, ice)
 
-    ground += eased(ice) * np.maximum(spurs - rock.hardness, 0) * (geology.typical.relief * KNOBS)
+    ground += (
+        smoothstep(ice) * np.maximum(spurs - rock.hardness, 0) * (geology.typical.relief * KNOBS)
+    )
 
     ground = stepped(ground, around.relief, bedrock.boldness(around))
     gravel = np.zeros_like(ground)
@@ -155,10 +157,10 @@ def _carved(
         fans = _fans(lines, rock.apron)
         fans -= playas.clay_depths(geology, window, _beside_rivers(lines, fans.shape))
         gravel = np.maximum(base + np.maximum(fans, 0) - ground, 0)
-        gravel *= eased(rock.floor / geology.typical.relief * 80)
+        gravel *= smoothstep(rock.floor / geology.typical.relief * 80)
         ground += gravel
         gravel = playas.with_clay(geology, ground, gravel, -fans)
-    return ground, gravel + eased(ice) * TILL, eased(ice * 2 - F(0.6))
+    return ground, gravel + smoothstep(ice) * TILL, smoothstep(ice * 2 - F(0.6))
 
 
 def _fans(lines: Lines, apron: Floats) -> Floats:

@@ -8,7 +8,7 @@ from terrain.land.erosion.local.blocks import Blocks
 from terrain.land.erosion.local.doubling import CUBIC, FARTHEST_WARP, LINEAR, doubled
 from terrain.land.erosion.local.drainage import Curves
 from terrain.land.erosion.local.geology import Geology
-from terrain.land.erosion.local.stencils import F, blur, eased, slope
+from terrain.land.erosion.local.stencils import F, blur, slope, smoothstep
 from terrain.land.quadtree.window import Window
 
 WARP, FIRST_WARP = 1.85, 0.95  # cells; the second is where the streams are first fitted
@@ -23,7 +23,7 @@ def warp_of(
     hillslopes = geology.cell(parent.level + 1) / float(geology.typical.hillslope)
     share = LEAST_WARP + (1 - LEAST_WARP) * hillslopes / (hillslopes + HALF_WARP)
     share *= WARP if parent.level > network.level else FIRST_WARP
-    amount = eased(floor * F(0.4)) * F(share)
+    amount = smoothstep(floor * F(0.4)) * F(share)
     down, east = (geology.noise(way, parent, 2) for way in ("down", "east"))
     if parent.level > network.level:
         _keep_to_contours(blur(heights, 1), slope(heights), down, east)

@@ -130,12 +130,16 @@ def test_a_lake_is_level(seed):
 def test_more_streams_only_adds_brooks_and_moves_no_ground(tmp_path):
     few, many = (world("hills", size=129, streams=amount) for amount in (0.1, 0.9))
     assert np.array_equal(few.height, many.height)
+    fewer = rivers(few, tmp_path / "few")
     main, every = (
-        {(x, y) for points, _ in rivers(made, tmp_path / name) for x, y, _ in points}
-        for made, name in ((few, "few"), (many, "many"))
+        {(x, y, z) for points, _ in lines for x, y, z in points}
+        for lines in (fewer, rivers(many, tmp_path / "many"))
     )
     assert len(main) * 3 < len(every)
-    assert main < every
+    # Only in its first link of 16 segments, where it wells up, is a river's water lower.
+    welling = {tuple(point) for points, _ in fewer for point in points[:16]}
+    assert main - welling < every
+    assert {point[:2] for point in welling} < {point[:2] for point in every}
 
 
 @pytest.mark.parametrize("seed", [1, 2, 3])
