@@ -16,7 +16,7 @@ def kernel(function: F) -> F:
 
     Never `fastmath`: it would let each CPU round in its own way.
     """
-    options: dict[str, Any] = {"nogil": True, "error_model": "numpy"}
+    options: dict[str, Any] = {"nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True}
     try:
         return cast(F, njit(cache=True, **options)(function))
     except RuntimeError:  # neither the install nor the user's cache folder can be written
@@ -24,8 +24,10 @@ def kernel(function: F) -> F:
 
 
 def inlined(function: F) -> F:
-    """A step that only kernels call. It is compiled into them."""
-    return cast(F, njit(error_model="numpy", forceinline=True)(function))
+    """A step that only kernels call. It is compiled into them, and with no way in from Python,
+    since each wrapper adds to the first run's wait."""
+    options: dict[str, Any] = {"no_cpython_wrapper": True, "no_cfunc_wrapper": True}
+    return cast(F, njit(error_model="numpy", forceinline=True, **options)(function))
 
 
 class _Announcer(event.Listener):

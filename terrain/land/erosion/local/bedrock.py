@@ -8,12 +8,14 @@ from terrain.arrays import Floats
 from terrain.errors import TerrainError
 from terrain.land.countries import USUAL_EXTENT, Country, usual_sea
 from terrain.land.curves import quantile, soft_clip
+from terrain.land.erosion.local.chance import Chance
 from terrain.land.erosion.local.geology import VALLEY_LEVEL, Geology, Traits
 from terrain.land.erosion.local.stencils import F, smoothstep
 from terrain.land.quadtree.window import Outline, Window
-from terrain.land.shaping.methods import Spectrum, decay_of, raw_field
+from terrain.land.shaping.methods import MIDPOINTS, Spectrum, decay_of, raw_field
 from terrain.land.shaping.shapes import SHAPES, across, shaped
 from terrain.land.surface import Surface
+from terrain.recipe.ground import NOISE_METHODS
 
 # Ranges are the crests of a wave. These are its crests down and across the home square: whole
 # numbers, so that it can wrap. Beds crop out along it, and joints run across it.
@@ -189,7 +191,10 @@ class Bedrock:
         ground, period = self.geology.ground, self.geology.period
         main = 0 if ground.shape == "none" else self._shape.grain
         spectrum = Spectrum(main, decay_of(ground) * RAGGED_COAST)
-        field = raw_field(ground, period, spectrum, window.level).heights(window)
+        if ground.method in (*MIDPOINTS, *NOISE_METHODS):
+            field = raw_field(ground, period, spectrum, window.level).heights(window)
+        else:
+            field = Chance(ground.seed, "land", period).field(spectrum, window)
         x, y = across(window, self.geology.home, wrap=ground.wrap)
         return shaped(self._shape, field, x, y, 0 if period else SWELL)
 

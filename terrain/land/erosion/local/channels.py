@@ -6,19 +6,23 @@ import numpy as np
 
 from terrain.arrays import Floats
 from terrain.compiled import kernel
-from terrain.land.curves import smoothstep
 from terrain.land.erosion.local.blocks import Blocks
+from terrain.land.erosion.local.courses import Course, courses
 from terrain.land.erosion.local.floodplains import REACH, SILTED, channel_cut
 from terrain.land.erosion.local.network import BANK_HEIGHT, LINK_REACH, Network
 from terrain.land.erosion.local.stamps import (
     BANK,
+    DEPTH,
     FLOOR,
+    LAKE,
+    LEVEL,
+    SPREAD,
     SURFACE,
     lay_beds,
     measure_rivers,
     placed,
 )
-from terrain.land.erosion.local.stencils import UNREACHED, F
+from terrain.land.erosion.local.stencils import ONE, UNREACHED, ZERO, F, ease
 from terrain.land.quadtree.window import Window
 from terrain.land.water.reaches import Places
 
@@ -54,29 +58,35 @@ def network_window(window: Window, level: int) -> Window:
 def rivers_in(blocks: Blocks, window: Window, cell: F, unit_depth: F) -> Rivers:
     near, finer = network_window(window, blocks.level), window.level - blocks.level
     network, cells = Network.of(blocks, near), F(2**finer)
-    offsets, course = network.courses(segments_at(finer, float(cell * cells)))
-    places = placed(offsets, network.points, near, window)
-    forms = np.stack(course, axis=-1) * np.array((cells, 1, 1, cells, cells, 1), F)
+    offsets, course = courses(network, segments_at(finer, float(cell * cells)))
+    places, links = placed(offsets, network.points, near, window), network.links
+    forms, beds = np.empty((*course.level.shape, len(course)), F), np.empty_like(course.level)
+    _fit_channels(course, links.level - links.end_level, cells, cell, unit_depth, forms, beds)
     planes = np.zeros((SURFACE + 1, window.rows, window.columns), F)
     planes[BANK], planes[FLOOR] = UNREACHED, REACH
     measure_rivers(places, forms, REACH, planes)
-    # A point takes the bed from its cell's upper end, so that finer levels only ever cut deeper.
-    links = network.links
-    upper = ((links.level - links.end_level) * F(0.5) / cells)[:, None]
-    bank = np.minimum(course.depth * BANK_HEIGHT, course.level)
-    cut = _cuts(course.depth, bank, np.square(course.depth / unit_depth) / cell, cell)
-    cut *= 1 - smoothstep(course.lake / (course.depth * SILTED) - 1)
-    cut += course.lake * (course.lake > bank)
-    beds = np.minimum(course.level + bank + upper, (course.level + bank)[:, :1]) - cut
-    # Under still water a bed cannot fall, so none of it may be dry.
-    beds = np.where(course.lake > 0, np.minimum(beds, course.level - course.lake * F(0.5)), beds)
     return Rivers(planes, places, beds, links.area * cells * cells)
 
 
 @kernel
-def _cuts(depths: Floats, banks: Floats, halves: Floats, cell: F) -> Floats:
-    cuts = np.empty_like(depths)
-    for line in range(len(depths)):
-        for at in range(depths.shape[1]):
-            cuts[line, at] = channel_cut(depths[line, at], banks[line, at], halves[line, at], cell)
-    return cuts
+def _fit_channels(
+    course: Course, falls: Floats, cells: F, cell: F, unit_depth: F, forms: Floats, beds: Floats
+) -> None:
+    """Fill the last two, for a level that has so many `cells` to a link."""
+    for line in range(len(beds)):
+        # A point takes the bed from its cell's upper end, so that finer levels only cut deeper.
+        upper, highest = falls[line] * F(0.5) / cells, ZERO
+        for at in range(beds.shape[1]):
+            level, depth = course.level[line, at], course.depth[line, at]
+            lake, form = course.lake[line, at], forms[line, at]
+            form[LEVEL], form[DEPTH], form[LAKE] = level, depth, lake
+            form[SPREAD] = course.spread[line, at] * cells
+            form[BANK] = course.half_width[line, at] * cells
+            form[FLOOR] = course.floor[line, at] * cells
+            bank, root = min(depth * BANK_HEIGHT, level), depth / unit_depth
+            highest = highest if at else level + bank
+            cut = F(channel_cut(depth, bank, root * root / cell, cell))
+            cut *= ONE - ease(lake / (depth * SILTED) - ONE)
+            bed = min(level + bank + upper, highest) - (cut + (lake if lake > bank else ZERO))
+            # Under still water a bed cannot fall, so none of it may be dry.
+            beds[line, at] = min(bed, level - lake * F(0.5)) if lake > 0 else bed

@@ -6,7 +6,7 @@ from numpy.typing import NDArray
 from terrain.arrays import Floats
 from terrain.compiled import kernel
 from terrain.land.erosion.local.geology import Geology, Traits
-from terrain.land.erosion.local.stencils import ONE, ZERO, F, blur, ease, smoothstep
+from terrain.land.erosion.local.stencils import ONE, ZERO, F, blur, ease
 from terrain.land.quadtree.window import Window
 
 RETREAT = 0.5  # of a hillslope's length, on a coast of the usual vigour
@@ -50,11 +50,22 @@ def cut_coast(
     """Change the last three. The shore itself stays where it is."""
     cell, vigour = F(geology.cell(window.level)), Traits(geology, window).vigour
     cells = np.minimum(geology.typical.hillslope * F(RETREAT) / cell, F(2 * RETREAT_CELLS))
-    retreat = cells * np.maximum(vigour * F(0.6) + F(0.3) + patches * COVES, F(0.2))
-    fall = steep + cell * F(1e-3)
-    # Cells from the shore. A low floodplain is as near the sea's level, but no wave reaches it.
-    inland = np.abs(target) / fall + np.maximum(1 - blur(is_sea.astype(F), SURF_REACH) * 250, 0) * 9
-    beach = smoothstep((retreat - inland) * F(1.6) + F(0.5)) * free
-    target *= 1 + (np.minimum(cell * BEACH_SLOPE / fall, 1) - 1) * beach
-    np.maximum(sediment, smoothstep(retreat - inland) * SAND, out=sediment)
-    free *= smoothstep((inland - retreat) * F(0.4) - F(0.2))
+    wet = blur(is_sea.astype(F), SURF_REACH)
+    planes = (each.reshape(-1) for each in (wet, vigour, steep, patches, target, sediment, free))
+    _cut_coast(cell, cells, *planes)
+
+
+@kernel
+def _cut_coast(
+    cell: F, cells: F, wet: Floats, vigour: Floats, steep: Floats, patches: Floats,
+    target: Floats, sediment: Floats, free: Floats,
+) -> None:  # fmt: skip
+    for i in range(len(target)):
+        retreat = cells * max(vigour[i] * F(0.6) + F(0.3) + patches[i] * COVES, F(0.2))
+        fall = steep[i] + cell * F(1e-3)
+        # Cells from the shore. A low floodplain is as near the sea's level, but no wave reaches it.
+        inland = abs(target[i]) / fall + max(ONE - wet[i] * F(250), ZERO) * F(9)
+        beach = ease((retreat - inland) * F(1.6) + F(0.5)) * free[i]
+        target[i] *= ONE + (min(cell * BEACH_SLOPE / fall, ONE) - ONE) * beach
+        sediment[i] = max(sediment[i], ease(retreat - inland) * SAND)
+        free[i] *= ease((inland - retreat) * F(0.4) - F(0.2))

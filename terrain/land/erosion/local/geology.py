@@ -11,7 +11,7 @@ from terrain.land.erosion.local.blocks import Blocks
 from terrain.land.erosion.local.chance import Chance
 from terrain.land.erosion.local.stencils import F, blur, enlarged, smoothstep
 from terrain.land.quadtree.window import Outline, Window
-from terrain.land.shaping.methods import Spectrum, smooth_field
+from terrain.land.shaping.methods import Spectrum
 from terrain.recipe.ground import Ground
 
 ROOT_LEVEL, VALLEY_LEVEL = 5, 7  # where trunk rivers are routed, and where their valleys are cut
@@ -70,8 +70,7 @@ class Geology:
 
     def field(self, stream: str, window: Window, main: int, decay: float) -> Floats:
         """Fractal, with its largest features at the level `main`."""
-        spectrum, name = Spectrum(main, decay), f"landscape {stream}"
-        return smooth_field(self.ground, self.period, name, spectrum, window.level).heights(window)
+        return self.chance(stream).field(Spectrum(main, decay), window)
 
     def near_corners(self, window: Window, reach: int) -> Floats:
         """1 at the corners that the user has set, and 0 from a little over `reach` cells away."""
@@ -143,8 +142,10 @@ class Traits:
     def stacked(self, *names: str) -> Floats:
         """For a kernel: [trait, row, column], with a single row if all rows are alike."""
         rows = self._window.rows if len(self._geology.countries) > 1 else 1
-        shape = rows, self._window.columns
-        return np.stack([np.broadcast_to(getattr(self, name), shape) for name in names])
+        stack = np.empty((len(names), rows, self._window.columns), F)
+        for number, name in enumerate(names):
+            stack[number] = getattr(self, name)
+        return stack
 
     @cached_property
     def _regions(self) -> Floats:

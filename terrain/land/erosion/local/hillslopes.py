@@ -131,9 +131,22 @@ def _unscratched(heights: Floats, free: Floats, coarse: F) -> tuple[Floats, Floa
     """A gully one point wide would show as a scratch. Second comes how convex the ground is."""
     ripples = heights - blur(heights, 1)
     swells = blur(ripples, 1)
-    ripples -= swells
     scratch, edge = (UNSCRATCH + (each - UNSCRATCH) * coarse for each in (SCRATCHES, EDGES))
-    return heights - (np.minimum(ripples, 0) * (scratch - edge) + ripples * edge) * free, swells
+    smooth = _unrippled(
+        heights.ravel(), ripples.ravel(), swells.ravel(), free.ravel(), scratch, edge
+    )
+    return smooth.reshape(heights.shape), swells
+
+
+@kernel
+def _unrippled(
+    heights: Floats, ripples: Floats, swells: Floats, free: Floats, scratch: F, edge: F
+) -> Floats:
+    smooth = np.empty_like(heights)
+    for i in range(len(heights)):
+        ripple = ripples[i] - swells[i]
+        smooth[i] = heights[i] - (min(ripple, ZERO) * (scratch - edge) + ripple * edge) * free[i]
+    return smooth
 
 
 def _gullies(area: Floats, most: F) -> tuple[Floats, Floats]:

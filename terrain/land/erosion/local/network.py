@@ -1,4 +1,4 @@
-"""The streams as links from point to point of the first level, and their winding courses."""
+"""The streams as links from point to point of the first level."""
 
 from typing import NamedTuple
 
@@ -8,13 +8,12 @@ from numpy.typing import NDArray
 from terrain.arrays import Floats
 from terrain.land.erosion.local.blocks import Blocks
 from terrain.land.erosion.local.drainage import CURVE_PLANES, Curves
-from terrain.land.erosion.local.stencils import F, sine
+from terrain.land.erosion.local.stencils import F
 from terrain.land.quadtree.window import Window
 from terrain.land.water.reaches import Nodes
 
 # Lengths are in cells of the first level, unless they are said to be metres.
 LINK_REACH = 9  # from a link's own point to the far edge of its valley floor or lake
-LOOPING = F(0.22)  # how far a bend runs back on itself
 BANK_HEIGHT = F(0.7)  # in channel depths above the water, but never more than its own height
 SPRING_TAPER = F(0.9)  # the share of its size that a stream lacks at its source
 
@@ -43,17 +42,6 @@ class Links(NamedTuple):
     run_east: Floats
 
 
-class Course(NamedTuple):
-    """Each is [link, vertex]."""
-
-    spread: Floats  # how much wider the lake is than the floor
-    level: Floats
-    depth: Floats
-    half_width: Floats
-    floor: Floats
-    lake: Floats
-
-
 FLOW = Links._fields.index("flow")
 
 
@@ -68,7 +56,7 @@ class Network(NamedTuple):
     def of(cls, blocks: Blocks, window: Window) -> "Network":
         stack = blocks.read(window)
         rows, columns = np.nonzero(stack[0])
-        nodes = stack[:, rows, columns]
+        nodes = np.ascontiguousarray(stack[:, rows, columns])
         return cls((rows, columns), Links(*nodes[:-CURVE_PLANES]), Curves.of(nodes))
 
     def only(self, chosen: Nodes) -> "Network":
@@ -87,32 +75,3 @@ class Network(NamedTuple):
         south, east = (run.astype(np.intp) for run in (self.links.run_south, self.links.run_east))
         below = link_at[rows + 1 + south, columns + 1 + east]
         return np.where(below < 0, own, below)
-
-    def courses(self, segments: int) -> tuple[Floats, Course]:
-        """Vertices along each link, as offsets [axis, link, vertex], and the stream at each.
-
-        A meander is whole waves, so that it leaves the links' ends where they are. Those with
-        fewer segments have some of the same vertices.
-        """
-        links, chord = Links(*(each[:, None] for each in self.links)), self.curves.chord
-        t, skew = np.arange(segments + 1, dtype=F) / segments, links.luck - F(0.5)
-        turns = (t + t * (1 - t) * skew * F(1.1)) * links.bends
-        length = np.sqrt(chord[0] * chord[0] + chord[1] * chord[1])[:, None] + F(0.2)
-        swing = links.swing / length * (F(0.8) + F(0.5) * sine(t * F(0.8) + links.luck * 37))
-        # Running back a little at each crossing fattens the bends into loops.
-        along = t - sine(turns * 2) * swing * LOOPING
-        waves = sine(turns) + sine(t * (links.bends + 2)) * skew * (links.bends * F(0.25))
-        aside = np.stack((chord[1], -chord[0]))[..., None] * (waves * swing)
-
-        left = (1 - t) * (1 - links.sag * t * (2 - t))
-        grown = 1 - links.is_spring * (1 - t) * SPRING_TAPER
-        lake = links.lake * (1 - t) + links.end_lake * t
-        course = Course(
-            spread=lake * links.spread,
-            level=np.minimum(links.end_level + (links.level - links.end_level) * left, links.level),
-            depth=links.end_depth + (links.depth - links.end_depth) * left,
-            half_width=links.half_width * grown,
-            floor=(links.floor * (1 - t) + links.end_floor * t) * grown,
-            lake=lake,
-        )
-        return self.curves.at(along) + aside, course

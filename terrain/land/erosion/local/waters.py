@@ -10,12 +10,12 @@ from numpy.typing import NDArray
 from terrain.arrays import Floats
 from terrain.land.erosion.local import lakes
 from terrain.land.erosion.local.channels import segments_at
+from terrain.land.erosion.local.courses import Course, courses
 from terrain.land.erosion.local.landscape import AREA, SEDIMENT, Landscape
 from terrain.land.erosion.local.network import (
     FLOW,
     LINK_REACH,
     SPRING_TAPER,
-    Course,
     Links,
     Network,
 )
@@ -118,7 +118,7 @@ class LandscapeWaters:
 
         network, cell = network.only(order), geology.cell(window.level)
         segments = segments_at(self._level(grid) - landscape.first, cell)
-        links, (offsets, course) = network.links, network.courses(segments)
+        links, (offsets, course) = network.links, courses(network, segments)
         counts = np.where(flows, segments, 1)
         highest, start = np.cumsum(counts) - 1, np.zeros(receiver.size, np.intp)
         start[order] = highest

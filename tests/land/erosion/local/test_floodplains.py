@@ -3,8 +3,9 @@
 import numpy as np
 import pytest
 
+from terrain.land.erosion.local.courses import Course
 from terrain.land.erosion.local.floodplains import REACH, fit
-from terrain.land.erosion.local.network import BANK_HEIGHT, Course
+from terrain.land.erosion.local.network import BANK_HEIGHT
 from terrain.land.erosion.local.stamps import BANK, FLOOR, LEVEL, SURFACE, WEIGHT, measure_rivers
 from terrain.land.erosion.local.stencils import UNREACHED
 

@@ -1,0 +1,82 @@
+"""The winding course of each link of a stream, and the stream's size along it."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from terrain.arrays import Floats
+from terrain.compiled import inlined, kernel
+from terrain.land.erosion.local.network import SPRING_TAPER, Links, Network
+from terrain.land.erosion.local.stencils import ONE, F, ripple
+
+LOOPING = F(0.22)  # how far a bend runs back on itself
+HALF, TWO = F(0.5), F(2)
+
+
+class Course(NamedTuple):
+    """Each is [link, vertex]."""
+
+    spread: Floats  # how much wider the lake is than the floor
+    level: Floats
+    depth: Floats
+    half_width: Floats
+    floor: Floats
+    lake: Floats
+
+
+def courses(network: Network, segments: int) -> tuple[Floats, Course]:
+    """Vertices along each link, as offsets [axis, link, vertex], and the stream at each.
+
+    A meander is whole waves, so that it leaves the links' ends where they are. Those with
+    fewer segments have some of the same vertices.
+    """
+    planes = np.empty((2 + len(Course._fields), network.links.area.size, segments + 1), F)
+    _trace(network.links, np.array(network.curves, order="C"), planes)
+    return planes[:2], Course(*planes[2:])
+
+
+@inlined
+def _sine(turns: F) -> F:
+    arch = ripple(turns)
+    return arch * (F(0.775) + F(0.225) * abs(arch))
+
+
+@kernel
+def _trace(links: Links, curves: Floats, planes: Floats) -> None:
+    segments = F(planes.shape[2] - 1)
+    for link in range(planes.shape[1]):
+        luck, bends, sag = links.luck[link], links.bends[link], links.sag[link]
+        level, end_level = links.level[link], links.end_level[link]
+        depth, end_depth = links.depth[link], links.end_depth[link]
+        south, east, skew = curves[1, 0, link], curves[1, 1, link], luck - HALF
+        widest = links.swing[link] / (np.sqrt(south * south + east * east) + F(0.2))
+        for vertex in range(planes.shape[2]):
+            t = F(vertex) / segments
+            turns = (t + t * (ONE - t) * skew * F(1.1)) * bends
+            swing = widest * (F(0.8) + HALF * _sine(t * F(0.8) + luck * F(37)))
+            waves = _sine(turns) + _sine(t * (bends + TWO)) * skew * (bends * F(0.25))
+            # Running back a little at each crossing fattens the bends into loops.
+            along = t - _sine(turns * TWO) * swing * LOOPING
+            for axis in range(2):
+                start, chord, leaving, arriving = (
+                    curves[0, axis, link], curves[1, axis, link],
+                    curves[2, axis, link], curves[3, axis, link],
+                )  # fmt: skip
+                place = start + chord * (along * along * (F(3) - TWO * along))
+                place += (leaving * (ONE - along) - arriving * along) * (along * (ONE - along))
+                planes[axis, link, vertex] = place + (-south if axis else east) * (waves * swing)
+
+            left = (ONE - t) * (ONE - sag * t * (TWO - t))
+            grown = ONE - links.is_spring[link] * (ONE - t) * SPRING_TAPER
+            lake = links.lake[link] * (ONE - t) + links.end_lake[link] * t
+            floor = links.floor[link] * (ONE - t) + links.end_floor[link] * t
+            course = Course(
+                spread=lake * links.spread[link],
+                level=min(end_level + (level - end_level) * left, level),
+                depth=end_depth + (depth - end_depth) * left,
+                half_width=links.half_width[link] * grown,
+                floor=floor * grown,
+                lake=lake,
+            )
+            for plane in range(len(course)):
+                planes[2 + plane, link, vertex] = course[plane]
