@@ -3,7 +3,7 @@
 import gc
 import threading
 from collections import OrderedDict
-from collections.abc import Callable, Hashable, Iterable
+from collections.abc import Callable, Hashable
 from types import FunctionType, ModuleType
 from typing import Any, TypeVar, TypeVarTuple, cast
 
@@ -14,6 +14,10 @@ Arguments = TypeVarTuple("Arguments")
 CAPACITY = 512 << 20  # bytes; a world eroded on the largest lattice fits, with its layers
 ENTRY_BYTES = 2048  # charged for an entry's key and small objects
 _SCALARS = {str, int, float, bool, type(None)}
+
+
+class Index(dict[Hashable, Hashable]):
+    """Keys of the cache, by what each entry covers. It holds no arrays, so is never searched."""
 
 
 class Cache:
@@ -37,20 +41,10 @@ class Cache:
 
     def peek(self, key: Hashable) -> Any:
         """The value if it is there, and else None."""
-        return self.peek_all((key,))[0]
-
-    def peek_all(self, keys: Iterable[Hashable]) -> list[Any]:
-        values = []
         with self._lock:
-            for key in keys:
-                if entry := self._entries.get(key):
-                    self._entries.move_to_end(key)
-                values.append(entry[0] if entry else None)
-        return values
-
-    def put_all(self, keys: Iterable[Hashable], value: object) -> None:
-        """One value under those of the keys that have none. They must hold no arrays themselves."""
-        self._store(keys, value, _buffers(value))
+            if entry := self._entries.get(key):
+                self._entries.move_to_end(key)
+            return entry[0] if entry else None
 
     def get(self, key: Hashable, build: Callable[[], T]) -> T:
         building = threading.Lock()
@@ -67,7 +61,7 @@ class Cache:
                 pass
         try:
             value = build()
-            self._store((key,), value, _buffers(key, value))
+            self._store(key, value, _buffers(key, value))
             return value
         finally:
             with self._lock:
@@ -80,14 +74,13 @@ class Cache:
             self._holders.clear()
             self.size = 0
 
-    def _store(self, keys: Iterable[Hashable], value: object, buffers: dict[int, int]) -> None:
+    def _store(self, key: Hashable, value: object, buffers: dict[int, int]) -> None:
         with self._lock:
-            new = dict.fromkeys((key for key in keys if key not in self._entries), (value, buffers))
-            self._entries.update(new)
-            self.size += ENTRY_BYTES * len(new)
-            for buffer, size in buffers.items() if new else ():
+            self._entries[key] = value, buffers
+            self.size += ENTRY_BYTES
+            for buffer, size in buffers.items():
                 self.size += size * (buffer not in self._holders)
-                self._holders[buffer] = self._holders.get(buffer, 0) + len(new)
+                self._holders[buffer] = self._holders.get(buffer, 0) + 1
             while self.size > self.capacity and len(self._entries) > 1:
                 self._drop_oldest()
 
@@ -114,7 +107,7 @@ def _buffers(*roots: object) -> dict[int, int]:
             sizes[id(each)] = len(each) if isinstance(each, bytes) else each.nbytes
         elif isinstance(each, FunctionType):  # a lattice's arrays are in closures; globals are not
             pending += each.__closure__ or ()
-        elif not isinstance(each, (Cache, type, ModuleType)):
+        elif not isinstance(each, (Cache, Index, type, ModuleType)):
             pending += gc.get_referents(each)
     return sizes
 

@@ -101,13 +101,24 @@ def _work_on(part: Callable[[], T]) -> T:
 
 
 def _threaded(strips: list[partial[T]], threads: int) -> Iterator[T]:
+    """The thread that asked is one of them: it takes up a strip whenever it would have to wait."""
     from concurrent.futures import Future, ThreadPoolExecutor
 
-    pending: deque[Future[T]] = deque()
-    with ThreadPoolExecutor(threads) as pool:
+    pending: deque[tuple[Future[T], partial[T]]] = deque()
+
+    def oldest() -> T:
+        for place, (result, strip) in enumerate(list(pending)):
+            if pending[0][0].done():
+                break
+            if not result.done() and result.cancel():
+                pending[place] = Future(), strip
+                pending[place][0].set_result(strip())
+        return pending.popleft()[0].result()
+
+    with ThreadPoolExecutor(threads - 1) as pool:
         for strip in strips:
-            pending.append(pool.submit(strip))
+            pending.append((pool.submit(strip), strip))
             if len(pending) > 2 * threads:  # finished strips must not pile up in memory
-                yield pending.popleft().result()
+                yield oldest()
         while pending:
-            yield pending.popleft().result()
+            yield oldest()

@@ -23,14 +23,13 @@ def test_it_drops_what_was_used_longest_ago():
     assert cache.size == cache.capacity
 
 
-def test_a_value_under_many_keys_is_counted_once_and_displaces_none():
-    cache, shared = Cache(10 * BLOCK), block()
-    cache.get("a", int)
-    cache.put_all("abc", shared)
-    first, second, third, missing = cache.peek_all("abcd")
-    assert (first, missing) == (0, None)
-    assert second is third is shared
-    assert cache.size == BLOCK + 3 * ENTRY_BYTES
+def test_a_peek_builds_nothing_and_counts_as_a_use():
+    cache = Cache(2 * (BLOCK + ENTRY_BYTES))
+    first, _ = cache.get("a", block), cache.get("b", block)
+    assert cache.peek("a") is first
+    assert cache.peek("c") is None
+    cache.get("d", block)
+    assert [key for key in "abcd" if key in cache] == ["a", "d"]
 
 
 def test_an_entry_over_the_capacity_stays_until_the_next():

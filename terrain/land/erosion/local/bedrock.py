@@ -8,8 +8,9 @@ from terrain.arrays import Floats
 from terrain.errors import TerrainError
 from terrain.land.countries import USUAL_EXTENT, Country, usual_sea
 from terrain.land.curves import quantile, soft_clip
+from terrain.land.erosion.local.blocks import Blocks
 from terrain.land.erosion.local.chance import Chance
-from terrain.land.erosion.local.geology import VALLEY_LEVEL, Geology, Traits
+from terrain.land.erosion.local.geology import COARSE_BLOCK, VALLEY_LEVEL, Geology, Traits
 from terrain.land.erosion.local.stencils import F, smoothstep
 from terrain.land.quadtree.window import Outline, Window
 from terrain.land.shaping.methods import MIDPOINTS, Spectrum, decay_of, raw_field
@@ -113,6 +114,7 @@ class Bedrock:
         self._finer = sum(ground.extent > times * USUAL_EXTENT for times in MORE_RANGES)
         pick = geology.chance("grain").uniform(Window(VALLEY_LEVEL, 0, 0, 1, 1)).item()
         self._grain = [(1 + self._finer) * each for each in GRAINS[int(pick * len(GRAINS))]]
+        self.blocks = Blocks(VALLEY_LEVEL, COARSE_BLOCK, self._planes, is_centred=False)
         self.sea_share = 0.0  # of the home square, where that is ours to decide
         if steered is not None:
             self.has_sea, self.base_level = steered.lowest <= 0, F(max(0, steered.lowest))
@@ -130,6 +132,14 @@ class Bedrock:
         self.sea_share, self.has_sea, self.base_level = sea, sea > 0, F(0)
 
     def at(self, window: Window) -> Rock:
+        if window.level == self.blocks.level:
+            return Rock(*self.blocks.read(window))
+        return self._rock(window)
+
+    def _planes(self, window: Window) -> Floats:
+        return np.stack(self._rock(window))
+
+    def _rock(self, window: Window) -> Rock:
         country = Traits(self.geology, window)
         structure = self._structure(window, country)
         hardness, hogbacks = _hardness(structure, country)

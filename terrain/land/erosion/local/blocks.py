@@ -9,17 +9,18 @@ from typing import NamedTuple
 import numpy as np
 
 from terrain.arrays import Floats
-from terrain.cache import CACHE
+from terrain.cache import CACHE, Index
 from terrain.land.quadtree.window import Window
 from terrain.strips import free_threads, map_parts
 
 LONGEST_RUN = 624  # points; more would push the sweeps' arrays out of the processor's cache
 THINNEST_BAND = 96  # points; a thread with fewer rows would spend most of its time on margins
+SPARE_KEYS = 4096  # how many may pile up before those of dropped pieces are cleared out
 Block = tuple[int, int]
 
 
 class Piece(NamedTuple):
-    """A rectangle of blocks that were built together. The cache has it under each one's key."""
+    """A rectangle of blocks that were built together."""
 
     window: Window
     stack: Floats
@@ -43,7 +44,8 @@ class Blocks:
     ) -> None:
         self.level, self._side, self._build, self._prepare = level, side, build, prepare
         self._shift = side // 2 * is_centred  # so that a tile, and its parent, end inside a block
-        self._name = object()  # the cache must not find a whole landscape through a key
+        self._keys = Index()  # in the cache, of the piece that has each block
+        self._most_keys = SPARE_KEYS
 
     def read(self, window: Window, planes: slice = slice(None)) -> Floats:
         pieces = self.fetch(window)
@@ -62,14 +64,14 @@ class Blocks:
             ((y + self._shift) // self._side, (x + self._shift) // self._side)
             for y, x in ((top, left), (top + rows - 1, left + columns - 1))
         )
-        corner: Piece | None = CACHE.peek((self._name, *first))
+        corner: Piece | None = CACHE.peek(self._keys.get(first))
         if corner and corner.window.overlap(window) == window:
             return [corner]
-        keys = self._keys(first, last)
-        kept = CACHE.peek_all(keys)
-        pieces = list({id(piece): piece for piece in kept if piece}.values())
-        missing = [key[1:] for key, piece in zip(keys, kept, strict=True) if not piece]
-        return pieces + self._built(missing) if missing else pieces
+        blocks = _between(first, last)
+        keys = list(map(self._keys.get, blocks))
+        kept = {key: piece for key in dict.fromkeys(keys) if (piece := CACHE.peek(key))}
+        missing = [block for block, key in zip(blocks, keys, strict=True) if key not in kept]
+        return [*kept.values(), *(self._built(missing) if missing else ())]
 
     def _built(self, missing: list[Block]) -> list[Piece]:
         parts = list(_rectangles(missing, LONGEST_RUN // self._side))
@@ -79,12 +81,19 @@ class Blocks:
             ys, xs = zip(*missing, strict=True)
             self._prepare(self._window((min(ys), min(xs)), (max(ys), max(xs))))
         parts.sort(key=lambda part: -math.prod(self._window(*part)[3:]))  # so that all end together
-        builds, pieces = [partial(self._build, self._window(*part)) for part in parts], []
-        for stack, part in zip(map_parts(builds, "Eroding"), parts, strict=True):
-            # Copied by the thread that asked: each other one would grow a heap of its own.
-            pieces.append(Piece(self._window(*part), stack.copy()))
-            CACHE.put_all(self._keys(*part), pieces[-1])
-        return pieces
+        builds = [partial(self._build, self._window(*part)) for part in parts]
+        stacks = map_parts(builds, "Eroding")
+        return [self._kept(stack, *part) for stack, part in zip(stacks, parts, strict=True)]
+
+    def _kept(self, stack: Floats, first: Block, last: Block) -> Piece:
+        # Copied by the thread that asked: each other one would grow a heap of its own.
+        key, piece = object(), Piece(self._window(first, last), stack.copy())
+        CACHE.get(key, lambda: piece)
+        self._keys.update(dict.fromkeys(_between(first, last), key))
+        if len(self._keys) > self._most_keys:
+            self._keys = Index(each for each in self._keys.copy().items() if each[1] in CACHE)
+            self._most_keys = 2 * len(self._keys) + SPARE_KEYS
+        return piece
 
     def _shared(self, first: Block, last: Block) -> list[tuple[Block, Block]]:
         """A band of the rectangle for each free thread."""
@@ -93,14 +102,14 @@ class Blocks:
         runs = _runs(first[0], last[0], -(-rows // bands))
         return [((top, first[1]), (bottom, last[1])) for top, bottom in runs]
 
-    def _keys(self, first: Block, last: Block) -> list[tuple[object, int, int]]:
-        rows, columns = (range(a, b + 1) for a, b in zip(first, last, strict=True))
-        return list(product((self._name,), rows, columns))
-
     def _window(self, first: Block, last: Block) -> Window:
         top, left = (number * self._side - self._shift for number in first)
         rows, columns = ((b - a + 1) * self._side for a, b in zip(first, last, strict=True))
         return Window(self.level, top, left, rows, columns)
+
+
+def _between(first: Block, last: Block) -> list[Block]:
+    return list(product(range(first[0], last[0] + 1), range(first[1], last[1] + 1)))
 
 
 def _rectangles(blocks: list[Block], longest: int) -> Iterator[tuple[Block, Block]]:

@@ -7,10 +7,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from terrain.arrays import Floats
+from terrain.compiled import kernel
 from terrain.land.erosion.local.drainage import Tree
 from terrain.land.erosion.local.geology import Traits
-from terrain.land.erosion.local.stencils import F
+from terrain.land.erosion.local.stencils import ONE, F
 from terrain.land.quadtree.window import Window
+from terrain.land.water.reaches import Nodes
 
 LAKE_STEPS = 9  # links; no lake is longer
 CLEARANCE, TOUCHING = 6, F(2)  # cells from another lake, between which one narrows to a thread
@@ -21,6 +23,7 @@ WIDEST = F(2.8)  # cells beyond the valley's floor
 LEAST_RIVER, HALF_WIDE = 30, 150  # cells drained, for any lake and for one of half that width
 STEEPEST_RIVER, LOWEST = F(0.05), F(0.006)  # its slope, and its height as a share of the relief
 DEEPEST = F(0.7)  # of its height above the sea
+Mask = NDArray[np.bool_]
 
 
 class Lakes(NamedTuple):
@@ -32,34 +35,45 @@ class Lakes(NamedTuple):
 
 
 def flooded(
-    tree: Tree, country: Traits, luck: Callable[[str], Floats], is_sink: NDArray[np.bool_],
+    tree: Tree, country: Traits, luck: Callable[[str], Floats], is_sink: Mask,
     level: Floats, size: Floats, fall: Floats, window: Window,
 ) -> Lakes:  # fmt: skip
     relief, below = tree.pick(country.relief), tree.receiver
     may_dam = luck("lakes") < tree.pick(country.lakes) * CHANCE
     is_dam = may_dam & (size > LEAST_RIVER) & (fall < STEEPEST_RIVER) & (level > relief * LOWEST)
-    ahead = below
-    for _ in range(LAKE_STEPS):  # two lakes that touched would meet in a step
-        is_dam &= ~(may_dam | is_sink)[ahead]
-        ahead = below[ahead]
-
     head = relief * HEAD * (F(0.4) + luck("lake depths"))
-    ahead, fullness, surface = np.arange(level.size), np.zeros(level.size, F), level
-    is_terminal = np.zeros_like(is_sink)
-    for step in range(LAKE_STEPS + 1):
-        tapering = F(2 - 2 * step / (LAKE_STEPS + 1))
-        room = np.minimum(1 - (level - level[ahead]) / head[ahead], tapering)
-        is_new = (is_dam | is_sink)[ahead] & (room > 0) & (fullness == 0)
-        narrowing = np.where(is_sink[ahead], F(1), F(min(1, step / 2)))  # towards the outlet
-        fullness = np.where(is_new, np.sqrt(np.maximum(room, 0)) * narrowing + F(1e-3), fullness)
-        surface = np.where(is_new, level[ahead], surface)
-        is_terminal |= is_new & is_sink[ahead]
-        ahead = below[ahead]
+    fullness, surface, is_terminal = np.zeros_like(level), level.copy(), np.zeros_like(is_sink)
+    _flood(below, is_dam, may_dam, is_sink, level, head, fullness, surface, is_terminal)
     fullness *= np.maximum(_room(tree, surface * (fullness > 0), window), is_terminal)
     girth = size / (size + HALF_WIDE)
     deepest = np.minimum(head * girth + 1, surface * DEEPEST) + F(1e-3)
     depth = fullness * deepest
     return Lakes(surface, depth, girth * WIDEST / np.maximum(deepest, depth[below]))
+
+
+@kernel
+def _flood(
+    below: Nodes, is_dam: Mask, may_dam: Mask, is_sink: Mask, level: Floats, head: Floats,
+    fullness: Floats, surface: Floats, is_terminal: Mask,
+) -> None:  # fmt: skip
+    """Fill the last three, for each node that a dam or a sink downstream floods."""
+    for node in range(len(below)):
+        ahead = node
+        for _ in range(LAKE_STEPS * is_dam[node]):  # two lakes that touched would meet in a step
+            ahead = below[ahead]
+            is_dam[node] &= not (may_dam[ahead] or is_sink[ahead])
+    for node in range(len(below)):
+        ahead = node
+        for step in range(LAKE_STEPS + 1):
+            if is_dam[ahead] or is_sink[ahead]:
+                tapering = F(2 - 2 * step / (LAKE_STEPS + 1))
+                room = min(ONE - (level[node] - level[ahead]) / head[ahead], tapering)
+                if room > 0:
+                    narrowing = ONE if is_sink[ahead] else min(ONE, F(step / 2))  # to the outlet
+                    fullness[node] = np.sqrt(room) * narrowing + F(1e-3)
+                    surface[node], is_terminal[node] = level[ahead], is_sink[ahead]
+                    break
+            ahead = below[ahead]
 
 
 def _room(tree: Tree, surface: Floats, window: Window) -> Floats:

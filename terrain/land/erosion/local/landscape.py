@@ -37,7 +37,7 @@ from terrain.land.quadtree.window import Outline, Window
 from terrain.land.shaping.methods import Spectrum
 from terrain.land.surface import Surface, with_headroom
 from terrain.recipe.ground import Ground
-from terrain.strips import strips_of
+from terrain.strips import map_parts, strips_of
 
 FINEST_CELL = 0.5  # metres; below this, float32 heights are too coarse to say which way is down
 GRAVEL = 0.006  # the roughness of finer levels, as a share of a cell
@@ -48,7 +48,7 @@ TALLEST = 1.85  # of the usual summit, or home's; hardly any peak of the endless
 BAND_CELLS = 2**22  # a larger window is read in bands, so that its blocks fit in the cache
 # Points of the root and first levels that a map of the home square goes on to read. One piece
 # costs less than the square and then four sides, each with its margins.
-ROOTS_AROUND_HOME, AROUND_HOME = 58, 120
+ROOTS_AROUND_HOME, ROCK_AROUND_HOME, AROUND_HOME = 58, 208, 120
 HEIGHTS, AREA, SEDIMENT = range(3)
 
 
@@ -64,7 +64,12 @@ def _first_blocks(bedrock: Bedrock) -> Blocks:
     """In three stages, so that threads repeat the margin of only one at a time."""
     geology = bedrock.geology
     roots = Blocks(ROOT_LEVEL, ROOT_BLOCK, partial(route_trunks, bedrock))
-    roots.fetch(geology.home.window(ROOT_LEVEL).grown(ROOTS_AROUND_HOME))
+    # The trunks are nearly all margin, so one thread routes them while another makes the rock.
+    fetches = [
+        partial(blocks.fetch, geology.home.window(blocks.level).grown(around))
+        for blocks, around in ((roots, ROOTS_AROUND_HOME), (bedrock.blocks, ROCK_AROUND_HOME))
+    ]
+    list(map_parts(fetches, "Eroding"))
     cut = partial(cut_first_valleys, bedrock, roots, sea_rise(bedrock, roots))
     valleys = Blocks(geology.first, COARSE_BLOCK, cut, partial(fetch_roots, roots))
     wear = partial(first_level, bedrock, valleys.read)
