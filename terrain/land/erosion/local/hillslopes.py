@@ -8,7 +8,7 @@ from terrain.arrays import Floats
 from terrain.compiled import kernel
 from terrain.land.erosion.local.geology import Geology, Traits
 from terrain.land.erosion.local.schedules import WEATHERING_SWEEPS, Schedule
-from terrain.land.erosion.local.stencils import ONE, ZERO, F, blur, ease, slope, smoothstep
+from terrain.land.erosion.local.stencils import ONE, ZERO, F, blur, ease, slope
 from terrain.land.erosion.local.sweep import (
     BASE,
     CREEP,
@@ -90,9 +90,10 @@ def worn(geology: Geology, window: Window, ground: Hillsides, schedule: Schedule
     surroundings, head = (sediment, steep, patches, water, free), _head(geology, cell, schedule)
     laws = np.empty((5, window.rows, window.columns), F)
     laws[BASE] = base
-    gullying = _gullying(spells, country, schedule)
+    belts = F(schedule.fine_rock - 1), F(schedule.coarse_rock - 1)
+    texture = country.texture if any(belts) else spells  # any plane will do, if it counts for 0
     _set_laws(
-        target, *surroundings, slope(target), bumps, country.vigour, gullying,
+        target, *surroundings, slope(target), bumps, country.vigour, spells, texture, belts,
         blur(np.sqrt(head / (head + area)), SLOPE_REACH), traits, cell, F(1 + 2 / head),
         F(schedule.seeding), F(schedule.footing), schedule.run(geology, window.level), laws,
     )  # fmt: skip
@@ -111,15 +112,6 @@ def worn(geology: Geology, window: Window, ground: Hillsides, schedule: Schedule
     return np.stack((*sweep(heights, area, laws, steps, head, cell * LEAST_DROP), sediment))
 
 
-def _gullying(spells: Floats, country: Traits, schedule: Schedule) -> Floats:
-    """The share of its usual gullies that this level cuts at each point."""
-    share: Floats = 1 + (smoothstep(spells * F(0.4) + F(0.5)) * 2 - 1) * SPELLS
-    if schedule.fine_rock == schedule.coarse_rock == 1:
-        return share
-    fine, coarse = np.maximum(country.texture, 0), np.maximum(-country.texture, 0)
-    return share * (1 + fine * F(schedule.fine_rock - 1) + coarse * F(schedule.coarse_rock - 1))
-
-
 def _head(geology: Geology, cell: F, schedule: Schedule) -> F:
     """The cells that drain to a gully's head."""
     fine = geology.typical.hillslope / cell
@@ -132,15 +124,14 @@ def _unscratched(heights: Floats, free: Floats, coarse: F) -> tuple[Floats, Floa
     ripples = heights - blur(heights, 1)
     swells = blur(ripples, 1)
     scratch, edge = (UNSCRATCH + (each - UNSCRATCH) * coarse for each in (SCRATCHES, EDGES))
-    smooth = _unrippled(
-        heights.ravel(), ripples.ravel(), swells.ravel(), free.ravel(), scratch, edge
-    )
+    planes = (each.ravel() for each in (heights, ripples, swells, free))
+    smooth = _unrippled(scratch, edge, *planes)
     return smooth.reshape(heights.shape), swells
 
 
 @kernel
 def _unrippled(
-    heights: Floats, ripples: Floats, swells: Floats, free: Floats, scratch: F, edge: F
+    scratch: F, edge: F, heights: Floats, ripples: Floats, swells: Floats, free: Floats
 ) -> Floats:
     smooth = np.empty_like(heights)
     for i in range(len(heights)):
@@ -158,16 +149,25 @@ def _gullies(area: Floats, most: F) -> tuple[Floats, Floats]:
 @kernel
 def _set_laws(
     target: Floats, sediment: Floats, steep: Floats, patches: Floats, water: Floats, free: Floats,
-    local: Floats, bumps: Floats, vigour: Floats, quota: Floats, easing: Floats, traits: Floats,
-    cell: F, soil_gain: F, seeding: F, footing: F, run: F, laws: Floats,
+    local: Floats, bumps: Floats, vigour: Floats, spells: Floats, texture: Floats,
+    belts: tuple[F, F], easing: Floats, traits: Floats, cell: F, soil_gain: F, seeding: F,
+    footing: F, run: F, laws: Floats,
 ) -> None:  # fmt: skip
     """`easing` is how far the water that gathers round each point would flatten it. Making up for
-    that keeps a hillside steep to its foot, so that its gullies do not fade before they join."""
+    that keeps a hillside steep to its foot, so that its gullies do not fade before they join.
+
+    `belts` are the shares of gullies that this level adds in fine and in coarse rock.
+    """
     for y in range(len(target)):
         own = min(y, traits.shape[1] - 1)
         hillslope, dissection = traits[HILLSLOPE, own], traits[DISSECTION, own]
         rounding, talus, strata = traits[ROUNDING, own], traits[TALUS, own], traits[STRATA, own]
-        crags, rolling, quotas = traits[CRAGS, own], traits[ROLLING, own], quota[y]
+        crags, rolling, spell, rock = (
+            traits[CRAGS, own],
+            traits[ROLLING, own],
+            spells[y],
+            texture[y],
+        )
         ground, silt, falls, noise, level = target[y], sediment[y], steep[y], patches[y], water[y]
         frees, own_falls, smooth, vigours = free[y], local[y], bumps[y], vigour[y]
         targets, hillsides = laws[TARGET, y], laws[HILLSIDE, y]
@@ -186,7 +186,8 @@ def _set_laws(
             furrows = (YOUNG_FAN + old * OLD_FAN) * ease(ONE - cell / (hillslope[x] * FURROWS))
             loose = exposed + (furrows + FAN_WEAR - exposed) * ease(silt[x] / DEEP_GRAVEL)
             loose *= frees[x]
-            gullying = quotas[x]
+            gullying = ONE + (ease(spell[x] * F(0.4) + F(0.5)) * F(2) - ONE) * SPELLS
+            gullying *= ONE + max(rock[x], ZERO) * belts[0] + max(-rock[x], ZERO) * belts[1]
             cutting = dissection[x] * vigours[x] * loose * coarse * gullying
             # A flat top stays flat right to its rim.
             fall = falls[x] + min(own_falls[x] * F(1.2) - falls[x], ZERO) * strata[x]

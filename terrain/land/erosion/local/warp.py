@@ -8,7 +8,7 @@ from terrain.land.erosion.local.blocks import Blocks
 from terrain.land.erosion.local.doubling import CUBIC, FARTHEST_WARP, LINEAR, doubled
 from terrain.land.erosion.local.drainage import Curves
 from terrain.land.erosion.local.geology import Geology
-from terrain.land.erosion.local.stencils import F, blur, slope, smoothstep
+from terrain.land.erosion.local.stencils import UNREACHED, F, blur, ease, slope
 from terrain.land.quadtree.window import Window
 
 WARP, FIRST_WARP = 1.85, 0.95  # cells; the second is where the streams are first fitted
@@ -23,17 +23,29 @@ def warp_of(
     hillslopes = geology.cell(parent.level + 1) / float(geology.typical.hillslope)
     share = LEAST_WARP + (1 - LEAST_WARP) * hillslopes / (hillslopes + HALF_WARP)
     share *= WARP if parent.level > network.level else FIRST_WARP
-    amount = smoothstep(floor * F(0.4)) * F(share)
     down, east = (geology.noise(way, parent, 2) for way in ("down", "east"))
     if parent.level > network.level:
         _keep_to_contours(blur(heights, 1), slope(heights), down, east)
-    warp = [doubled(way, CUBIC) * amount for way in (down, east)]
-    if parent.level == network.level:  # this once, valleys move to where their rivers are drawn
+    warp = [doubled(way, CUBIC) for way in (down, east)]
+    is_first = parent.level == network.level
+    _calm(
+        floor.ravel(), F(share), UNREACHED if is_first else F(FARTHEST_WARP), *map(np.ravel, warp)
+    )
+    if is_first:  # this once, valleys move to where their rivers are drawn
         planes = network.read(parent)
         nearness = blur((planes[0] > 0).astype(F), 1) + F(0.03)
         for way, offsets in zip(warp, Curves.of(planes).start, strict=True):
             way -= doubled(blur(offsets, 1) / nearness * 2, LINEAR)
-    return [np.clip(way, -FARTHEST_WARP, FARTHEST_WARP, out=way) for way in warp]
+            way.clip(-FARTHEST_WARP, FARTHEST_WARP, out=way)
+    return warp
+
+
+@kernel
+def _calm(floor: Floats, share: F, farthest: F, down: Floats, east: Floats) -> None:
+    for i in range(len(floor)):
+        amount = ease(floor[i] * F(0.4)) * share
+        down[i] = min(max(down[i] * amount, -farthest), farthest)
+        east[i] = min(max(east[i] * amount, -farthest), farthest)
 
 
 @kernel
