@@ -5,13 +5,16 @@ from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar, copy_context
-from functools import partial
-from typing import Any, TypeVar
+from functools import cache, partial
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
 from terrain.progress import report, watched_by
+
+if TYPE_CHECKING:
+    from concurrent.futures import Executor
 
 T = TypeVar("T")
 STRIP_CELLS = 2**18
@@ -102,8 +105,9 @@ def _work_on(part: Callable[[], T]) -> T:
 
 def _threaded(strips: list[partial[T]], threads: int) -> Iterator[T]:
     """The thread that asked is one of them: it takes up a strip whenever it would have to wait."""
-    from concurrent.futures import Future, ThreadPoolExecutor
+    from concurrent.futures import Future, wait
 
+    helpers = _helpers(threads - 1, os.getpid())
     pending: deque[tuple[Future[T], partial[T]]] = deque()
 
     def oldest() -> T:
@@ -115,10 +119,20 @@ def _threaded(strips: list[partial[T]], threads: int) -> Iterator[T]:
                 pending[place][0].set_result(strip())
         return pending.popleft()[0].result()
 
-    with ThreadPoolExecutor(threads - 1) as pool:
+    try:
         for strip in strips:
-            pending.append((pool.submit(strip), strip))
+            pending.append((helpers.submit(strip), strip))
             if len(pending) > 2 * threads:  # finished strips must not pile up in memory
                 yield oldest()
         while pending:
             yield oldest()
+    finally:
+        wait([result for result, _ in pending if not result.cancel()])
+
+
+@cache
+def _helpers(count: int, process: int) -> "Executor":
+    """Kept, since starting threads for each stage is slow. A forked process needs its own."""
+    from concurrent.futures import ThreadPoolExecutor
+
+    return ThreadPoolExecutor(count, "terrain")

@@ -133,25 +133,27 @@ def receivers(heights: Floats, diagonal: Floats | F = DIAGONAL) -> NDArray[np.in
 
 
 @kernel
-def _lower_to(levels: Floats, ground: Floats, drops: Floats, width: int, out: Floats) -> None:
-    north, level, south = levels, levels[width:], levels[2 * width :]
-    ground, drops, out = ground[width + 1 :], drops[width + 1 :], out[width + 1 :]
-    for i in range(levels.size - 2 * width - 2):
-        drop = drops[i]
-        side = min(min(north[i + 1], south[i + 1]), min(level[i], level[i + 2])) + drop
-        corner = min(min(north[i], north[i + 2]), min(south[i], south[i + 2])) + drop * ROOT_TWO
-        out[i] = min(level[i + 1], max(ground[i], min(side, corner)))
+def _lower(both: Floats, ground: Floats, drops: Floats, width: int, steps: int) -> None:
+    """Each step reads one of `both`, and writes the other."""
+    ground, drops = ground[width + 1 :], drops[width + 1 :]
+    for step in range(steps):
+        north, out = both[step % 2], both[1 - step % 2][width + 1 :]
+        level, south = north[width:], north[2 * width :]
+        for i in range(north.size - 2 * width - 2):
+            drop = drops[i]
+            side = min(min(north[i + 1], south[i + 1]), min(level[i], level[i + 2]))
+            corner = min(min(north[i], north[i + 2]), min(south[i], south[i + 2]))
+            out[i] = min(level[i + 1], max(ground[i], min(side + drop, corner + drop * ROOT_TWO)))
 
 
 def drained(levels: Floats, ground: Floats, drop: Floats | F, steps: int) -> Floats:
     """Lower `levels` towards the ground wherever a neighbour is lower by `drop`, so that no new
     pit forms. Each step reads one point further."""
-    levels, lowered, flat = levels.flatten(), levels.flatten(), ground.ravel()
-    drops = np.full(ground.shape, drop, F).ravel()
-    for _ in range(steps):
-        _lower_to(levels, flat, drops, ground.shape[1], lowered)
-        levels, lowered = lowered, levels
-    return levels.reshape(ground.shape)
+    both, drops = np.empty((2, levels.size), F), np.full(ground.shape, drop, F).ravel()
+    both[:] = levels.ravel()
+    _lower(both, ground.ravel(), drops, ground.shape[1], steps)
+    lowered: Floats = both[steps % 2].reshape(ground.shape)
+    return lowered
 
 
 @inlined
