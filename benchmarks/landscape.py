@@ -47,7 +47,7 @@ def main(folder: str) -> None:
             tile(0, next(columns))
             times.append(time.perf_counter() - start)
     row("The tile next to it, as the mean of eight in a line", *versus(mean(times[1:]), unit), 0.15)
-    one, two = timed(3, *((cores, heights(landscape=KIND, size=2049)) for cores in (1, 2)))
+    one, two = timed(15, *((cores, heights(landscape=KIND, size=2049)) for cores in (1, 2)))
     row("A 2049 map on one core, against two", *versus(one, two), 1.6, least=True)
 
     peak = peak_megabytes(*gen(folder, "--landscape", KIND, "--size", "4097"))
