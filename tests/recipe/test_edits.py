@@ -145,6 +145,13 @@ def test_a_drawing_that_cannot_be_placed_is_refused(refused, write, geometry, me
     assert message in refused("gen", "--edit", drawing(write, geometry, kind="lake", radius=50))
 
 
+def test_a_layer_with_no_crs_is_in_metres_if_any_of_it_cannot_be_degrees(write):
+    points = {"type": "MultiPoint", "coordinates": [[120, -60], [1500, -1500]]}
+    given = {"edit": {"file": drawing(write, points, kind="lake", radius=50)}}
+    edits = make_request(None, Source(given)).recipe.edit
+    assert [edit.at for edit in edits] == [(120, 60), (1500, 1500)]
+
+
 def test_a_drawing_over_an_elevation_model_may_be_in_degrees(write):
     import rasterio
     from rasterio.warp import transform

@@ -89,9 +89,7 @@ def _in_metres(recipe: Recipe, edit: Edit) -> Edit:
     crs, model = edit.crs, model_of(recipe)
     placement = model.placement if model else None
     is_earthly = bool(crs) and not crs.startswith(("LOCAL_CS", "ENGCRS"))
-    west, north, east, south = edit.box
-    may_be_degrees = abs(west + east) <= 360 and abs(north + south) <= 180
-    is_degrees = may_be_degrees and (not crs or crs.endswith(DEGREES))
+    is_degrees = edit.may_be_in_degrees and (not crs or crs.endswith(DEGREES))
     if placement is not None and (recipe.georeference or is_earthly or is_degrees):
         width, height = map_metres(recipe)
         own = "EPSG:4326" if is_degrees else crs if is_earthly else None
@@ -104,7 +102,7 @@ def _in_metres(recipe: Recipe, edit: Edit) -> Edit:
     if is_degrees and recipe.extent > SMALL_MAP:
         raise TerrainError(
             "its coordinates look like degrees; draw it over height.tiff, and save the layer "
-            "with that file's CRS."
+            "with that file's CRS. If they are metres, give the edit in the recipe instead."
         )
     return edit
 

@@ -61,11 +61,14 @@ def read_edits(item: Given, source: Source, label: str) -> Iterator[Edit]:
     drawing = read_drawing(file)
     check_count(len(drawing.tables), file.name)
     shared = {spelling(str(key)): value for key, value in table.items() if key != "file"}
+    edits = []
     for number, own in drawing.tables:
         values = shared | {spelling(key): value for key, value in own.items()}
         place = partial("{}, feature {} {}".format, file.name, number)
-        edit = checked_edit(Source(values, place, file.path.parent))
-        yield replace(edit, drawn_in=file.path, crs=drawing.crs)
+        edits.append(checked_edit(Source(values, place, file.path.parent)))
+    # QGIS saves a layer in our own metres with no crs. One far place shows that it is not degrees.
+    crs = drawing.crs or ("" if all(edit.may_be_in_degrees for edit in edits) else "LOCAL_CS")
+    yield from (replace(edit, drawn_in=file.path, crs=crs) for edit in edits)
 
 
 def _from_words(words: str, place: str) -> dict[str, object]:

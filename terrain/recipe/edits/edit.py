@@ -95,6 +95,11 @@ class Edit:
         raise NotImplementedError
 
     @property
+    def may_be_in_degrees(self) -> bool:
+        west, north, east, south = self.box
+        return abs(west + east) <= 360 and abs(north + south) <= 180
+
+    @property
     def shaping_part(self) -> "Edit | None":
         """As much of it as moves the land before water runs, so that no more keys that stage."""
         return None
