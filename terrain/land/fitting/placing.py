@@ -14,6 +14,7 @@ from terrain.land.fitting.stencils import dilated, slopes, softened
 from terrain.land.fitting.towns import EARTHWORK, SURE_CORE, Seat, outskirts
 from terrain.land.quadtree.window import Window
 from terrain.land.water.reaches import FLOWING, main_sources
+from terrain.land.water.sediments import SHORE
 from terrain.recipe.edits.fitting import TOWN_RADII
 
 FEWEST_CELLS = 200  # across the square
@@ -30,6 +31,7 @@ SPARSEST = 0.25  # of a square is counted as land, so that towns do not crowd on
 RANKS = {"hamlet": 0.64, "village": 0.3, "town": 0.1, "city": 0.0}
 ROOM = 0.27  # the largest radius, beside the spacing
 SMALLEST = 45.0  # metres
+OFF_PLAYA = 150.0  # metres from one to any town's middle; it is level, but it floods
 
 
 def choose_seats(
@@ -160,6 +162,9 @@ def _worth(
         & (land > 0.25)
         & (softened(is_dry.astype(np.float32)) > 0.6)
     )
+    if site.ground.landscape and site.waters.thickest_sediment > float(SHORE):
+        is_playa = (site.waters.sediment(grid_of(window)) > SHORE) & is_dry
+        is_fit &= ~dilated(is_playa, math.ceil(OFF_PLAYA / ground.cell))
     return appeal * np.sqrt(gentle * roomy) * luck * is_fit, gains
 
 

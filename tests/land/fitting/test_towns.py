@@ -24,6 +24,7 @@ from terrain.features.catalogue import find_features
 from terrain.land.fitting.lines import Box
 from terrain.land.fitting.site import Site
 from terrain.land.fitting.stencils import dilated
+from terrain.layers.desert import playa_cover
 
 WORLDS = [(land, seed) for land in LANDS for seed in (1, 2)]
 ENDLESS = {"seed": 6, "extent": 4096, "relief": 120, "sea": 0.05, "towns": 5}
@@ -201,3 +202,13 @@ def test_a_town_does_not_bury_its_streams_in_gorges(seed):
     middle = vertices(made.features("town")[0])[0]
     is_outer = np.hypot(east - middle[0], south - middle[1]) > 80  # the market must be level
     assert 0 < (made.height - bare.height)[is_bank & is_outer].max() < 8
+
+
+@pytest.mark.parametrize("seed", [1, 2])
+def test_no_town_stands_on_a_playa(seed):
+    made = terrain.generate(landscape="arid", seed=seed, towns=12, size=257)
+    is_playa = playa_cover(made._region) > 0.5
+    columns, rows = np.rint(middles(made.features("town"))[:, :2] / made.metres_per_sample).T
+    assert is_playa.mean() > 0.03
+    assert len(rows) == 12
+    assert not is_playa[rows.astype(int), columns.astype(int)].any()
