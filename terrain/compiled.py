@@ -1,10 +1,12 @@
 """The decorator for sequential kernels. Importing this costs Numba's start-up, so do it on use."""
 
+import gc
 from collections.abc import Callable
 from typing import Any, TypeVar, cast
 
 from numba import njit
 from numba.core import event
+from numba.extending import register_jitable
 
 from terrain.progress import report
 
@@ -24,18 +26,28 @@ def kernel(function: F) -> F:
 
 
 def inlined(function: F) -> F:
-    """A step that only kernels call. It is compiled into them, and with no way in from Python,
-    since each wrapper adds to the first run's wait."""
-    options: dict[str, Any] = {"no_cpython_wrapper": True, "no_cfunc_wrapper": True}
-    return cast(F, njit(error_model="numpy", forceinline=True, **options)(function))
+    """A step of a kernel. It is compiled into them, and stays plain Python to any other caller."""
+    jitable = register_jitable(error_model="numpy", forceinline=True)  # type: ignore[no-untyped-call]
+    return cast(F, jitable(function))
 
 
-class _Announcer(event.Listener):
+class _Compiling(event.Listener):
+    """Says so, and rests Python's collector, which would take a seventh of the time.
+
+    Numba compiles on one thread at a time, and each kernel's steps within it.
+    """
+
+    def __init__(self) -> None:
+        self._was_collecting: list[bool] = []
+
     def on_start(self, started: event.Event) -> None:
+        self._was_collecting.append(gc.isenabled())
+        gc.disable()
         report("Compiling, which happens once")
 
     def on_end(self, ended: event.Event) -> None:
-        pass
+        if self._was_collecting.pop():
+            gc.enable()
 
 
-event.register("numba:compile", _Announcer())  # type: ignore[no-untyped-call]
+event.register("numba:compile", _Compiling())  # type: ignore[no-untyped-call]

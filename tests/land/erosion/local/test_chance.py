@@ -5,7 +5,9 @@ import pytest
 
 from terrain.land.erosion.local.chance import Chance
 from terrain.land.quadtree.offsets import Offsets
+from terrain.land.quadtree.refine import Rule, cubic
 from terrain.land.quadtree.window import Outline, Window
+from terrain.land.shaping.methods import Spectrum, displaced
 
 
 @pytest.mark.parametrize("period", [None, Outline(2, 3, 4)])
@@ -15,3 +17,12 @@ def test_it_draws_the_same_offsets(period, corner):
     ours, usual = (kind("a seed", "a stream", period).normal(window) for kind in (Chance, Offsets))
     assert 0.9 < ours.std() < 1.1
     assert np.array_equal(ours, usual)
+
+
+@pytest.mark.parametrize("period", [None, Outline(2, 3, 4)])
+@pytest.mark.parametrize("corner", [(0, 0), (-37, -5), (10**9 + 1, -(10**9))])
+@pytest.mark.parametrize("shape", [(1, 2), (70, 131)])
+def test_it_makes_the_same_fields(period, corner, shape):
+    window, spectrum = Window(6, *corner, *shape), Spectrum(2, 0.9)
+    usual = displaced(Rule(cubic, Offsets(1, "a stream", period), spectrum), 6).heights(window)
+    assert np.array_equal(Chance(1, "a stream", period).field(spectrum, window), usual)
