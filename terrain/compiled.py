@@ -27,8 +27,7 @@ def kernel(function: F) -> F:
 
 def inlined(function: F) -> F:
     """A step of a kernel. It is compiled into them, and stays plain Python to any other caller."""
-    jitable = register_jitable(error_model="numpy", forceinline=True)  # type: ignore[no-untyped-call]
-    return cast(F, jitable(function))
+    return register_jitable(error_model="numpy", forceinline=True)(function)
 
 
 class _Compiling(event.Listener):
