@@ -9,6 +9,7 @@ from terrain.compiled import kernel
 from terrain.land.erosion.local.geology import Geology, Traits
 from terrain.land.erosion.local.schedules import WEATHERING_SWEEPS, Schedule
 from terrain.land.erosion.local.stencils import ONE, ZERO, F, blur, ease, slope
+from terrain.land.erosion.local.strata import stepped, unstepped
 from terrain.land.erosion.local.sweep import (
     BASE,
     CREEP,
@@ -81,9 +82,17 @@ def steepness(heights: Floats) -> Floats:
     return blur(slope(np.maximum(heights, 0)), SLOPE_BLURS)
 
 
-def worn(geology: Geology, window: Window, ground: Hillsides, schedule: Schedule) -> Floats:
-    """The heights, drained areas and sediment, as one stack."""
-    heights, target, area, sediment, steep, patches, water, base, free = ground
+def worn(
+    geology: Geology, window: Window, ground: Hillsides, schedule: Schedule, is_stepped: bool
+) -> Floats:
+    """The heights, drained areas and sediment, as one stack.
+
+    Gullies notch a cliff and keep it sheer if they are cut in the unstepped ground. It weathers
+    with its steps back, which takes the grid's teeth off them.
+    """
+    beds = geology.typical.relief, geology.typical.strata
+    plain = _unstepped(ground, *beds) if is_stepped else ground
+    heights, target, area, sediment, steep, patches, water, base, free = plain
     country, cell = Traits(geology, window), F(geology.cell(window.level))
     traits, grit = country.stacked(*TRAITS), geology.chance("grit").normal(window)
     bumps, spells = blur(grit, 1), geology.broad_noise("gullying", window, SPELL_LEVELS)
@@ -100,9 +109,12 @@ def worn(geology: Geology, window: Window, ground: Hillsides, schedule: Schedule
     steps = [(0.0, SETTLING_PULL)] * schedule.settling
     steps += [(schedule.pace, schedule.pull)] * schedule.eroding
     heights, area = sweep(heights, area, laws, steps, head, cell * LEAST_DROP)
+    if is_stepped:
+        heights, laws[BASE] = stepped(heights, *beds), ground.base
+        surroundings = sediment, ground.steep, patches, ground.water, free
 
     weather(
-        *_unscratched(heights, free, geology.coarseness(window.level)),
+        *_unscratched(heights, free, geology.coarseness(window.level) * (not is_stepped)),
         *_gullies(area, max(2 * BED_AREA / (cell * cell), 2 * head)),
         *surroundings, bumps, grit, spells,
         country.dip * (country.relief * DIP * (1 - country.strata)), country.vigour, traits, cell,
@@ -110,6 +122,15 @@ def worn(geology: Geology, window: Window, ground: Hillsides, schedule: Schedule
     )  # fmt: skip
     steps = [(0.0, WEATHERING_PULL)] * WEATHERING_SWEEPS
     return np.stack((*sweep(heights, area, laws, steps, head, cell * LEAST_DROP), sediment))
+
+
+def _unstepped(ground: Hillsides, relief: Floats, strata: Floats) -> Hillsides:
+    heights, target, water, base = (
+        unstepped(each, relief, strata)
+        for each in (ground.heights, ground.target, ground.water, ground.base)
+    )
+    steep = steepness(target)
+    return ground._replace(heights=heights, target=target, steep=steep, water=water, base=base)
 
 
 def _head(geology: Geology, cell: F, schedule: Schedule) -> F:

@@ -29,6 +29,7 @@ PINNED_CELLS = 4  # round each of the user's corners, which is neither moved nor
 BAY_CELLS, BAY_DEPTH = (14, 3.5), 0.5  # metres; and of those
 KEEN_CRESTS = F(0.2)  # how much sharper a coarse level draws them
 UNROUNDED = F(0.35)  # and the share of their rounding that it leaves to finer ones
+GORGE_WALLS = F(2)  # level beds stand this much steeper than their talus beside a stream
 FILL_SLOPE = 4e-4
 REPOSE, FAN_REPOSE = F(0.12), F(0.5)  # the slopes from which half of the silt, or gravel, has slid
 Reader = Callable[[Window], Floats]
@@ -96,8 +97,9 @@ def _unworn(geology: Geology, above: Reader, network: Blocks, parent: Window) ->
     unfitted = target * pinned if pinned.ndim else pinned
     coarse = window.covering(network.level + 1)
     ages = enlarged(geology.noise("terraces", coarse, 2), coarse, window)
+    walls = country.stacked("talus") * (1 + country.stacked("strata") * GORGE_WALLS)
     floodplains.fit(
-        rivers.planes, steep, patches, ages, _bays(geology, window), country.stacked("talus"), cell,
+        rivers.planes, steep, patches, ages, _bays(geology, window), walls, cell,
         terrace_height(geology), channel_depth(geology), window.level - network.level,
         target, sediment, water, base, free,
     )  # fmt: skip
@@ -152,21 +154,9 @@ def _refined(
 
 
 def _worn(geology: Geology, window: Window, ground: Hillsides, schedule: Schedule) -> Floats:
-    """Gullies notch a cliff and keep it sheer if the ground is worn unstepped. Where kinds are
-    mixed the steps differ from place to place, and that would leave pits."""
-    relief, strata = geology.typical.relief, geology.typical.strata
-    if strata < 1 or not _has_cliffs(geology, window.level):
-        return worn(geology, window, ground, schedule)
-    heights, target, water, base = (
-        unstepped(each, relief, strata)
-        for each in (ground.heights, ground.target, ground.water, ground.base)
-    )
-    ground = ground._replace(
-        heights=heights, target=target, steep=steepness(target), water=water, base=base
-    )
-    planes = worn(geology, window, ground, schedule)
-    planes[0] = stepped(planes[0], relief, strata)
-    return planes
+    """Where kinds are mixed the steps differ from place to place, so they are worn as they are."""
+    is_stepped = geology.typical.strata >= 1 and _has_cliffs(geology, window.level)
+    return worn(geology, window, ground, schedule, is_stepped)
 
 
 def _has_cliffs(geology: Geology, level: int) -> bool:

@@ -57,7 +57,7 @@ VALLEY_SCHEDULES = (
         coarse_rock=1.1,
     ),
     COARSE_SCHEDULE._replace(
-        eroding=13, pull=0.014, seeding=0.45, rolling=1.45, fine_rock=1.05, coarse_rock=0.45
+        eroding=13, pull=0.014, seeding=0.6, rolling=1.65, fine_rock=1.05, coarse_rock=0.6
     ),
 )
 # A level much finer than a hillslope has little to cut.

@@ -13,13 +13,16 @@ from terrain.land.erosion.local.stencils import DIAGONAL, F, drained
 # A cliff that is thinner, or stretched more than threefold, turns with the grid.
 BEDS = (
     (0.0, 1.3),
-    (0.12, 2.9),  # the inner gorge
-    (0.18, 0.6),
-    (0.21, 0.25),  # the broad bench
+    (0.075, 2.9),  # the inner gorge
+    (0.11, 0.5),
+    (0.16, 2.9),
+    (0.195, 0.25),  # the broad bench
     (0.42, 0.8),
-    (0.55, 1.25),
-    (0.765, 2.9),  # the rim; any lower, and the top would have a rounded shoulder
-    (0.815, 0.4),
+    (0.56, 2.6),
+    (0.6, 0.55),
+    (0.67, 1.1),
+    (0.755, 2.9),  # the rim; any lower, and the top would have a rounded shoulder
+    (0.815, 0.3),
 )
 BENCH, RIM = F(0.2), F(0.9)  # the cliffs between these retreat
 RETREATS = 3  # cells at most

@@ -14,27 +14,29 @@ HILLSLOPE, DISSECTION, ROLLING, ROUNDING, TALUS, STRATA, CRAGS, SHATTERING, FOOT
 HALF_BURIED = F(1.5)  # metres of sediment that hide half of the rock's forms
 BUMP_GAIN = F(2.55)  # restores the deviation of blurred noise
 STONY_SOIL, SOFT_KNOBS = F(0.15), F(0.3)  # the bumps and knobs of a country with no crags
-BARE_BUMPS, SOIL_BUMPS = F(0.05), F(0.03)  # of the fall across a cell
-RUGGED = F(1.8)  # times as much more, in a cell that is much wider than a hillslope
-COULOIRS = F(3)  # the same, where bare rock gathers all the water around
-KNOBS, KNOBBED_PLAIN = F(0.07), F(0.16)  # the same, where erosion is feeble; and the least slope
+BARE_BUMPS, SOIL_BUMPS = F(0.044), F(0.028)  # of the fall across a cell
+RUGGED, RUGGED_SOIL = F(4.4), F(6.5)  # times more, in a cell much wider than a hillslope
+COULOIRS = F(3.4)  # the same, where bare rock gathers all the water around
+KNOBS, KNOBBED_PLAIN = F(0.11), F(0.3)  # the same, where erosion is feeble; and the least slope
 LONGEST_RUN = F(0.65)  # of the relief; a wider cell adds little more to a plain's knobs
 TUSSOCKS = F(0.028)  # metres, times the root of a cell's
+WRINKLES, WRINKLE_RISE = F(1.7), F(2.3)  # of a tussock; and cells of height between two
 SLUMPS = F(0.28)  # of the fall across a cell: the scoops that slipped soil leaves
 RILLS = F(4)  # that sheet wash cuts in stony ground, in tussocks
-CAP_RILLS = F(0.65)  # of a cell: those on the level tops and benches of a plateau
+CAP_RILLS = F(0.4)  # of a cell: those on the level tops and benches of a plateau
 CRAG_SLOPE = F(0.95)  # of the talus slope, from which rock shows
 FROST = F(0.9)  # how much more readily it shows at the relief's full height than at the sea
 SCREE = F(1)  # rock is buried where about this share of a gully head's area drains
 GULLY_BED, BED_AREA = F(0.16), F(4000)  # of a cell's width, and the square metres that cut one
+RAGGED_BED = F(0.42)  # chance's part in its depth, which breaks it into steps and shallows
 COARSEST_BED = F(16)  # metres; a wider cell cannot show one
-LEDGES, CRAG_LEDGES = F(0.085), F(0.3)  # of a bed's thickness, and the share of that in any crag
+LEDGES, CRAG_LEDGES = F(0.085), F(0.2)  # of a bed's thickness, and the share of that in any crag
 BED_CELLS, LEVEL_LEDGES = F(6), F(0.4)  # a bed's thickness, and the share that level ones show
 SCARPS_APART, STEEP_DIP = F(0.33), F(1.6)  # of the relief; and times the dip of thin beds
 SCARP_SPAN = F(0.4)  # of the way between two, to each side of one
 SCARP_LEVELS, DISTRICTS = F(80), F(1.6)  # cells to the relief that show one; and per relief of dip
 SCARP_BOLDNESS = F(0.75)
-PARING, HOLLOWS_FILL = F(5.5), F(0.5)  # of a crest's bulge, by frost; and that share, of a hollow's
+PARING, HOLLOWS_FILL = F(5.5), F(0.25)  # of a crest's bulge, by frost; that share of a hollow's
 BOULDERS, BOULDER_RARITY = F(0.5), F(6.2)  # of a cell, and in deviations on level ground
 
 
@@ -66,6 +68,7 @@ def weather(
     to_grade, to_beds, to_gully = ONE / cell, ONE / thickness, cell * cell / BED_AREA
     knobbed = min(cell, relief * LONGEST_RUN) * KNOBBED_PLAIN
     slumps = SLUMPS * ease(cell * F(0.6)) * is_fine
+    creeping, to_wrinkles = ease(F(1.6) - cell * F(0.4)), ONE / (cell * WRINKLE_RISE)
     to_scree, to_frost = SCREE / head, FROST / relief
     to_district, scarps = DISTRICTS / relief, scarps * ease(cell / relief * SCARP_LEVELS - F(0.2))
     for y in range(len(target)):
@@ -87,7 +90,8 @@ def weather(
 
             broken = ease(F(0.35) - spell[x] * F(0.4))  # as against ground that soil has smoothed
             stones = (crags[x] + STONY_SOIL) * ease(F(0.25) + broken * F(0.4) - patch * F(0.2))
-            roughness = (bare * BARE_BUMPS + stones * SOIL_BUMPS) * (ONE + coarse * RUGGED)
+            roughness = bare * BARE_BUMPS * (ONE + coarse * coarse * RUGGED)
+            roughness += stones * SOIL_BUMPS * (ONE + coarse * coarse * RUGGED_SOIL)
             knobs = KNOBS * coarse * coarse * ease(F(1.3) - vigours[x] * F(0.7) + patch * F(0.25))
             knobs *= min(crags[x] + SOFT_KNOBS, ONE)
             washed = strata[x] * coarse * cell * ease(ONE - grade * F(4)) * (broken + F(0.4))
@@ -113,10 +117,14 @@ def weather(
             fallen -= BOULDER_RARITY
             change += max(fallen, ZERO) * boulder * crags[x] * crags[x]
             tufts = ease(patch * F(0.15) + F(0.2) + min(grade, F(0.25)) + broken * F(0.2))
-            tufts *= bump * tussock * F(0.8)
+            # Creeping turf wrinkles along the contours, where a slope is not too steep to show it.
+            wrinkled = ease(grade * F(6) - F(0.5)) * ease(F(3) - grade * F(4)) * soil[x] * creeping
+            wrinkle = ripple(height * to_wrinkles + patch * F(0.16) + spell[x] * F(0.7))
+            tufts *= (bump + (wrinkle * WRINKLES - bump * F(0.55)) * wrinkled) * tussock * F(0.8)
             tufts -= max(-patch - F(0.3), ZERO) * (broken + F(0.1)) * soil[x] * slumps * fall
             change = change * exposed + tufts - gathering * tussock * RILLS * crags[x]
 
             in_gully = ease(drained[x] * to_gully - F(0.1)) * is_fine
-            change -= in_gully * (change * F(0.7) + cell * GULLY_BED * min(grade * F(5), ONE))
+            bed = cell * GULLY_BED * min(grade * F(5), ONE) * (ONE + patch * soil[x] * RAGGED_BED)
+            change -= in_gully * (change * F(0.7) + bed)
             out[x] = height + change * loose[x] * ease((height - level[x]) / (fall + tussock))
