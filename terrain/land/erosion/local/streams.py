@@ -20,7 +20,7 @@ UPSTREAM_STEPS = 16  # a stream this long is always one, however little it drain
 LARGEST_BASIN = 110  # cells that it then counts as draining
 SEA_STEPS = 2  # a channel is cut this far out, so that no later detail closes its mouth
 DOWNCUT_STEPS, GRADING_STEPS = 2, 3
-LEAST_DESERT_TRUNK = F(900)  # cells drained
+LEAST_TRUNK, LEAST_DESERT_TRUNK = F(200), F(2400)  # cells drained
 # Besides these: one to find the links, and one each for a stub, a spring, a source, a floor and a
 # link's far end.
 MARGIN = UPSTREAM_STEPS + SEA_STEPS + DOWNCUT_STEPS + GRADING_STEPS + LAKE_STEPS + CLEARANCE + 6
@@ -86,8 +86,8 @@ def find_streams(geology: Geology, ground: Callable[[Window], Floats], inner: Wi
     odds = 1 / (2 - geology.chance("washes").uniform(window))
     gravel = smoothstep(sediment / DEEP_GRAVEL)
     ways, receiver = links(heights, DIAGONAL + (odds - DIAGONAL) * gravel)
-    # A small wash strays from its trunk's line on a fan, and would narrow for want of that area.
-    trunks = trunks * (trunks > geology.typical.faulting * LEAST_DESERT_TRUNK)
+    # A small stream may stray from its trunk's line, most of all on a fan, and would then narrow.
+    trunks = trunks * (trunks > max(LEAST_TRUNK, geology.typical.faulting * LEAST_DESERT_TRUNK))
     found = upstream(receiver, land, trunks, UPSTREAM_STEPS)
     own = basin_size(found, UPSTREAM_STEPS, LARGEST_BASIN)
     # A trunk's area counts only once the stream is too long to be measured here.
