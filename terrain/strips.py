@@ -114,7 +114,7 @@ def _threaded(strips: list[partial[T]], threads: int) -> Iterator[T]:
         for place, (result, strip) in enumerate(list(pending)):
             if pending[0][0].done():
                 break
-            if not result.done() and result.cancel():
+            if result.cancel():
                 pending[place] = Future(), strip
                 pending[place][0].set_result(strip())
         return pending.popleft()[0].result()

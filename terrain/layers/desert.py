@@ -7,7 +7,13 @@ from terrain.draw.palette import Palette
 from terrain.draw.relief import Pixels, painted
 from terrain.land.curves import smoothstep
 from terrain.land.quadtree.grid import interpolate, linear_weights
-from terrain.land.water.sediments import SHORE, THICKEST_CLAY, gravel_share, playa_share
+from terrain.land.water.sediments import (
+    SHORE,
+    THICKEST_CLAY,
+    gravel_share,
+    may_hold_playas,
+    playa_share,
+)
 from terrain.region import Region
 
 F = np.float32
@@ -19,8 +25,7 @@ DESERT_RAIN = F(0.3)  # beside that of wet hills; with twice as much, a wash is 
 
 
 def has_playas(region: Region) -> bool:
-    world = region.world
-    return world.ground.landscape is not None and world.waters.thickest_sediment > float(SHORE)
+    return may_hold_playas(region.world.ground, region.world.waters)
 
 
 def playa_cover(region: Region) -> Floats:

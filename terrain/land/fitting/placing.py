@@ -14,7 +14,7 @@ from terrain.land.fitting.stencils import dilated, slopes, softened
 from terrain.land.fitting.towns import EARTHWORK, SURE_CORE, Seat, outskirts
 from terrain.land.quadtree.window import Window
 from terrain.land.water.reaches import FLOWING, main_sources
-from terrain.land.water.sediments import SHORE
+from terrain.land.water.sediments import SHORE, may_hold_playas
 from terrain.recipe.edits.fitting import TOWN_RADII
 
 FEWEST_CELLS = 200  # across the square
@@ -162,7 +162,7 @@ def _worth(
         & (land > 0.25)
         & (softened(is_dry.astype(np.float32)) > 0.6)
     )
-    if site.ground.landscape and site.waters.thickest_sediment > float(SHORE):
+    if may_hold_playas(site.ground, site.waters):
         is_playa = (site.waters.sediment(grid_of(window)) > SHORE) & is_dry
         is_fit &= ~dilated(is_playa, math.ceil(OFF_PLAYA / ground.cell))
     return appeal * np.sqrt(gentle * roomy) * luck * is_fit, gains

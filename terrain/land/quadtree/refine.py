@@ -137,13 +137,13 @@ def cubic(parents: Floats, rule: Rule, cells: Window) -> Midpoints:
     """Midpoints of the curve through four points in line, which leaves no creases."""
     north, west, centre = rule.displacements(parents[1:-1, 1:-1], cells)
     own = parents[:, 1:-2]
-    along = _halfway(parents[:, :-3], own, parents[:, 2:-1], parents[:, 3:])
+    along = halfway(parents[:, :-3], own, parents[:, 2:-1], parents[:, 3:])
     yield along[1:-2], north
-    yield _halfway(own[:-3], own[1:-2], own[2:-1], own[3:]), west
-    yield _halfway(along[:-3], along[1:-2], along[2:-1], along[3:]), centre
+    yield halfway(own[:-3], own[1:-2], own[2:-1], own[3:]), west
+    yield halfway(along[:-3], along[1:-2], along[2:-1], along[3:]), centre
 
 
-def _halfway(before: Floats, start: Floats, end: Floats, after: Floats) -> Floats:
+def halfway(before: Floats, start: Floats, end: Floats, after: Floats) -> Floats:
     near, far = start + end, before + after
     near *= np.float32(9 / 16)
     far *= np.float32(1 / 16)

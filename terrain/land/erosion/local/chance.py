@@ -22,11 +22,12 @@ from terrain.land.quadtree.offsets import (
     Offsets,
     normal_table,
 )
-from terrain.land.quadtree.refine import Rule, cubic
+from terrain.land.quadtree.refine import Rule, cubic, halfway
 from terrain.land.quadtree.window import Window
 from terrain.land.shaping.methods import displaced
 
 Words = NDArray[np.uint32]
+_halfway = inlined(halfway)
 
 
 class Chance(Offsets):
@@ -74,13 +75,6 @@ def _normal(rows: KeyedAxis, columns: KeyedAxis, table: Floats, draws: int) -> F
             for j in range(len(across)):
                 drawn[j] = shifted[entries[j]]
     return values
-
-
-@inlined
-def _halfway(
-    before: np.float32, start: np.float32, end: np.float32, after: np.float32
-) -> np.float32:
-    return (start + end) * np.float32(9 / 16) - (before + after) * np.float32(1 / 16)
 
 
 @kernel

@@ -5,9 +5,10 @@ from typing import NamedTuple
 import numpy as np
 
 from terrain.arrays import Floats
-from terrain.compiled import inlined, kernel
+from terrain.compiled import kernel
+from terrain.land.erosion.local.drainage import hermite
 from terrain.land.erosion.local.network import SPRING_TAPER, Links, Network
-from terrain.land.erosion.local.stencils import ONE, F, ripple
+from terrain.land.erosion.local.stencils import ONE, F, sine
 
 LOOPING = F(0.22)  # how far a bend runs back on itself
 HALF, TWO = F(0.5), F(2)
@@ -35,12 +36,6 @@ def courses(network: Network, segments: int) -> tuple[Floats, Course]:
     return planes[:2], Course(*planes[2:])
 
 
-@inlined
-def _sine(turns: F) -> F:
-    arch = ripple(turns)
-    return arch * (F(0.775) + F(0.225) * abs(arch))
-
-
 @kernel
 def _trace(links: Links, curves: Floats, planes: Floats) -> None:
     segments = F(planes.shape[2] - 1)
@@ -53,17 +48,13 @@ def _trace(links: Links, curves: Floats, planes: Floats) -> None:
         for vertex in range(planes.shape[2]):
             t = F(vertex) / segments
             turns = (t + t * (ONE - t) * skew * F(1.1)) * bends
-            swing = widest * (F(0.8) + HALF * _sine(t * F(0.8) + luck * F(37)))
-            waves = _sine(turns) + _sine(t * (bends + TWO)) * skew * (bends * F(0.25))
+            swing = widest * (F(0.8) + HALF * sine(t * F(0.8) + luck * F(37)))
+            waves = sine(turns) + sine(t * (bends + TWO)) * skew * (bends * F(0.25))
             # Running back a little at each crossing fattens the bends into loops.
-            along = t - _sine(turns * TWO) * swing * LOOPING
+            along = t - sine(turns * TWO) * swing * LOOPING
             for axis in range(2):
-                start, chord, leaving, arriving = (
-                    curves[0, axis, link], curves[1, axis, link],
-                    curves[2, axis, link], curves[3, axis, link],
-                )  # fmt: skip
-                place = start + chord * (along * along * (F(3) - TWO * along))
-                place += (leaving * (ONE - along) - arriving * along) * (along * (ONE - along))
+                curve = curves[:, axis, link]
+                place = hermite(curve[0], curve[1], curve[2], curve[3], along)
                 planes[axis, link, vertex] = place + (-south if axis else east) * (waves * swing)
 
             left = (ONE - t) * (ONE - sag * t * (TWO - t))

@@ -1,12 +1,12 @@
 """Flow along single links, followed for a bounded number of steps so that any window agrees."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from terrain.arrays import Floats
-from terrain.compiled import kernel
+from terrain.compiled import inlined, kernel
 from terrain.land.erosion.local.stencils import DIAGONAL, DOWN, EAST, NO_RECEIVER, F, receivers
 from terrain.land.water.reaches import Nodes, main_sources
 
@@ -68,6 +68,13 @@ def basin_size(found: Upstream, steps: int, largest: float) -> Floats:
     return size
 
 
+@inlined
+def hermite(start: Any, chord: Any, leaving: Any, arriving: Any, t: Any) -> Any:
+    """The place along one axis of a curve, from numbers or from arrays."""
+    u = F(1) - t
+    return start + chord * (t * t * (F(3) - F(2) * t)) + (leaving * u - arriving * t) * (t * u)
+
+
 class Curves(NamedTuple):
     """A smooth line for each link. All are [axis, link], in cells south and east."""
 
@@ -83,11 +90,8 @@ class Curves(NamedTuple):
 
     def at(self, t: Floats) -> Floats:
         """[axis, link, sample], for t from 0 to 1."""
-        u = 1 - t
         start, chord, leaving, arriving = (each[..., None] for each in self)
-        places: Floats = (
-            start + chord * (t * t * (3 - 2 * t)) + (leaving * u - arriving * t) * (t * u)
-        )
+        places: Floats = hermite(start, chord, leaving, arriving, t)
         return places
 
 

@@ -183,12 +183,8 @@ def _set_laws(
         own = min(y, traits.shape[1] - 1)
         hillslope, dissection = traits[HILLSLOPE, own], traits[DISSECTION, own]
         rounding, talus, strata = traits[ROUNDING, own], traits[TALUS, own], traits[STRATA, own]
-        crags, rolling, spell, rock = (
-            traits[CRAGS, own],
-            traits[ROLLING, own],
-            spells[y],
-            texture[y],
-        )
+        crags, rolling = traits[CRAGS, own], traits[ROLLING, own]
+        spell, rock = spells[y], texture[y]
         ground, silt, falls, noise, level = target[y], sediment[y], steep[y], patches[y], water[y]
         frees, own_falls, smooth, vigours = free[y], local[y], bumps[y], vigour[y]
         targets, hillsides = laws[TARGET, y], laws[HILLSIDE, y]

@@ -154,7 +154,7 @@ def _refined(
 
 
 def _worn(geology: Geology, window: Window, ground: Hillsides, schedule: Schedule) -> Floats:
-    """Where kinds are mixed the steps differ from place to place, so they are worn as they are."""
+    """Where kinds are mixed the steps differ from place to place, and unstepping leaves pits."""
     is_stepped = geology.typical.strata >= 1 and _has_cliffs(geology, window.level)
     return worn(geology, window, ground, schedule, is_stepped)
 

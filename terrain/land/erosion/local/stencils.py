@@ -1,6 +1,6 @@
 """Small filters that keep an array's shape. Each spoils as wide a border as it reads."""
 
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -31,12 +31,11 @@ def ripple(turns: F) -> F:
     return F(F(4) * x * (ONE - abs(x)))
 
 
-def sine(turns: Floats) -> Floats:
-    """Within a thousandth, and the same on every machine."""
-    x = (turns - np.rint(turns)) * F(2)
-    arch = F(4) * x * (F(1) - np.abs(x))
-    wave: Floats = arch * (F(0.775) + F(0.225) * np.abs(arch))
-    return wave
+@inlined
+def sine(turns: Any) -> Any:
+    """Of a number or an array. It is within a thousandth, and the same on every machine."""
+    arch = ripple(turns)
+    return arch * (F(0.775) + F(0.225) * abs(arch))
 
 
 @inlined
