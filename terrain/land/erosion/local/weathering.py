@@ -19,6 +19,9 @@ RUGGED, RUGGED_SOIL = F(4.4), F(6.5)  # times more, in a cell much wider than a 
 COULOIRS = F(3.4)  # the same, where bare rock gathers all the water around
 KNOBS, KNOBBED_PLAIN = F(0.11), F(0.3)  # the same, where erosion is feeble; and the least slope
 LONGEST_RUN = F(0.65)  # of the relief; a wider cell adds little more to a plain's knobs
+CAPPED_RUN = F(
+    0.18
+)  # the same, of knobs and rills in caprock, which deeper ones would break through
 TUSSOCKS = F(0.028)  # metres, times the root of a cell's
 WRINKLES, WRINKLE_RISE = F(1.7), F(2.3)  # of a tussock; and cells of height between two
 SLUMPS = F(0.28)  # of the fall across a cell: the scoops that slipped soil leaves
@@ -66,7 +69,7 @@ def weather(
     tussock, is_fine = TUSSOCKS * np.sqrt(cell), ease(F(1.3) * (ONE - cell / COARSEST_BED))
     thickness, boulder = cell * BED_CELLS, BOULDERS * cell * ease(F(1.5) - cell * F(0.25))
     to_grade, to_beds, to_gully = ONE / cell, ONE / thickness, cell * cell / BED_AREA
-    knobbed = min(cell, relief * LONGEST_RUN) * KNOBBED_PLAIN
+    run, capped_run = min(cell, relief * LONGEST_RUN), min(cell, relief * CAPPED_RUN)
     slumps = SLUMPS * ease(cell * F(0.6)) * is_fine
     creeping, to_wrinkles = ease(F(1.6) - cell * F(0.4)), ONE / (cell * WRINKLE_RISE)
     to_scree, to_frost = SCREE / head, FROST / relief
@@ -94,9 +97,10 @@ def weather(
             roughness += stones * SOIL_BUMPS * (ONE + coarse * coarse * RUGGED_SOIL)
             knobs = KNOBS * coarse * coarse * ease(F(1.3) - vigours[x] * F(0.7) + patch * F(0.25))
             knobs *= min(crags[x] + SOFT_KNOBS, ONE)
-            washed = strata[x] * coarse * cell * ease(ONE - grade * F(4)) * (broken + F(0.4))
+            washed = strata[x] * coarse * capped_run * ease(ONE - grade * F(4)) * (broken + F(0.4))
             bump = smooth[x] * BUMP_GAIN + white[x] * F(0.4)
             knob = (smooth[x] * BUMP_GAIN + white[x]) * F(0.75)
+            knobbed = (run + (capped_run - run) * strata[x]) * KNOBBED_PLAIN
             change = bump * roughness * fall + knob * knobs * (fall + knobbed)
             gathering = max((drained[x] - around[x]) / (drained[x] + around[x]), F(-0.08))
             change -= (
