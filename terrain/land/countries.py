@@ -84,7 +84,7 @@ GLACIAL = Country(
 PLATEAU = Country(
     relief=1120, summit=1140, lowland=0.89, plains=0.7, ridges=0, faulting=0,
     shore=0.05, beds=0.03,
-    perch=0.03, catchment=65, breadth=0.1, wall=0.6, trough=0, drowning=0.2, lakes=0,
+    perch=0.03, catchment=50, breadth=0.1, wall=0.6, trough=0, drowning=0.2, lakes=0,
     hillslope=40, dissection=0.4, rounding=0.05, talus=0.85, strata=1, crags=0.7,
     rolling=0.3, shattering=0.05, footing=0.5, gathering=2.2,
     rainfall=0.4, runoff=0.08, floodplain=0.15,

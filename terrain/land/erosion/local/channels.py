@@ -58,13 +58,13 @@ def network_window(window: Window, level: int) -> Window:
 def rivers_in(blocks: Blocks, window: Window, cell: F, unit_depth: F) -> Rivers:
     near, finer = network_window(window, blocks.level), window.level - blocks.level
     network, cells = Network.of(blocks, near), F(2**finer)
-    offsets, course = courses(network, segments_at(finer, float(cell * cells)))
+    offsets, middles, course = courses(network, segments_at(finer, float(cell * cells)))
     places, links = placed(offsets, network.points, near, window), network.links
     forms, beds = np.empty((*course.level.shape, len(course)), F), np.empty_like(course.level)
     _fit_channels(course, links.level - links.end_level, cells, cell, unit_depth, forms, beds)
     planes = np.zeros((SURFACE + 1, window.rows, window.columns), F)
     planes[BANK], planes[FLOOR] = UNREACHED, REACH
-    measure_rivers(places, forms, REACH, planes)
+    measure_rivers(places, placed(middles, network.points, near, window), forms, REACH, planes)
     return Rivers(planes, places, beds, links.area * cells * cells)
 
 

@@ -8,7 +8,7 @@ from terrain.arrays import Floats
 from terrain.compiled import kernel
 from terrain.land.erosion.local.drainage import hermite
 from terrain.land.erosion.local.network import SPRING_TAPER, Links, Network
-from terrain.land.erosion.local.stencils import ONE, F, sine
+from terrain.land.erosion.local.stencils import ONE, ZERO, F, sine
 
 LOOPING = F(0.22)  # how far a bend runs back on itself
 HALF, TWO = F(0.5), F(2)
@@ -25,15 +25,16 @@ class Course(NamedTuple):
     lake: Floats
 
 
-def courses(network: Network, segments: int) -> tuple[Floats, Course]:
-    """Vertices along each link, as offsets [axis, link, vertex], and the stream at each.
+def courses(network: Network, segments: int) -> tuple[Floats, Floats, Course]:
+    """Vertices along each link and along the middle of its floor, as offsets [axis, link, vertex],
+    and the stream at each.
 
     A meander is whole waves, so that it leaves the links' ends where they are. Those with
     fewer segments have some of the same vertices.
     """
-    planes = np.empty((2 + len(Course._fields), network.links.area.size, segments + 1), F)
+    planes = np.empty((4 + len(Course._fields), network.links.area.size, segments + 1), F)
     _trace(network.links, np.array(network.curves, order="C"), planes)
-    return planes[:2], Course(*planes[2:])
+    return planes[:2], planes[2:4], Course(*planes[4:])
 
 
 @kernel
@@ -44,7 +45,8 @@ def _trace(links: Links, curves: Floats, planes: Floats) -> None:
         level, end_level = links.level[link], links.end_level[link]
         depth, end_depth = links.depth[link], links.end_depth[link]
         south, east, skew = curves[1, 0, link], curves[1, 1, link], luck - HALF
-        widest = links.swing[link] / (np.sqrt(south * south + east * east) + F(0.2))
+        length = np.sqrt(south * south + east * east)
+        widest = links.swing[link] / (length + F(0.2))
         for vertex in range(planes.shape[2]):
             t = F(vertex) / segments
             turns = (t + t * (ONE - t) * skew * F(1.1)) * bends
@@ -52,15 +54,20 @@ def _trace(links: Links, curves: Floats, planes: Floats) -> None:
             waves = sine(turns) + sine(t * (bends + TWO)) * skew * (bends * F(0.25))
             # Running back a little at each crossing fattens the bends into loops.
             along = t - sine(turns * TWO) * swing * LOOPING
+            grown = ONE - links.is_spring[link] * (ONE - t) * SPRING_TAPER
+            floor = links.floor[link] * (ONE - t) + links.end_floor[link] * t
+            # A stream winds within its floor, which gives way only where a bend presses on it.
+            room, bend = max(floor - links.half_width[link], ZERO) * grown, waves * swing * length
+            following = ONE - room / np.sqrt(room * room + bend * bend + F(1e-12))
             for axis in range(2):
                 curve = curves[:, axis, link]
                 place = hermite(curve[0], curve[1], curve[2], curve[3], along)
-                planes[axis, link, vertex] = place + (-south if axis else east) * (waves * swing)
+                aside = (-south if axis else east) * (waves * swing)
+                planes[axis, link, vertex] = place + aside
+                planes[2 + axis, link, vertex] = place + aside * following
 
             left = (ONE - t) * (ONE - sag * t * (TWO - t))
-            grown = ONE - links.is_spring[link] * (ONE - t) * SPRING_TAPER
             lake = links.lake[link] * (ONE - t) + links.end_lake[link] * t
-            floor = links.floor[link] * (ONE - t) + links.end_floor[link] * t
             course = Course(
                 spread=lake * links.spread[link],
                 level=min(end_level + (level - end_level) * left, level),
@@ -70,4 +77,4 @@ def _trace(links: Links, curves: Floats, planes: Floats) -> None:
                 lake=lake,
             )
             for plane in range(len(course)):
-                planes[2 + plane, link, vertex] = course[plane]
+                planes[4 + plane, link, vertex] = course[plane]

@@ -18,8 +18,8 @@ SILTED = F(2.1)  # channel depths; a lake twice as deep has no channel in its be
 
 PLAIN_SLOPE = F(0.003)  # towards the channel
 SHAPING_LEVELS, INNER_FLOOR = 2, F(0.6)  # finer levels leave this outer share of a floor alone
-RAGGED_FLOOR, COVES = F(0.45), F(0.25)  # chance's part in a floor's edge: cells, and of its width
-PINCHING, SPITS = F(1.3), F(0.9)  # the most that bays move a floor's edge and a bank, in widths
+RAGGED_FLOOR, COVES = F(0.45), F(0.15)  # chance's part in a floor's edge: cells, and of its width
+PINCHING, SPITS = F(1.3), F(0.9)  # the most that bays move a terrace's edge and a bank, in widths
 BLUFFS = F(1.5)  # half widths of a river, by which it has lately cut into its valley's side
 NOTCH = F(0.75)  # cells; between steep walls, a sharper V would show the grid as a dotted line
 FOOT = F(1)  # trimmed off the slope at a floor's edge
@@ -132,7 +132,9 @@ def fit(
             half = depth * depth * to_half_width + TINY  # of the channel
             narrows = _bounded(strays[i] * to_cells * F(1.6), width * PINCHING)
             bank += _bounded(strays[i] * to_cells, half * SPITS) * ease(bank / half + ONE)
-            ragged = narrows + patch * (RAGGED_FLOOR * ease(width + half) + width * COVES * shaping)
+            # A level that shows a floor's width leaves its edge alone, or it would be beaded.
+            ragged = RAGGED_FLOOR * ease(width + half) * ease(F(2) - width)
+            ragged = patch * (ragged + width * COVES * shaping)
             ragged += min(age[i], ZERO) * min(half, ONE) * ease(F(2) - half) * BLUFFS
             outside = max(floor + width * (ONE - shaping) * INNER_FLOOR + ragged, ZERO)
             notch = NOTCH * (ONE - shown) * ease(wall[i] * F(4) - F(1.8))

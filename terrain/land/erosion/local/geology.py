@@ -10,6 +10,7 @@ from terrain.land.countries import Country, countries_of
 from terrain.land.erosion.local.blocks import Blocks
 from terrain.land.erosion.local.chance import Chance
 from terrain.land.erosion.local.stencils import F, blur, enlarged, smoothstep
+from terrain.land.erosion.local.strata import COLUMNS, Column
 from terrain.land.quadtree.window import Outline, Window
 from terrain.land.shaping.methods import Spectrum
 from terrain.recipe.ground import Ground
@@ -44,6 +45,12 @@ class Geology:
     def has_basins(self) -> bool:
         """Whether any of its kinds has fans and playas."""
         return any(each.faulting for each in self.countries)
+
+    @cached_property
+    def column(self) -> Column:
+        """The level beds of its plateaus."""
+        pick = self.chance("column").uniform(Window(VALLEY_LEVEL, 0, 0, 1, 1)).item()
+        return COLUMNS[int(pick * len(COLUMNS))]
 
     def cell(self, level: int) -> float:
         """Metres."""

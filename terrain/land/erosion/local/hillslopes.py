@@ -9,7 +9,7 @@ from terrain.compiled import kernel
 from terrain.land.erosion.local.geology import Geology, Traits
 from terrain.land.erosion.local.schedules import WEATHERING_SWEEPS, Schedule
 from terrain.land.erosion.local.stencils import ONE, ZERO, F, blur, ease, slope
-from terrain.land.erosion.local.strata import stepped, unstepped
+from terrain.land.erosion.local.strata import Column, stepped, unstepped
 from terrain.land.erosion.local.sweep import (
     BASE,
     CREEP,
@@ -90,7 +90,7 @@ def worn(
     Gullies notch a cliff and keep it sheer if they are cut in the unstepped ground. It weathers
     with its steps back, which takes the grid's teeth off them.
     """
-    beds = geology.typical.relief, geology.typical.strata
+    beds = geology.column, geology.typical.relief, geology.typical.strata
     plain = _unstepped(ground, *beds) if is_stepped else ground
     heights, target, area, sediment, steep, patches, water, base, free = plain
     country, cell = Traits(geology, window), F(geology.cell(window.level))
@@ -124,9 +124,9 @@ def worn(
     return np.stack((*sweep(heights, area, laws, steps, head, cell * LEAST_DROP), sediment))
 
 
-def _unstepped(ground: Hillsides, relief: Floats, strata: Floats) -> Hillsides:
+def _unstepped(ground: Hillsides, column: Column, relief: Floats, strata: Floats) -> Hillsides:
     heights, target, water, base = (
-        unstepped(each, relief, strata)
+        unstepped(each, column, relief, strata)
         for each in (ground.heights, ground.target, ground.water, ground.base)
     )
     steep = steepness(target)

@@ -51,7 +51,7 @@ def first_level(bedrock: Bedrock, valleys: Reader, inner: Window) -> Floats:
     if bedrock.boldness(geology.typical):
         country, drop = Traits(geology, window), F(geology.cell(window.level) * FILL_SLOPE)
         pace = smoothstep(geology.noise("sapping", window, 6) * F(0.3) + F(0.7))
-        planes[0] = retreated(planes[0], country.relief, country.strata, pace, drop)
+        planes[0] = retreated(planes[0], geology.column, country.relief, country.strata, pace, drop)
     return window.cut(planes, inner)
 
 
@@ -146,11 +146,11 @@ def _refined(
     has_cliffs = _has_cliffs(geology, parent.level + 1)
     if has_cliffs:
         above = Traits(geology, parent)
-        heights = unstepped(heights, above.relief, above.strata)
+        heights = unstepped(heights, geology.column, above.relief, above.strata)
     target = warped(doubled(heights, CUBIC), down, east)
     keener = (KEEN_CRESTS + country.rounding * UNROUNDED) * geology.coarseness(parent.level + 1)
     target = creases.creased(target, floor, 1 - country.rounding + keener)
-    return stepped(target, country.relief, country.strata) if has_cliffs else target
+    return stepped(target, geology.column, country.relief, country.strata) if has_cliffs else target
 
 
 def _worn(geology: Geology, window: Window, ground: Hillsides, schedule: Schedule) -> Floats:

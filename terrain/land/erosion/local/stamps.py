@@ -141,12 +141,15 @@ def lay_beds(places: Places, beds: Floats, areas: Floats, levels: Floats, area: 
 
 
 @kernel
-def measure_rivers(places: Places, forms: Floats, reach: F, planes: Floats) -> None:
+def measure_rivers(
+    places: Places, middles: Places, forms: Floats, reach: F, planes: Floats
+) -> None:
     """How far each point is from a channel and from a valley floor, and their heights there.
 
-    `forms` is [line, vertex, plane]. Its planes are those of a `Course`, with widths in this
-    level's cells. Heights are weighted means over the segments within `reach` of their floor or
-    lake, since those of the nearest would jump between two bends.
+    A floor lies round the line's `middles`. `forms` is [line, vertex, plane]. Its planes are
+    those of a `Course`, with widths in this level's cells. Heights are weighted means over the
+    segments within `reach` of their floor or lake, since those of the nearest would jump between
+    two bends.
     """
     _, rows, columns = planes.shape
     for line in range(len(places)):
@@ -164,8 +167,12 @@ def measure_rivers(places: Places, forms: Floats, reach: F, planes: Floats) -> N
             radius = shore + max(flooding, ZERO) + reach
             breadth = max(start[SPREAD], end[SPREAD]) / BROAD_LAKE
             say, softness = half_width / (ONE + breadth * breadth), F(0.25) + half_width * SOFTNESS
-            top, bottom = _span(y, end_y, radius, rows)
-            left, right = _span(x, end_x, radius, columns)
+            middle, onwards = middles[line, k], middles[line, k + 1]
+            top, bottom = _span(middle[0], onwards[0], radius, rows)
+            left, right = _span(middle[1], onwards[1], radius, columns)
+            off_y, off_x = F(middle[0] - y), F(middle[1] - x)
+            run_y, run_x = F(onwards[0] - middle[0]), F(onwards[1] - middle[1])
+            per_run = ONE / (run_y * run_y + run_x * run_x + F(1e-9))
             part, first = F(x - np.floor(x)), np.int32(left - np.floor(x))
             for row in range(top if left < right else bottom, bottom):
                 weights, heights = planes[WEIGHT, row][left:], planes[LEVEL, row][left:]
@@ -176,15 +183,16 @@ def measure_rivers(places: Places, forms: Floats, reach: F, planes: Floats) -> N
                     distance, along = _nearest(dy, dx, down, east, inverse)
                     # Held at its ends' heights, each segment of a steep stream would leave a rib.
                     onward = min(max((dy * down + dx * east) * inverse, -ONE), TWO)
-                    edge = shore + flooding * along
-                    near = max(edge + reach - distance, ZERO)
+                    across, abreast = _nearest(dy - off_y, dx - off_x, run_y, run_x, per_run)
+                    edge = shore + flooding * abreast
+                    near = max(edge + reach - across, ZERO)
                     near /= (edge + reach) * (max(distance - half_width, ZERO) + softness)
                     weight = (near * near) * (near * near) * say
                     weights[i] += weight
                     heights[i] += weight * (level + fall * onward)
                     depths[i] += weight * (depth + scouring * along)
                     banks[i] = min(banks[i], distance - half_width if near > 0 else UNREACHED)
-                    beyond = distance - (floor + widening * along)
+                    beyond = across - (floor + widening * abreast)
                     floors[i] = min(floors[i], beyond if near > 0 else reach)
                 if lake == 0 and deepening == 0:  # spares masked stores, which some CPUs do slowly
                     continue

@@ -26,6 +26,7 @@ LEAST_TRUNK, LEAST_DESERT_TRUNK = F(200), F(2400)  # cells drained
 MARGIN = UPSTREAM_STEPS + SEA_STEPS + DOWNCUT_STEPS + GRADING_STEPS + LAKE_STEPS + CLEARANCE + 6
 FEWEST_CELLS, FEWEST_HILLSLOPES = 7, 14  # drain to a stream's source; the second are squares
 ICE_SMOOTHED = 1.3  # times as many more, on the sides that ice has lately planed
+CAPPED = 2  # and on level beds, whose cliffs each small stream would gash
 HALF_WIDTH, LEAST_HALF_WIDTH = F(2.2), F(0.5)  # metres; the first is for a square kilometre
 GREAT_RIVER = F(20)  # kilometres across its basin, past which a river widens more slowly
 CHANNEL_DEPTH = F(0.5)  # metres, times the root of the half width
@@ -56,7 +57,8 @@ FULLEST_BEND = F(0.3)  # of a wave's length
 def fewest_cells(geology: Geology) -> float:
     """That drain to a stream's source."""
     hillslope = float(geology.typical.hillslope) / geology.cell(geology.first)
-    fewest = FEWEST_CELLS * (1 + float(geology.typical.trough) * ICE_SMOOTHED)
+    country = geology.typical
+    fewest = FEWEST_CELLS * (1 + float(country.trough * ICE_SMOOTHED + country.strata * CAPPED))
     return min(max(fewest, FEWEST_HILLSLOPES * hillslope * hillslope), LARGEST_BASIN)
 
 

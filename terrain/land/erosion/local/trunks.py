@@ -93,7 +93,8 @@ def route_trunks(bedrock: Bedrock, inner: Window) -> Floats:
     middle = inner.grown(MARGIN - ROUTING_STEPS)
     base, country = window.cut(base, middle), Traits(geology, middle)
     heights = bedrock.uncut(window.cut(rock.heights, middle), base, country)
-    land, heights = heights > 0, stepped(heights, country.relief, bedrock.boldness(country))
+    land = heights > 0
+    heights = stepped(heights, geology.column, country.relief, bedrock.boldness(country))
     ways, receiver = links(np.ascontiguousarray(window.cut(routed, middle)))
     ways[~land.ravel()], receiver[~land.ravel()] = -1, np.flatnonzero(~land)
     found = upstream(receiver, land, np.full_like(base, -1) * country.trough, BASIN_STEPS)

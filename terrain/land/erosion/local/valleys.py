@@ -125,7 +125,8 @@ def _carved(
     geology, (trunks, country, places, beds, base) = bedrock.geology, lines
     around = Traits(geology, window)
     uncut = bedrock.uncut(rock.heights, base, around)
-    beds = unstepped(beds, country.relief[:, None], bedrock.boldness(country)[:, None])
+    boldness = bedrock.boldness(country)[:, None]
+    beds = unstepped(beds, geology.column, country.relief[:, None], boldness)
     grown, depth = trunks.cells / (trunks.cells + HALF_GROWN), trunks.rock - trunks.end_bed
     side = np.maximum(depth, 0) / (country.wall * F(geology.cell(VALLEY_LEVEL)))
     side += country.breadth * FINER * (F(0.5) + grown)
@@ -151,7 +152,7 @@ def _carved(
         smoothstep(ice) * np.maximum(spurs - rock.hardness, 0) * (geology.typical.relief * KNOBS)
     )
 
-    ground = stepped(ground, around.relief, bedrock.boldness(around))
+    ground = stepped(ground, geology.column, around.relief, bedrock.boldness(around))
     gravel = np.zeros_like(ground)
     if geology.typical.faulting:
         fans = _fans(lines, rock.apron)

@@ -118,7 +118,7 @@ class LandscapeWaters:
 
         network, cell = network.only(order), geology.cell(window.level)
         segments = segments_at(self._level(grid) - landscape.first, cell)
-        links, (offsets, course) = network.links, courses(network, segments)
+        links, (offsets, _, course) = network.links, courses(network, segments)
         counts = np.where(flows, segments, 1)
         highest, start = np.cumsum(counts) - 1, np.zeros(receiver.size, np.intp)
         start[order] = highest

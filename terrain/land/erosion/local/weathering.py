@@ -100,7 +100,7 @@ def weather(
             washed = strata[x] * coarse * capped_run * ease(ONE - grade * F(4)) * (broken + F(0.4))
             bump = smooth[x] * BUMP_GAIN + white[x] * F(0.4)
             knob = (smooth[x] * BUMP_GAIN + white[x]) * F(0.75)
-            knobbed = (run + (capped_run - run) * strata[x]) * KNOBBED_PLAIN
+            knobbed = (run + (capped_run * broken - run) * strata[x]) * KNOBBED_PLAIN
             change = bump * roughness * fall + knob * knobs * (fall + knobbed)
             gathering = max((drained[x] - around[x]) / (drained[x] + around[x]), F(-0.08))
             change -= (

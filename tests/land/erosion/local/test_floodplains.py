@@ -3,11 +3,13 @@
 import numpy as np
 import pytest
 
-from terrain.land.erosion.local.courses import Course
+from terrain.land.erosion.local.courses import Course, courses
 from terrain.land.erosion.local.floodplains import REACH, fit
-from terrain.land.erosion.local.network import BANK_HEIGHT
+from terrain.land.erosion.local.landscape import landscape_of
+from terrain.land.erosion.local.network import BANK_HEIGHT, Network
 from terrain.land.erosion.local.stamps import BANK, FLOOR, LEVEL, SURFACE, WEIGHT, measure_rivers
 from terrain.land.erosion.local.stencils import UNREACHED
+from terrain.recipe.ground import Ground
 
 F = np.float32
 SIDE, MIDDLE, CELL, DEPTH = 48, 24, F(6), 1.5
@@ -21,7 +23,7 @@ def river(fall, floor):
     planes = np.zeros((SURFACE + 1, SIDE, SIDE), F)
     planes[BANK], planes[FLOOR] = UNREACHED, REACH
     measure_rivers(
-        places, np.stack(np.broadcast_arrays(*course), -1)[None].astype(F), REACH, planes
+        places, places, np.stack(np.broadcast_arrays(*course), -1)[None].astype(F), REACH, planes
     )
     return planes
 
@@ -60,7 +62,18 @@ def test_a_bay_widens_a_channel_and_a_spit_narrows_it_but_never_closes_it():
 def test_a_broad_lake_far_below_does_not_drag_down_the_edge_of_a_valleys_floor():
     planes, far_off = river(fall=0, floor=12), np.array([[(400.0, 0), (400, SIDE)]])
     lake = Course(spread=700, level=10, depth=3, half_width=8, floor=30, lake=5)
-    measure_rivers(far_off, np.array([[lake, lake]], F), REACH, planes)
+    measure_rivers(far_off, far_off, np.array([[lake, lake]], F), REACH, planes)
     edge = planes[:, MIDDLE + 15]
     assert edge[SURFACE] == pytest.approx(10)
     assert edge[LEVEL] / edge[WEIGHT] == pytest.approx(100, abs=0.01)
+
+
+@pytest.mark.parametrize("kind", ["hills", "mountains"])
+def test_a_stream_winds_within_a_floor_that_runs_straighter(kind):
+    landscape = landscape_of(Ground(seed=4, landscape=kind), None)
+    network = Network.of(landscape.network, landscape.geology.home.window(landscape.first))
+    stream, middle, course = courses(network, 32)
+    assert np.all(np.hypot(*(stream - middle)) + course.half_width <= course.floor + 1e-4)
+    winds = network.links.swing > 0.05
+    lengths = [np.hypot(*np.diff(line[:, winds])).sum() for line in (stream, middle)]
+    assert lengths[1] < 0.93 * lengths[0]

@@ -5,6 +5,7 @@ import pytest
 
 import terrain
 from terrain.land.erosion.local.creases import REACH, creased
+from terrain.land.erosion.local.strata import COLUMNS as STRATA
 from terrain.land.erosion.local.strata import stepped, unstepped
 from terrain.land.fitting.stencils import dilated
 
@@ -14,17 +15,34 @@ INNER = np.s_[REACH:-REACH, REACH:-REACH]
 FAR_FROM_RIVERS = np.full_like(ROWS, 99)
 
 
+@pytest.mark.parametrize("column", STRATA)
 @pytest.mark.parametrize("boldness", [0, 0.4, 1])
-def test_strata_keep_the_order_of_heights_and_can_be_undone(boldness):
+def test_strata_keep_the_order_of_heights_and_can_be_undone(column, boldness):
     heights = np.linspace(-100, 1500, 801, dtype=F)
-    layered = stepped(heights, F(1100), F(boldness))
+    layered = stepped(heights, column, F(1100), F(boldness))
     assert np.all(np.diff(layered) > 0)
-    assert unstepped(layered, F(1100), F(boldness)) == pytest.approx(heights, abs=0.01)
+    assert unstepped(layered, column, F(1100), F(boldness)) == pytest.approx(heights, abs=0.01)
 
 
-def test_strata_turn_an_even_slope_into_cliffs_and_benches():
-    slopes = np.diff(stepped(np.arange(1100, dtype=F), F(1100), F(1)))
-    assert slopes.min() < 0.5 and slopes.max() > 2
+@pytest.mark.parametrize("column", STRATA)
+def test_strata_turn_an_even_slope_into_cliffs_and_benches_under_a_top_of_one_height(column):
+    layered = stepped(np.arange(1100, dtype=F), column, F(1100), F(1))
+    assert np.diff(layered).min() < 0.5 and np.diff(layered).max() > 2
+    assert layered[-1] == pytest.approx(1050, abs=8)
+
+
+def test_canyons_have_their_broad_bench_at_different_heights():
+    def bench(seed):
+        heights = terrain.generate(seed=seed, landscape="plateau", size=129).height
+        return np.histogram(heights, bins=8, range=(0, 800))[0].argmax()
+
+    assert np.ptp([bench(seed) for seed in range(1, 9)]) >= 3
+
+
+@pytest.mark.parametrize("extent", [100_000, 500_000])
+def test_a_very_large_plateau_has_no_hills_on_its_caprock(extent):
+    heights = terrain.generate(seed=12, landscape="plateau", size=257, extent=extent).height
+    assert np.percentile(heights, 99.9) < 1.05 * 1120
 
 
 def test_a_plane_gains_no_crease():
