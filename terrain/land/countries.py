@@ -58,44 +58,44 @@ class Country(NamedTuple):
 
 
 MOUNTAINS = Country(
-    relief=2060, summit=1700, lowland=0.26, plains=0.55, ridges=0.68, faulting=0,
-    shore=0.35, beds=0.6,
-    perch=0.08, catchment=12, breadth=0.6, wall=0.48, trough=0.08, drowning=0.25, lakes=0.1,
-    hillslope=55, dissection=0.33, rounding=0.1, talus=0.56, strata=0, crags=0.76,
-    rolling=0.19, shattering=0.55, footing=1.05, gathering=2.7,
+    relief=2170, summit=1700, lowland=0.26, plains=0.55, ridges=0.68, faulting=0,
+    shore=0.35, beds=0.48,
+    perch=0.08, catchment=11, breadth=0.75, wall=0.48, trough=0.08, drowning=0.25, lakes=0.1,
+    hillslope=58, dissection=0.28, rounding=0.1, talus=0.53, strata=0, crags=0.76,
+    rolling=0.175, shattering=0.67, footing=1.05, gathering=2.7,
     rainfall=1, runoff=1, floodplain=1.1,
 )  # fmt: skip
 HILLS = Country(
     relief=455, summit=600, lowland=0.45, plains=0.6, ridges=0.35, faulting=0,
     shore=0.45, beds=0.8,
     perch=0.1, catchment=3.5, breadth=0.4, wall=0.3, trough=0.1, drowning=0.3, lakes=0.06,
-    hillslope=29, dissection=0.34, rounding=1, talus=0.39, strata=0, crags=0.1,
-    rolling=0.175, shattering=0.44, footing=1, gathering=0.9,
+    hillslope=26, dissection=0.34, rounding=0.72, talus=0.39, strata=0, crags=0.1,
+    rolling=0.175, shattering=0.34, footing=1, gathering=0.88,
     rainfall=1, runoff=1, floodplain=1.25,
 )  # fmt: skip
 GLACIAL = Country(
-    relief=2600, summit=2100, lowland=0.48, plains=0.2, ridges=0.35, faulting=0,
+    relief=2500, summit=2100, lowland=0.48, plains=0.2, ridges=0.35, faulting=0,
     shore=0.12, beds=0.4,
     perch=0.04, catchment=55, breadth=0.4, wall=0.8, trough=1, drowning=0.7, lakes=1,
-    hillslope=100, dissection=0.36, rounding=0.02, talus=0.7, strata=0, crags=1,
-    rolling=0.2, shattering=0.6, footing=0.9, gathering=2.9,
+    hillslope=100, dissection=0.33, rounding=0.02, talus=0.7, strata=0, crags=1,
+    rolling=0.2, shattering=0.9, footing=0.9, gathering=4.2,
     rainfall=1.1, runoff=1.2, floodplain=1.9,
 )  # fmt: skip
 PLATEAU = Country(
     relief=1120, summit=1140, lowland=0.89, plains=0.7, ridges=0, faulting=0,
     shore=0.05, beds=0.03,
     perch=0.03, catchment=50, breadth=0.1, wall=0.6, trough=0, drowning=0.2, lakes=0,
-    hillslope=40, dissection=0.4, rounding=0.05, talus=0.85, strata=1, crags=0.7,
-    rolling=0.3, shattering=0.05, footing=0.5, gathering=2.2,
+    hillslope=40, dissection=0.4, rounding=0.05, talus=0.85, strata=1, crags=0.8,
+    rolling=0.3, shattering=0.05, footing=0.5, gathering=1.7,
     rainfall=0.4, runoff=0.08, floodplain=0.15,
 )  # fmt: skip
 ARID = Country(
     relief=1190, summit=1700, lowland=0.03, plains=0.1, ridges=1, faulting=1,
     shore=0.3, beds=0.3,
     perch=0.05, catchment=9, breadth=0.8, wall=0.8, trough=0, drowning=0.05, lakes=0,
-    hillslope=32, dissection=0.4, rounding=0.2, talus=0.56, strata=0, crags=0.7,
+    hillslope=32, dissection=0.44, rounding=0.2, talus=0.56, strata=0, crags=0.7,
     rolling=0.35, shattering=0.5, footing=0.9, gathering=1.45,
-    rainfall=0.22, runoff=0.006, floodplain=0.55,
+    rainfall=0.22, runoff=0.006, floodplain=0.65,
 )  # fmt: skip
 
 COUNTRIES = {

@@ -36,12 +36,12 @@ class Schedule(NamedTuple):
 
 
 FIRST_SCHEDULE = Schedule(
-    settling=2, eroding=20, pace=1.6, pull=0.008, head=14, seeding=0.33,
+    settling=2, eroding=20, pace=1.6, pull=0.008, head=15, seeding=0.2,
     rolling=0.3, footing=0.55, gathering=0, fine_rock=0.35, coarse_rock=1.4,
 )  # fmt: skip
 COARSE_SCHEDULE = Schedule(
-    settling=1, eroding=8, pace=1.35, pull=0.03, head=8, seeding=0.7,
-    rolling=1.1, footing=1, gathering=1,
+    settling=1, eroding=8, pace=1.35, pull=0.03, head=8, seeding=0.9,
+    rolling=0.95, footing=1, gathering=1,
 )  # fmt: skip
 # Gullies need time to capture one another and grow into valleys. That is cheap at the levels
 # just below the first.
@@ -49,19 +49,19 @@ VALLEY_SCHEDULES = (
     COARSE_SCHEDULE._replace(
         eroding=19,
         pull=0.012,
-        head=5,
-        seeding=0.45,
+        head=4.3,
+        seeding=0.5,
         rolling=0.68,
         gathering=0.4,
         fine_rock=0.4,
         coarse_rock=1.1,
     ),
     COARSE_SCHEDULE._replace(
-        eroding=13, pull=0.014, seeding=0.6, rolling=1.65, fine_rock=1.05, coarse_rock=0.6
+        eroding=13, pull=0.01, head=6, seeding=0.7, rolling=1.4, fine_rock=1.05, coarse_rock=0.6
     ),
 )
 # A level much finer than a hillslope has little to cut.
-FINE_SCHEDULE = COARSE_SCHEDULE._replace(eroding=6, pace=1.25, pull=0.05, head=6, seeding=1.1)
+FINE_SCHEDULE = COARSE_SCHEDULE._replace(eroding=6, pace=1.25, pull=0.06, head=6, seeding=1.1)
 FINE_HILLSLOPES = 0.5  # for each cell
 
 

@@ -34,8 +34,8 @@ COLUMNS = (
         bench=0.22,
     ),
     Column(  # three even steps
-        ((0, 1.1), (0.055, 2.5), (0.125, 0.25), (0.3, 0.7), (0.39, 2.5), (0.475, 0.3),
-         (0.63, 1.03), *RIM_BEDS),
+        ((0, 1.3), (0.055, 2.2), (0.13, 0.27), (0.3, 0.8), (0.38, 2.1), (0.48, 0.33),
+         (0.63, 0.95), *RIM_BEDS),
         bench=0.2,
     ),
     Column(  # a shallow gorge in a low basin, and long talus under one great wall

@@ -24,7 +24,7 @@ LEAST_TRUNK, LEAST_DESERT_TRUNK = F(200), F(2400)  # cells drained
 # Besides these: one to find the links, and one each for a stub, a spring, a source, a floor and a
 # link's far end.
 MARGIN = UPSTREAM_STEPS + SEA_STEPS + DOWNCUT_STEPS + GRADING_STEPS + LAKE_STEPS + CLEARANCE + 6
-FEWEST_CELLS, FEWEST_HILLSLOPES = 7, 14  # drain to a stream's source; the second are squares
+FEWEST_CELLS, FEWEST_HILLSLOPES = 9, 14  # drain to a stream's source; the second are squares
 ICE_SMOOTHED = 1.3  # times as many more, on the sides that ice has lately planed
 CAPPED = 2  # and on level beds, whose cliffs each small stream would gash
 HALF_WIDTH, LEAST_HALF_WIDTH = F(2.2), F(0.5)  # metres; the first is for a square kilometre
@@ -38,7 +38,7 @@ BURIED_TERRACE = F(0.8)  # the share of that height which a desert's gravel hide
 # steep stream would outcut it.
 DOWNCUT, VIGOROUS_DOWNCUT = F(0.2), F(0.3)
 YOUNG_BED = F(0.6)  # a stream that has run only since the ice cuts this much less
-SPRING_HOLLOW = F(0.4)  # of its first link's fall: how deep a hollow a stream begins in
+SPRING_HOLLOW = F(0.48)  # of its first link's fall: how deep a hollow a stream begins in
 CORNER_REACH = 6  # no stream cuts down this near a corner that the user has set
 FALL_CELLS = F(4.5)  # the usual length of the four links over which a stream's slope is taken
 GENTLE, STEEPEST = F(0.015), F(3)  # slopes of a tributary: on its river's floor, and off it
@@ -48,7 +48,7 @@ FLOODPLAIN, NARROWEST_FLOOR, WIDEST_FLOOR = F(19), F(1.3), F(1.7)  # half widths
 NARROWS = F(0.55)  # the share of its floor that a valley keeps where it is most pinched
 JITTER, FAN_JITTER = F(1.1), F(0.3)  # the second is a share; more would trench a fan
 WINDING, WIDEST_SWING = F(1.6), F(0.9)  # of a great river, from link to link
-SPURS = F(0.45)  # even a small stream swings this far, round the spurs that interlock beside it
+SPURS = F(0.33)  # even a small stream swings this far, round the spurs that interlock beside it
 MEANDER_LENGTH, MOST_BENDS = F(26), 5  # half widths for each wave, and waves for each link
 STRAIGHT_WASH = F(2.5)  # a wave is this many times longer again in loose gravel
 FULLEST_BEND = F(0.3)  # of a wave's length

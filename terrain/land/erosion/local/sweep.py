@@ -13,7 +13,7 @@ from terrain.land.erosion.local.stencils import ONE, ZERO, F
 SWEEP_REACH = 2  # points
 HALF = F(0.5)
 ROWS_AT_ONCE = 4
-CREST_PULL = F(1.2)  # ground above its target is pulled this much harder, so that crests stay put
+CREST_PULL = F(0.95)  # ground above its target is pulled this much harder, so that crests stay put
 UNHATCH = F(0.02)  # damps a chequer; more would turn valleys along the rows and columns
 CORNER_SHARE = F(0.53)  # a quarter is fair on a plane, but draws gullies to the rows and columns
 NO_FLOW = F(1e-30)

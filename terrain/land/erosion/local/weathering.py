@@ -15,9 +15,9 @@ HALF_BURIED = F(1.5)  # metres of sediment that hide half of the rock's forms
 BUMP_GAIN = F(2.55)  # restores the deviation of blurred noise
 STONY_SOIL, SOFT_KNOBS = F(0.15), F(0.3)  # the bumps and knobs of a country with no crags
 BARE_BUMPS, SOIL_BUMPS = F(0.044), F(0.028)  # of the fall across a cell
-RUGGED, RUGGED_SOIL = F(4.4), F(6.5)  # times more, in a cell much wider than a hillslope
+RUGGED, RUGGED_SOIL = F(4.4), F(5.2)  # times more, in a cell much wider than a hillslope
 COULOIRS = F(3.4)  # the same, where bare rock gathers all the water around
-KNOBS, KNOBBED_PLAIN = F(0.11), F(0.3)  # the same, where erosion is feeble; and the least slope
+KNOBS, KNOBBED_PLAIN = F(0.11), F(0.6)  # the same, where erosion is feeble; and the least slope
 LONGEST_RUN = F(0.65)  # of the relief; a wider cell adds little more to a plain's knobs
 CAPPED_RUN = F(
     0.18
@@ -39,7 +39,7 @@ SCARPS_APART, STEEP_DIP = F(0.33), F(1.6)  # of the relief; and times the dip of
 SCARP_SPAN = F(0.4)  # of the way between two, to each side of one
 SCARP_LEVELS, DISTRICTS = F(80), F(1.6)  # cells to the relief that show one; and per relief of dip
 SCARP_BOLDNESS = F(0.75)
-PARING, HOLLOWS_FILL = F(5.5), F(0.25)  # of a crest's bulge, by frost; that share of a hollow's
+PARING, HOLLOWS_FILL = F(5.5), F(0.3)  # of a crest's bulge, by frost; that share of a hollow's
 BOULDERS, BOULDER_RARITY = F(0.5), F(6.2)  # of a cell, and in deviations on level ground
 
 
