@@ -160,7 +160,7 @@ def countries_of(ground: Ground) -> list[Country]:
             wall=each.wall * steep,
             hillslope=each.hillslope * short * size,
             dissection=each.dissection * power * (0.35 + 0.65 * short),
-            rolling=each.rolling * power * (0.35 + 0.65 * short) * low,
+            rolling=each.rolling * power * (0.25 + 0.75 * short) * low,
             talus=each.talus * steep,
             crags=each.crags * ground.roughness * 2,
             floodplain=each.floodplain * ground.sediment * 2 * wide,
