@@ -112,8 +112,7 @@ class Bedrock:
         self.geology, self.steered, ground = geology, steered, geology.ground
         self._shape = SHAPES[ground.shape]
         self._finer = sum(ground.extent > times * USUAL_EXTENT for times in MORE_RANGES)
-        pick = geology.chance("grain").uniform(Window(VALLEY_LEVEL, 0, 0, 1, 1)).item()
-        self._grain = [(1 + self._finer) * each for each in GRAINS[int(pick * len(GRAINS))]]
+        self._grain = [(1 + self._finer) * each for each in geology.one_of("grain", GRAINS)]
         self.blocks = Blocks(VALLEY_LEVEL, COARSE_BLOCK, self._planes, is_centred=False)
         self.sea_share = 0.0  # of the home square, where that is ours to decide
         if steered is not None:

@@ -1,7 +1,9 @@
 """A landscape's setting: its scale, its sources of chance, and which country lies where."""
 
 import math
+from collections.abc import Sequence
 from functools import cached_property
+from typing import TypeVar
 
 import numpy as np
 
@@ -26,6 +28,7 @@ BELT_EDGE = F(3.5)  # steepens the change from one belt of rock to the next
 BORDER_SHARPNESS = 1.6  # between the regions of a mixed landscape
 VIGOUR_RANGE = 0.62, 1.5  # from smooth upland to badland, beside a country's usual dissection
 VIGOUR_CONTRAST, VIGOUR_DECAY = F(0.53), 0.9
+Choice = TypeVar("Choice")
 
 
 class Geology:
@@ -49,8 +52,7 @@ class Geology:
     @cached_property
     def column(self) -> Column:
         """The level beds of its plateaus."""
-        pick = self.chance("column").uniform(Window(VALLEY_LEVEL, 0, 0, 1, 1)).item()
-        return COLUMNS[int(pick * len(COLUMNS))]
+        return self.one_of("column", COLUMNS)
 
     def cell(self, level: int) -> float:
         """Metres."""
@@ -63,6 +65,11 @@ class Geology:
 
     def chance(self, stream: str) -> Chance:
         return Chance(self.ground.seed, f"landscape {stream}", self.period)
+
+    def one_of(self, stream: str, choices: Sequence[Choice]) -> Choice:
+        """The same for the whole plane."""
+        pick = self.chance(stream).uniform(Window(VALLEY_LEVEL, 0, 0, 1, 1)).item()
+        return choices[int(pick * len(choices))]
 
     def noise(self, stream: str, window: Window, blurs: int) -> Floats:
         """Gaussian, with a deviation near 1, and smooth over about `blurs` cells."""

@@ -56,8 +56,8 @@ FULLEST_BEND = F(0.3)  # of a wave's length
 
 def fewest_cells(geology: Geology) -> float:
     """That drain to a stream's source."""
-    hillslope = float(geology.typical.hillslope) / geology.cell(geology.first)
     country = geology.typical
+    hillslope = float(country.hillslope) / geology.cell(geology.first)
     fewest = FEWEST_CELLS * (1 + float(country.trough * ICE_SMOOTHED + country.strata * CAPPED))
     return min(max(fewest, FEWEST_HILLSLOPES * hillslope * hillslope), LARGEST_BASIN)
 
