@@ -39,27 +39,32 @@ def sine(turns: Any) -> Any:
 
 
 @inlined
-def _blur_along(values: Floats, step: int, blurred: Floats) -> None:
-    before, own, after, out = values, values[step:], values[2 * step :], blurred[step:]
-    for i in range(values.size - 2 * step):
-        out[i] = ((before[i] + after[i]) + (own[i] + own[i])) * F(0.25)
+def _blur_between(before: Floats, own: Floats, after: Floats, blurred: Floats) -> None:
+    for i in range(len(after)):
+        blurred[i] = ((before[i] + after[i]) + (own[i] + own[i])) * F(0.25)
 
 
 @kernel
-def _blur(values: Floats, width: int, passes: int) -> Floats:
-    blurred, half_done = np.empty_like(values), np.empty_like(values)
-    for i in range(width):
-        blurred[i], blurred[-1 - i] = values[i], values[-1 - i]
-    half_done[0], half_done[-1] = values[0], values[-1]
-    for number in range(passes):
-        _blur_along(blurred if number else values, 1, half_done)
-        _blur_along(half_done, width, blurred)
+def _blur(values: Floats, passes: int) -> Floats:
+    """Each pass follows a row behind the last, so that all of them work in the cache."""
+    rows, columns = values.shape
+    blurred, recent = np.empty_like(values), np.empty((passes, 3, columns), F)
+    for front in range(rows + passes):
+        for number in range(max(front - rows, 0), min(front + 1, passes)):
+            row, along = front - number, recent[number]
+            if row < rows:
+                own, out = blurred[row] if number else values[row], along[row % 3]
+                out[0], out[-1] = own[0], own[-1]
+                _blur_between(own, own[1:], own[2:], out[1:])
+            if row:
+                north, south = along[max(row - 2, 0) % 3], along[min(row, rows - 1) % 3]
+                _blur_between(north, along[(row - 1) % 3], south, blurred[row - 1])
     return blurred
 
 
 def blur(values: Floats, passes: int) -> Floats:
     """A 1-2-1 blur both ways, once or more. Each pass reads one point further."""
-    return _blur(values.ravel(), values.shape[1], passes).reshape(values.shape)
+    return _blur(np.ascontiguousarray(values), passes)
 
 
 @kernel
