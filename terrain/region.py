@@ -82,7 +82,7 @@ class Region:
         """Metres east and south from the home square's north-west corner to the first sample."""
         return self.grid.columns.first * self.spacing, self.grid.rows.first * self.spacing
 
-    @property
+    @cached_property
     def exact_spacing(self) -> "Fraction":
         from fractions import Fraction  # a plain map would wait for it
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cached_property
 from typing import TYPE_CHECKING
 
 from terrain.arrays import Floats
@@ -28,6 +29,11 @@ class World:
     def has_rivers(self) -> bool:
         """Whether rivers and lakes are cut into the heights, drawn and written."""
         return self.ground.has_rivers or self.ground.has_drawn_water
+
+    @cached_property
+    def key(self) -> frozenset[object]:
+        """For the cache. A frozenset keeps its hash, which is slow to find with many edits."""
+        return frozenset((self.surface, self.ground))
 
     def heights(self, grid: Grid) -> Floats:
         heights = None if self.plan is None else self.plan.surveyed(grid)

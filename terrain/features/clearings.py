@@ -3,8 +3,8 @@
 import numpy as np
 
 from terrain.features.squares import stretch
-from terrain.land.fitting import streets
 from terrain.land.fitting.lines import HALF, Array, Box, Mask, joined, nearest
+from terrain.land.fitting.plots import FACING, LENGTH, WIDTH
 from terrain.region import Region
 
 VERGE = 1.0  # metres that stay bare beside each thing built
@@ -37,7 +37,7 @@ def is_built_on(region: Region, east: Array, south: Array, margin: float = VERGE
 def _round_plots(plots: Array) -> Array:
     """For each, a segment from front to back that is as wide as the plot."""
     table = np.zeros((len(plots), 8))
-    along = plots[:, streets.FACING] * plots[:, streets.LENGTH, None] / 2
+    along = plots[:, FACING] * plots[:, LENGTH, None] / 2
     table[:, 0:2], table[:, 3:5] = plots[:, :2] + along, plots[:, :2] - along
-    table[:, HALF] = plots[:, streets.WIDTH] / 2
+    table[:, HALF] = plots[:, WIDTH] / 2
     return table

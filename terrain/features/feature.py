@@ -43,9 +43,7 @@ class Tracing(NamedTuple):
 
     def heights(self) -> Floats:
         """Through the cache, since coasts and lakes are traced on the same ones."""
-        world = self.region.world
-        key = Tracing, world.surface, world.ground, self.region.grid
-        return CACHE.get(key, self.region.heights)
+        return CACHE.get((Tracing, self.region.world.key, self.region.grid), self.region.heights)
 
 
 def at_height(points: NDArray[Any], height: float) -> NDArray[np.float64]:

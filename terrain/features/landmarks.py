@@ -106,10 +106,10 @@ def _found(work: Any, region: Region, bounds: Bounds) -> Iterator[Feature]:
 
 def _edits(region: Region, square: Square) -> Iterator[tuple[Edit, Array]]:
     """Those whose middle is in a square, each with that middle."""
-    size = np.array([*map(float, square_size(region))])
+    size, scale = np.array([*map(float, square_size(region))]), map_metres(region)[:2]
     for edit in region.recipe.edit or ():
         if edit.kind != "paint" or getattr(edit, "mask", None) is None:
-            middle = np.reshape(edit.box, (2, 2)).mean(axis=0) * map_metres(region)[:2]
+            middle = np.add(edit.box[:2], edit.box[2:]) / 2 * scale
             if tuple(middle // size) == square:
                 yield edit, middle
 

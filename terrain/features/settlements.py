@@ -8,11 +8,12 @@ import numpy as np
 from terrain.features.feature import Feature
 from terrain.features.names.namer import Namer
 from terrain.features.squares import HOME, Square, once_for, stretch
-from terrain.land.fitting import streets as layouts
+from terrain.land.fitting import plots as lots
 from terrain.land.fitting.earthworks import Road, Works
+from terrain.land.fitting.layout import Layout
 from terrain.land.fitting.lines import Array, Box, Mask, chainage, runs_of
 from terrain.land.fitting.pads import outline_of
-from terrain.land.fitting.streets import Layout
+from terrain.land.fitting.streets import STREET_WIDTH
 from terrain.land.fitting.towns import Town
 from terrain.region import Bounds, Region
 
@@ -31,7 +32,7 @@ def towns(region: Region, bounds: Bounds) -> Iterator[Feature]:
                 "setting": seat.setting,
                 "radius": seat.radius,
                 "market": layout.market,
-                "population": PEOPLE_PER_STOREY * int(layout.plots[:, layouts.STOREYS].sum()),
+                "population": PEOPLE_PER_STOREY * int(layout.plots[:, lots.STOREYS].sum()),
             }
             yield Feature("town", "Point", [town.middle[None] * scale], properties)
 
@@ -54,7 +55,7 @@ def bridges(region: Region, bounds: Bounds) -> Iterator[Feature]:
         for start, stop in runs_of(road.bridged)
     ]
     for town in works.towns:
-        decks += [(deck, layouts.STREET_WIDTH) for deck in _layout(region, town).bridges]
+        decks += [(deck, STREET_WIDTH) for deck in _layout(region, town).bridges]
     for deck, width in decks:
         if _segments_in(deck, box).any():
             properties = {"width": width, "length": float(chainage(deck)[-1])}
@@ -64,7 +65,7 @@ def bridges(region: Region, bounds: Bounds) -> Iterator[Feature]:
 def streets(region: Region, bounds: Bounds) -> Iterator[Feature]:
     works, box, scale = _within(region, bounds)
     for town in works.towns:
-        properties = {"town": town_name(region, town), "width": layouts.STREET_WIDTH}
+        properties = {"town": town_name(region, town), "width": STREET_WIDTH}
         for street in _layout(region, town).streets:
             if _segments_in(street, box).any():
                 yield Feature("street", "LineString", [street * scale], dict(properties))
@@ -75,24 +76,24 @@ def plots(region: Region, bounds: Bounds) -> Iterator[Feature]:
     works, box, scale = _within(region, bounds)
     for town in works.towns:
         name, table = town_name(region, town), _layout(region, town).plots
-        table = table[box.holds(table[:, layouts.X], table[:, layouts.Y])]
+        table = table[box.holds(table[:, lots.X], table[:, lots.Y])]
         rings = np.empty((len(table), 5, 3))
-        rings[..., :2] = layouts.corners(table)[:, (0, 1, 2, 3, 0)]
-        rings[..., 2] = table[:, layouts.Z, None]
-        facings = np.degrees(np.arctan2(table[:, layouts.FACING_X], -table[:, layouts.FACING_Y]))
-        setbacks = layouts.setbacks(table).tolist()
+        rings[..., :2] = lots.corners(table)[:, (0, 1, 2, 3, 0)]
+        rings[..., 2] = table[:, lots.Z, None]
+        facings = np.degrees(np.arctan2(table[:, lots.FACING_X], -table[:, lots.FACING_Y]))
+        setbacks = lots.setbacks(table).tolist()
         for ring, plot, facing, setback in zip(
             rings * scale, table.tolist(), (facings.round(1) % 360).tolist(), setbacks, strict=True
         ):
             properties = {
                 "town": name,
                 "facing": round(facing, 1),
-                "width": plot[layouts.WIDTH],
-                "depth": plot[layouts.LENGTH],
-                "house_width": plot[layouts.HOUSE_WIDTH],
-                "house_depth": plot[layouts.HOUSE_LENGTH],
+                "width": plot[lots.WIDTH],
+                "depth": plot[lots.LENGTH],
+                "house_width": plot[lots.HOUSE_WIDTH],
+                "house_depth": plot[lots.HOUSE_LENGTH],
                 "setback": setback,
-                "storeys": int(plot[layouts.STOREYS]),
+                "storeys": int(plot[lots.STOREYS]),
             }
             yield Feature("plot", "Polygon", [ring], properties)
 

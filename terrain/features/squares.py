@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable, Iterator
 from fractions import Fraction
-from functools import partial
+from functools import lru_cache, partial
 from itertools import product
 from typing import TypeVar
 
@@ -11,6 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from terrain.cache import CACHE
+from terrain.land.quadtree.grid import Grid
 from terrain.land.quadtree.window import Outline
 from terrain.layers.survey import pitch
 from terrain.region import Bounds, Region
@@ -22,9 +23,13 @@ HOME = (0, 0)
 
 def square_size(region: Region) -> tuple[Fraction, Fraction]:
     """Metres east and south, as the region's map measures them."""
-    level, rows, columns = region.world.outline or Outline()
-    down, across = (region.exact_spacing / pitch(axis) / 2**level for axis in region.grid)
-    return across * columns, down * rows
+    return _size(region.world.outline or Outline(), region.exact_spacing, region.grid)
+
+
+@lru_cache(16)
+def _size(home: Outline, spacing: Fraction, grid: Grid) -> tuple[Fraction, Fraction]:
+    down, across = (spacing / pitch(axis) / 2**home.level for axis in grid)
+    return across * home.columns, down * home.rows
 
 
 def stretch(region: Region) -> NDArray[np.float64]:
@@ -57,6 +62,5 @@ def original(region: Region, square: Square) -> Square:
 
 def once_for(work: Callable[[Region, Square], T], region: Region, square: Square) -> T:
     """Through the cache, for work that reads only the world and the names."""
-    world, recipe = region.world, region.recipe
-    key = work, world.surface, world.ground, recipe.names, square_size(region), square
+    key = work, region.world.key, region.recipe.names, square_size(region), square
     return CACHE.get(key, partial(work, region, square))

@@ -10,12 +10,21 @@ from terrain.arrays import Floats
 from terrain.compiled import kernel
 from terrain.draw.palette import Palette
 from terrain.draw.relief import Pixels
-from terrain.land.fitting import streets
 from terrain.land.fitting.borders import CLEAR
 from terrain.land.fitting.earthworks import Works
+from terrain.land.fitting.layout import Layout
 from terrain.land.fitting.lines import HALF, REACH, Array, Box, joined, segments_of
 from terrain.land.fitting.plan import Plan
-from terrain.land.fitting.streets import Layout
+from terrain.land.fitting.plots import (
+    COLUMNS,
+    FACING,
+    FACING_X,
+    FACING_Y,
+    LUCK,
+    STOREYS,
+    rectangles,
+)
+from terrain.land.fitting.streets import STREET_WIDTH
 from terrain.land.fitting.strokes import strokes
 from terrain.layers.layer import Layer
 from terrain.region import Region
@@ -70,13 +79,13 @@ class View(NamedTuple):
         return joined(layout.paving for layout in self.layouts)
 
     def plots(self) -> Array:
-        return np.concatenate([np.empty((0, streets.COLUMNS)), *(e.plots for e in self.layouts)])
+        return np.concatenate([np.empty((0, COLUMNS)), *(e.plots for e in self.layouts)])
 
 
 def road_cover(region: Region, *, bridges: bool = True) -> Floats:
     """From 0 to 1, for roads and streets. On any map a road is at least a sample wide."""
     cover = np.zeros(region.shape, np.float32)
-    for view in _views(region, streets.STREET_WIDTH / THINNEST_STREET):
+    for view in _views(region, STREET_WIDTH / THINNEST_STREET):
         roads = view.roads() if bridges else view.roads(bridged=False)
         cover[view.part] = view.cover(joined((roads, view.streets())), LEAST_HALF_WIDTH)
     return cover
@@ -90,7 +99,7 @@ def paint_works(pixels: Pixels, region: Region, palette: Palette, *, light: bool
             _paint_exactly(own, view, palette)
             continue
         plots, lanes, roads = view.plots(), view.streets(), view.roads()
-        fineness = min(streets.STREET_WIDTH / view.spacing, 1)
+        fineness = min(STREET_WIDTH / view.spacing, 1)
         if len(plots):
             _paint(own, YARD, _rectangles(view, plots, houses=False)[0] * np.float32(YARD_COVER))
         surface, edges = view.covers(roads, LEAST_HALF_WIDTH, 0, CASING)
@@ -140,7 +149,7 @@ def _marks(view: View, region: Region) -> Array:
 
 def _paint_bridges(pixels: Pixels, view: View, light: bool) -> None:
     of_streets = (deck for layout in view.layouts for deck in layout.bridges)
-    tables = [segments_of(deck, streets.STREET_WIDTH / 2) for deck in of_streets]
+    tables = [segments_of(deck, STREET_WIDTH / 2) for deck in of_streets]
     decks = joined((view.roads(bridged=True), *tables))
     if len(decks):
         if light:
@@ -159,16 +168,14 @@ def _paint_roofs(pixels: Pixels, view: View, plots: Array, sun: float | None) ->
     if sun is not None:
         towards = np.array((np.sin(np.radians(sun)), -np.cos(np.radians(sun)))).round(3)
         shadows = plots.copy()
-        shadows[:, :2] -= towards * (1 + 0.8 * plots[:, streets.STOREYS, None])
+        shadows[:, :2] -= towards * (1 + 0.8 * plots[:, STOREYS, None])
         _paint(pixels, (30, 34, 30), _rectangles(view, shadows, houses=True)[0] * np.float32(0.45))
     cover, sides = _rectangles(view, plots, houses=True)
     roofed = np.nonzero(cover)
     plot, is_front = np.divmod(sides[roofed], 2)
-    tiles = ROOFS[(plots[plot, streets.LUCK] * 977 % 1 * len(ROOFS)).astype(int)].astype(float)
+    tiles = ROOFS[(plots[plot, LUCK] * 977 % 1 * len(ROOFS)).astype(int)].astype(float)
     if sun is not None and view.spacing < 3:
-        facing = (
-            plots[plot, streets.FACING_X] * towards[0] + plots[plot, streets.FACING_Y] * towards[1]
-        )
+        facing = plots[plot, FACING_X] * towards[0] + plots[plot, FACING_Y] * towards[1]
         tiles *= 1 + (SUNNY_SIDE * facing * (2 * is_front - 1))[:, None]
     under = pixels[..., :3][roofed]
     pixels[..., :3][roofed] = under + (tiles - under) * cover[roofed][:, None] + 0.5
@@ -191,8 +198,8 @@ def _rectangles(view: View, plots: Array, *, houses: bool) -> tuple[Floats, np.n
     """The cover of each sample, and twice the number of its plot, plus 1 on the street's side."""
     shape = len(view.south), len(view.east)
     cover, sides = np.zeros(shape, np.float32), np.zeros(shape, np.int32)
-    middles, sizes = streets.rectangles(plots, houses=houses)
-    table = np.column_stack((middles, plots[:, streets.FACING], sizes / 2))
+    middles, sizes = rectangles(plots, houses=houses)
+    table = np.column_stack((middles, plots[:, FACING], sizes / 2))
     radii = sizes.sum(axis=1) / 2 + view.spacing
     spans = [
         np.searchsorted(axis, middle + way * radii)

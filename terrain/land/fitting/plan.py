@@ -13,13 +13,13 @@ from terrain.cache import CACHE
 from terrain.land.fitting import borders
 from terrain.land.fitting.earthworks import Road, Works
 from terrain.land.fitting.going import Going, first_effort
+from terrain.land.fitting.layout import Layout, lay_out
 from terrain.land.fitting.lines import Array, Box
 from terrain.land.fitting.network import WIDTHS, Network, Stop
 from terrain.land.fitting.pads import Pad, pad_reach, plan_pad
 from terrain.land.fitting.placing import choose_seats
 from terrain.land.fitting.roads import plan_road, road_reach
 from terrain.land.fitting.site import COARSER, Site, Square, Survey
-from terrain.land.fitting.streets import Layout, lay_out
 from terrain.land.fitting.towns import Seat, Town, plan_town, seat_of
 from terrain.land.quadtree.grid import Axis, Grid
 from terrain.land.shaping.shapes import SHAPES

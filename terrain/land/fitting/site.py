@@ -10,6 +10,7 @@ import numpy as np
 
 from terrain.arrays import Floats
 from terrain.cache import CACHE
+from terrain.land.erosion.local.chance import Chance
 from terrain.land.fitting.channels import (
     CREEK_MARGIN,
     FARTHEST_BANK,
@@ -31,6 +32,7 @@ from terrain.recipe.ground import Ground
 T = TypeVar("T")
 Square = tuple[int, int]  # squares east and south of home
 Arguments = TypeVarTuple("Arguments")
+Draw = Callable[[int], Array]  # so many numbers from 0 up to 1, and other ones at each call
 FINEST_CELL = 5.5  # metres; a road cannot turn in less
 FEWEST_CELLS, MOST_CELLS = 100, 1400  # across the home square, of the grid that towns are built on
 RIVER_DETAIL = 3  # levels below that grid at which the rivers' bends are read
@@ -176,11 +178,10 @@ class Site:
         patch = Patch(coarse.left * side, coarse.top * side, side, values)
         return patch.at(window.column_numbers(), window.row_numbers()[:, None]).astype(np.float32)
 
-    def chance(self, *key: object) -> Callable[[int], Array]:
-        """Gives so many numbers from 0 up to 1, and other ones at each call."""
+    def chance(self, *key: object) -> Draw:
         name = blake2b(repr(key).encode(), digest_size=8).hexdigest()
-        offsets, calls = Offsets(self.ground.seed, f"fitting {name}"), iter(range(2**62))
-        return lambda count: offsets.uniform(Window(0, next(calls), 0, 1, count))[0].astype(float)
+        chance, calls = Chance(self.ground.seed, f"fitting {name}"), iter(range(2**62))
+        return lambda count: chance.shares(Window(0, next(calls), 0, 1, count))
 
     def square_of(self, east: float, south: float) -> Square:
         return math.floor(east / self.square.east), math.floor(south / self.square.south)

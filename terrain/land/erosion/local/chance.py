@@ -35,6 +35,10 @@ class Chance(Offsets):
         values: Floats = _normal(*self.axes(window), normal_table(), 1)[0]
         return values
 
+    def shares(self, window: Window) -> NDArray[np.float64]:
+        """The first row of `uniform`."""
+        return _shares(*self.axes(window))
+
     def field(self, spread: Callable[[int], float], window: Window) -> Floats:
         """The same as `displaced` gives with cubic midpoints."""
         if window.level == (self.period.level if self.period else 0):
@@ -60,6 +64,21 @@ def _words(axis: KeyedAxis) -> Words:
     return words
 
 
+@inlined
+def _mixed(down: np.uint32, across: np.uint32) -> np.uint32:
+    word = np.uint32(np.uint32(down ^ across) * POINT_MIX[0])
+    return np.uint32(np.uint32(word ^ word >> np.uint32(16)) * POINT_MIX[1])
+
+
+@kernel
+def _shares(rows: KeyedAxis, columns: KeyedAxis) -> NDArray[np.float64]:
+    down, across = _words(rows), _words(columns)
+    shares = np.empty(len(across))
+    for j in range(len(across)):
+        shares[j] = (_mixed(down[0], across[j]) >> np.uint32(8)) * 2.0**-24
+    return shares
+
+
 @kernel
 def _normal(rows: KeyedAxis, columns: KeyedAxis, table: Floats, draws: int) -> Floats:
     """[draw, row, column]. Each point's draws are entries that follow one another in the table."""
@@ -67,9 +86,7 @@ def _normal(rows: KeyedAxis, columns: KeyedAxis, table: Floats, draws: int) -> F
     values, entries = np.empty((draws, len(down), len(across)), np.float32), np.empty_like(across)
     for i in range(len(down)):
         for j in range(len(across)):
-            word = np.uint32(np.uint32(down[i] ^ across[j]) * POINT_MIX[0])
-            word = np.uint32(np.uint32(word ^ word >> np.uint32(16)) * POINT_MIX[1])
-            entries[j] = word >> np.uint32(32 - TABLE_BITS)
+            entries[j] = _mixed(down[i], across[j]) >> np.uint32(32 - TABLE_BITS)
         for draw in range(draws):
             drawn, shifted = values[draw, i], table[draw:]
             for j in range(len(across)):
