@@ -73,7 +73,7 @@ class FirstLevel:
         for (patch, changed), placed in self._patches.within(window_span(window), before):
             if shared := window.overlap(placed):
                 own, where = window.cut(planes, shared), placed.cut(changed, shared)
-                own[:] = np.where(where, placed.cut(patch, shared), own)
+                np.copyto(own, placed.cut(patch, shared), where=where)
         return planes
 
     def planes(self, window: Window) -> Floats:

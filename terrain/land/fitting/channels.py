@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from terrain.arrays import Floats
+from terrain.compiled import kernel
 from terrain.land.fitting.lines import (
     EAST,
     END_EAST,
@@ -40,7 +41,8 @@ class Channels(NamedTuple):
 
     segments: Array
     middles: Array  # metres south
-    farthest: float  # metres north or south of its middle at which any of them acts
+    eastings: Array  # of the middles too; they are quicker to scan than the whole table
+    farthest: float  # metres from its middle, along either axis, at which any of them acts
 
     @classmethod
     def of(cls, tables: Iterable[Array], box: Box) -> "Channels":
@@ -49,16 +51,29 @@ class Channels(NamedTuple):
 
     @classmethod
     def _of_sorted(cls, segments: Array) -> "Channels":
-        acts = np.abs(segments[:, END_SOUTH] - segments[:, SOUTH]) + segments[:, HALF]
-        return cls(segments, _middles(segments), float(acts.max(initial=0)) + 2 * RIVERSIDE)
+        return cls(segments, *_measured(segments))
 
     def near(self, box: Box) -> Array:
         """Those that act on some of the box."""
-        ends = box.north - self.farthest, box.south + self.farthest
-        return touching(self.segments[slice(*self.middles.searchsorted(ends))], box)
+        west, north, east, south = box.grown(self.farthest)
+        first, last = self.middles.searchsorted((north, south))
+        eastings = self.eastings[first:last]
+        beside = first + np.flatnonzero((west <= eastings) & (eastings <= east))
+        return touching(self.segments.take(beside, axis=0), box)
 
     def part(self, box: Box) -> "Channels":
         return self._of_sorted(self.near(box))
+
+
+@kernel
+def _measured(segments: Array) -> tuple[Array, Array, float]:
+    south, east, farthest = np.empty(len(segments)), np.empty(len(segments)), 0.0
+    for at in range(len(segments)):
+        x, end_x = segments[at, EAST], segments[at, END_EAST]
+        y, end_y = segments[at, SOUTH], segments[at, END_SOUTH]
+        south[at], east[at] = (y + end_y) / 2, (x + end_x) / 2
+        farthest = max(farthest, max(abs(end_x - x), abs(end_y - y)) + segments[at, HALF])
+    return south, east, farthest + 2 * RIVERSIDE
 
 
 def channels_of(reaches: Reaches, grid: Grid, *, is_landscape: bool) -> list[Array]:
@@ -130,14 +145,9 @@ def _chords(table: Array, run: Array, onward: Array) -> Array:
     return chords
 
 
-def _middles(segments: Array) -> Array:
-    south: Array = (segments[:, SOUTH] + segments[:, END_SOUTH]) / 2
-    return south
-
-
 def _southwards(segments: Array) -> Array:
     """Their order. The few ties are settled apart, which is far quicker than one sort by all."""
-    south = _middles(segments)
+    south = _measured(segments)[0]
     order = south.argsort()
     is_level = np.diff(south[order]) == 0
     is_tied = np.zeros(len(order), bool)

@@ -6,25 +6,25 @@ from typing import NamedTuple
 import numpy as np
 
 from terrain.arrays import Floats
-from terrain.compiled import kernel
+from terrain.compiled import inlined, kernel
 from terrain.land.curves import smoothstep
 from terrain.land.fitting.earthworks import Works
 from terrain.land.fitting.lines import (
-    END_HEIGHT,
     HALF,
-    HEIGHT,
     REACH,
     Array,
     Box,
     Mask,
     chainage,
+    chord,
+    foot,
     joined,
 )
 from terrain.land.fitting.search import Cells, cheapest_way, hasty_guesses, straight_guesses
 from terrain.land.fitting.site import COARSER, Patch, Site, Survey
 from terrain.land.fitting.spline import add_enlarged
 from terrain.land.fitting.stencils import dilated, slopes, softened
-from terrain.land.fitting.strokes import mark, strokes
+from terrain.land.fitting.strokes import mark
 
 # Tolls are added to the cost of a metre of level road, which is 1.
 SIDE_SLOPE = 2.0  # times the slope squared
@@ -91,10 +91,10 @@ class Going:
         self.coarse = Patch(ground.west, ground.north, ground.cell * COARSER, _coarsened(heights))
 
         toll = _tolls(slopes(heights, ground.cell), dilated(is_wet), is_wet, self.is_sea)
-        (on_river, rivers), broad = self._river_tolls(), self._broad_toll(site)
-        toll[on_river] += rivers * COARSE_RIVER
-        self._coarse_toll = _coarsened(toll) + broad
-        toll[on_river] += rivers * (1 - COARSE_RIVER)
+        corner, broad = (float(ground.west), float(ground.north)), self._broad_toll(site)
+        rivers = _river_tolls(survey.channels.segments, *corner, float(ground.cell), toll.shape)
+        self._coarse_toll = _coarsened(toll) + _coarsened(rivers) * COARSE_RIVER + broad
+        toll += rivers
         add_enlarged(broad, COARSER, toll)
         self._toll = toll
         self.avoid(joined(road.segments for road in works.roads))
@@ -168,14 +168,6 @@ class Going:
         _open_along(way - corner, radius, self._toll, rows.start, columns.start, toll)
         return (rows, columns), toll
 
-    def _river_tolls(self) -> tuple[tuple[np.ndarray, ...], Floats]:
-        """The points that a river passes, and the toll at each."""
-        table = self.survey.channels.segments.copy()
-        table[:, HEIGHT] = table[:, END_HEIGHT] = RIVER + RIVER_PER_METRE * 2 * table[:, HALF]
-        table[:, REACH] = self.ground.cell * 0.55 + 3
-        laid = strokes(table, self.ground.east, self.ground.south)
-        return laid.samples, laid.height.astype(np.float32)
-
     def _broad_toll(self, site: Site) -> Floats:
         level, top, left, *_ = window = self.survey.window
         rows, columns = self.coarse.values.shape
@@ -190,13 +182,22 @@ class Going:
         return toll
 
 
+@kernel
 def _coarsened(values: Floats) -> Floats:
     """A 1-2-1 blur both ways, at the points of the coarse grid."""
-    for axis, count in enumerate(values.shape):
-        points = np.arange(0, count, COARSER)
-        before, own, after = (values.take(points + way, axis, mode="clip") for way in (-1, 0, 1))
-        values = (before + after + own * 2) * np.float32(0.25)
-    return values
+    (rows, columns), quarter = values.shape, np.float32(0.25)
+    coarse = np.empty((-(-rows // COARSER), -(-columns // COARSER)), np.float32)
+    row = np.empty(columns + 2, np.float32)
+    for i in range(len(coarse)):
+        y = i * COARSER
+        north, own, south = values[max(y - 1, 0)], values[y], values[min(y + 1, rows - 1)]
+        for x in range(columns):
+            row[x + 1] = (north[x] + south[x] + (own[x] + own[x])) * quarter
+        row[0], row[-1] = row[1], row[-2]
+        for j in range(coarse.shape[1]):
+            x = j * COARSER
+            coarse[i, j] = (row[x] + row[x + 2] + (row[x + 1] + row[x + 1])) * quarter
+    return coarse
 
 
 @kernel
@@ -207,6 +208,33 @@ def _tolls(steepness: Floats, is_shore: Mask, is_wet: Mask, is_sea: Mask) -> Flo
             water = is_shore[i, j] * SHORE + is_wet[i, j] * LAKE + is_sea[i, j] * (SEA - LAKE)
             tolls[i, j] = 1 + SIDE_SLOPE * steepness[i, j] * steepness[i, j] + water
     return tolls
+
+
+@kernel
+def _river_tolls(
+    channels: Array, west: float, north: float, cell: float, shape: tuple[int, int]
+) -> Floats:
+    """That of the widest river that passes each point."""
+    tolls = np.zeros(shape, np.float32)
+    for number in range(len(channels)):
+        own, half = chord(channels, number), channels[number, HALF]
+        x, y, run_x, run_y, _ = own
+        radius, toll = half + cell * 0.55 + 3, np.float32(RIVER + RIVER_PER_METRE * 2 * half)
+        top, bottom = _points_near(y - north, run_y, radius, cell, shape[0])
+        left, right = _points_near(x - west, run_x, radius, cell, shape[1])
+        for i in range(top, bottom):
+            for j in range(left, right):
+                if foot(own, west + j * cell, north + i * cell)[1] < radius * radius:
+                    tolls[i, j] = max(tolls[i, j], toll)
+    return tolls
+
+
+@inlined
+def _points_near(
+    start: float, run: float, radius: float, cell: float, count: int
+) -> tuple[int, int]:
+    first, last = start + min(run, 0.0) - radius, start + max(run, 0.0) + radius
+    return max(int(np.ceil(first / cell)), 0), min(int(np.floor(last / cell)) + 1, count)
 
 
 @kernel
