@@ -58,43 +58,43 @@ class Country(NamedTuple):
 
 
 MOUNTAINS = Country(
-    relief=2170, summit=1700, lowland=0.26, plains=0.55, ridges=0.68, faulting=0,
+    relief=2100, summit=1700, lowland=0.26, plains=0.55, ridges=0.68, faulting=0,
     shore=0.35, beds=0.48,
-    perch=0.08, catchment=11, breadth=0.75, wall=0.48, trough=0.08, drowning=0.25, lakes=0.1,
+    perch=0.08, catchment=16, breadth=0.95, wall=0.52, trough=0.08, drowning=0.25, lakes=0.1,
     hillslope=58, dissection=0.28, rounding=0.1, talus=0.53, strata=0, crags=0.76,
-    rolling=0.175, shattering=0.67, footing=1.05, gathering=2.7,
+    rolling=0.14, shattering=0.62, footing=0.95, gathering=2.6,
     rainfall=1, runoff=1, floodplain=1.1,
 )  # fmt: skip
 HILLS = Country(
-    relief=455, summit=600, lowland=0.45, plains=0.6, ridges=0.35, faulting=0,
+    relief=540, summit=600, lowland=0.53, plains=0.6, ridges=0.35, faulting=0,
     shore=0.45, beds=0.8,
-    perch=0.1, catchment=3.5, breadth=0.4, wall=0.3, trough=0.1, drowning=0.3, lakes=0.06,
-    hillslope=26, dissection=0.34, rounding=0.72, talus=0.39, strata=0, crags=0.1,
-    rolling=0.175, shattering=0.34, footing=1, gathering=0.88,
+    perch=0.1, catchment=3.2, breadth=0.24, wall=0.4, trough=0.1, drowning=0.3, lakes=0.06,
+    hillslope=26, dissection=0.26, rounding=0.72, talus=0.4, strata=0, crags=0.1,
+    rolling=0.17, shattering=0.13, footing=1.08, gathering=0.75,
     rainfall=1, runoff=1, floodplain=1.25,
 )  # fmt: skip
 GLACIAL = Country(
     relief=2500, summit=2100, lowland=0.48, plains=0.2, ridges=0.35, faulting=0,
     shore=0.12, beds=0.4,
-    perch=0.04, catchment=55, breadth=0.4, wall=0.8, trough=1, drowning=0.7, lakes=1,
-    hillslope=100, dissection=0.33, rounding=0.02, talus=0.7, strata=0, crags=1,
-    rolling=0.2, shattering=0.9, footing=0.9, gathering=4.2,
+    perch=0.04, catchment=42, breadth=0.38, wall=0.8, trough=1, drowning=0.7, lakes=1,
+    hillslope=100, dissection=0.36, rounding=0.02, talus=0.7, strata=0, crags=1,
+    rolling=0.12, shattering=0.9, footing=0.95, gathering=5,
     rainfall=1.1, runoff=1.2, floodplain=1.9,
 )  # fmt: skip
 PLATEAU = Country(
-    relief=1120, summit=1140, lowland=0.89, plains=0.7, ridges=0, faulting=0,
+    relief=1120, summit=1160, lowland=0.89, plains=0.7, ridges=0, faulting=0,
     shore=0.05, beds=0.03,
-    perch=0.03, catchment=50, breadth=0.1, wall=0.6, trough=0, drowning=0.2, lakes=0,
-    hillslope=40, dissection=0.4, rounding=0.05, talus=0.85, strata=1, crags=0.8,
-    rolling=0.3, shattering=0.05, footing=0.5, gathering=1.7,
+    perch=0.03, catchment=38, breadth=0, wall=0.54, trough=0, drowning=0.2, lakes=0,
+    hillslope=40, dissection=0.5, rounding=0.05, talus=0.85, strata=1, crags=0.8,
+    rolling=0.33, shattering=0.05, footing=0.6, gathering=0.9,
     rainfall=0.4, runoff=0.08, floodplain=0.15,
 )  # fmt: skip
 ARID = Country(
-    relief=1190, summit=1700, lowland=0.03, plains=0.1, ridges=1, faulting=1,
+    relief=1230, summit=1700, lowland=0.03, plains=0.1, ridges=1, faulting=1,
     shore=0.3, beds=0.3,
-    perch=0.05, catchment=9, breadth=0.8, wall=0.8, trough=0, drowning=0.05, lakes=0,
-    hillslope=32, dissection=0.44, rounding=0.2, talus=0.56, strata=0, crags=0.7,
-    rolling=0.35, shattering=0.5, footing=0.9, gathering=1.45,
+    perch=0.05, catchment=7, breadth=0.8, wall=0.7, trough=0, drowning=0.05, lakes=0,
+    hillslope=32, dissection=0.38, rounding=0.2, talus=0.54, strata=0, crags=0.7,
+    rolling=0.19, shattering=0.25, footing=0.75, gathering=1.2,
     rainfall=0.22, runoff=0.006, floodplain=0.65,
 )  # fmt: skip
 
@@ -140,6 +140,7 @@ def countries_of(ground: Ground) -> list[Country]:
     low = min(1, (ground.relief or math.inf) / usual_relief(ground))
     low *= STEERED_ROLLING if ground.is_steered else 1
     short = min(1, math.sqrt(ground.extent / USUAL_EXTENT))
+    small = 1 - short  # on a small map, hills must stay fit to walk on and a plateau keep its top
     wide = min(1, math.sqrt(math.sqrt(USUAL_EXTENT / ground.extent)))  # less gives more lowland
     # Each of these is 1 at the option's default.
     power, size = power_of(ground), (0.5 + ground.valley_size) ** 2
@@ -149,7 +150,9 @@ def countries_of(ground: Ground) -> list[Country]:
             relief=each.relief * tall,
             summit=each.summit * tall,
             drowning=each.drowning * short * (ISLAND_DROWNING if ground.shape != "none" else 1),
-            lowland=each.lowland * (1 + short) / 2 * (wide + (1 - wide) * each.strata / 2),
+            lowland=each.lowland
+            * (1 - small * (1 - each.strata * 0.7) / 2)
+            * (wide + (1 - wide) * each.strata / 2),
             plains=1 - (1 - each.plains) * wide * wide if ground.plains is None else ground.plains,
             shore=each.shore * (3 - 2 * short),
             rounding=each.rounding * (0.3 + 0.7 * short),
@@ -157,11 +160,11 @@ def countries_of(ground: Ground) -> list[Country]:
             perch=each.perch / power if power > 1 else 1 - (1 - each.perch) * power,
             catchment=each.catchment * size,
             breadth=each.breadth * size,
-            wall=each.wall * steep,
+            wall=each.wall * steep * (1 + (each.strata * 0.7 - each.rounding * 0.8) * small),
             hillslope=each.hillslope * short * size,
             dissection=each.dissection * power * (0.35 + 0.65 * short),
-            rolling=each.rolling * power * (0.25 + 0.75 * short) * low,
-            talus=each.talus * steep,
+            rolling=each.rolling * power * (0.1 + 0.9 * short) * low,
+            talus=each.talus * steep * (1 - each.rounding * small * 0.37),
             crags=each.crags * ground.roughness * 2,
             floodplain=each.floodplain * ground.sediment * 2 * wide,
         )

@@ -28,7 +28,7 @@ HIGHEST_DYKE, DYKE_DEPTHS = F(0.25), F(2.8)  # of a cell, and of the channel
 BESIDE_RIVER = F(0.06)  # the least slope down to a floodplain
 RAVINE = F(0.75)  # the same, of the land's slope; with less, gullies run beside a steep stream
 
-FREEING, COARSE_FREEING = F(0.35), F(0.35)  # to erode, for each cell from a bank; and more
+FREEING, COARSE_FREEING = F(0.35), F(0.65)  # to erode, for each cell from a bank; and more
 
 RISER = F(1.8)  # a terrace's height, in channel depths
 TERRACED_WIDTH = F(6)  # half widths of a river; a much narrower floor has no room for one

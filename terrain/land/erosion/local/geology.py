@@ -27,7 +27,7 @@ CREST_WIDTH = 32  # metres
 BELT_EDGE = F(3.5)  # steepens the change from one belt of rock to the next
 BORDER_SHARPNESS = 1.6  # between the regions of a mixed landscape
 VIGOUR_RANGE = 0.62, 1.5  # from smooth upland to badland, beside a country's usual dissection
-VIGOUR_CONTRAST, VIGOUR_DECAY = F(0.53), 0.9
+VIGOUR_CONTRAST, VIGOUR_DECAY = F(0.6), 0.9
 Choice = TypeVar("Choice")
 
 

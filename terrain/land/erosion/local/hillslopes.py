@@ -9,13 +9,14 @@ from terrain.compiled import kernel
 from terrain.land.erosion.local.geology import Geology, Traits
 from terrain.land.erosion.local.schedules import WEATHERING_SWEEPS, Schedule
 from terrain.land.erosion.local.stencils import ONE, ZERO, F, blur, ease, slope
-from terrain.land.erosion.local.strata import Column, stepped, unstepped
+from terrain.land.erosion.local.strata import Column, softness, stepped, unstepped
 from terrain.land.erosion.local.sweep import (
     BASE,
     CREEP,
     HILLSIDE,
     INCISION,
     TARGET,
+    Rates,
     sweep,
 )
 from terrain.land.erosion.local.weathering import (
@@ -47,7 +48,8 @@ FAN_WEAR = F(0.02)  # the same, of a fan
 YOUNG_FAN, OLD_FAN = F(0.1), F(0.57)  # and more, at the levels that show its furrows
 FURROWS, FURROWED_SLOPE = F(2.5), F(0.07)  # the hillslopes across a cell too wide to show them
 AWASH = F(5e-4)  # of a cell; a level sea bed deeper than this is not worn, lest it shoal
-CAPROCK = F(0.9)  # how far level beds of hard rock hold up the coarse levels' slopes
+CAPROCK = F(1.15)  # how far level beds of hard rock hold up the coarse levels' slopes
+BEDDED_CONCAVITY = 0.6
 PAST_TALUS = F(1.03)  # a hillside steepens no further than about this many times its talus slope
 USUAL_EASING, MOST_EASING = F(0.9), F(0.345)  # the share of its slope that a hillside keeps
 EASING_AT_TALUS = F(0.33)  # more of it, lest its foot become a cliff
@@ -57,7 +59,8 @@ FINE_CUTTING = F(0.35)  # the share of that left at the finest levels
 CREEP_REACH = F(2.8)  # hillslopes; a level with cells this wide shows half of the creep
 FEEBLEST_PACE = F(0.75)  # the share of the cutting that is left where erosion has no vigour
 UNSCRATCH = F(0.5)  # the share of the finest ripples that is removed
-SCRATCHES, EDGES = F(0.8), F(-0.2)  # the same at coarse levels, of hollow and of convex ones
+SCRATCHES, EDGES = F(0.85), F(0.3)  # the same at coarse levels, of hollow and of convex ones
+CLIFF_TEETH = F(0.42)  # and of level beds, where more would blur the cliffs
 SPELLS, SPELL_LEVELS = F(0.25), 3  # each level gullies some hillsides more, and spares others
 SEEDED_PLAIN = F(0.255)  # of the slope that gullies give a plain; its bumps go by that share
 FINE_SEEDING = F(0.08)  # the share of the bumps left at the finest levels
@@ -101,26 +104,31 @@ def worn(
     laws[BASE] = base
     belts = F(schedule.fine_rock - 1), F(schedule.coarse_rock - 1)
     texture = country.texture if any(belts) else spells  # any plane will do, if it counts for 0
+    soft = spells
+    if bedded := max(each.relief * each.strata for each in geology.countries):
+        soft = softness(ground.target, geology.column, country.relief, float(cell / bedded))
     _set_laws(
-        target, *surroundings, slope(target), bumps, country.vigour, spells, texture, belts,
-        blur(np.sqrt(head / (head + area)), SLOPE_REACH), traits, cell, F(1 + 2 / head),
-        F(schedule.seeding), F(schedule.footing), schedule.run(geology, window.level), laws,
+        target, *surroundings, slope(target), bumps, country.vigour, spells, texture, soft, belts,
+        blur(np.sqrt(head / (head + area)), SLOPE_REACH), traits, cell,
+        F(1 + schedule.upslope / head), F(schedule.seeding), F(schedule.footing),
+        schedule.run(geology, window.level), laws,
     )  # fmt: skip
-    steps = [(0.0, SETTLING_PULL)] * schedule.settling
-    steps += [(schedule.pace, schedule.pull)] * schedule.eroding
+    concavity = max(schedule.concavity, BEDDED_CONCAVITY * is_stepped)
+    eroding = Rates(schedule.pace, schedule.pull, schedule.crest_pull, concavity)
+    steps = [Rates(pull=SETTLING_PULL)] * schedule.settling + [eroding] * schedule.eroding
     heights, area = sweep(heights, area, laws, steps, head, cell * LEAST_DROP)
     if is_stepped:
         heights, laws[BASE] = stepped(heights, *beds), ground.base
         surroundings = sediment, ground.steep, patches, ground.water, free
 
     weather(
-        *_unscratched(heights, free, geology.coarseness(window.level) * (not is_stepped)),
+        *_unscratched(heights, free, geology.coarseness(window.level), is_stepped),
         *_gullies(area, max(2 * BED_AREA / (cell * cell), 2 * head)),
-        *surroundings, bumps, grit, spells,
+        *surroundings, bumps, grit, spells, F(schedule.knobs),
         country.dip * (country.relief * DIP * (1 - country.strata)), country.vigour, traits, cell,
         head, geology.typical.relief, F(not geology.ground.is_steered), laws[TARGET],
     )  # fmt: skip
-    steps = [(0.0, WEATHERING_PULL)] * WEATHERING_SWEEPS
+    steps = [Rates(pull=WEATHERING_PULL)] * WEATHERING_SWEEPS
     return np.stack((*sweep(heights, area, laws, steps, head, cell * LEAST_DROP), sediment))
 
 
@@ -140,11 +148,15 @@ def _head(geology: Geology, cell: F, schedule: Schedule) -> F:
     return F(schedule.head * gathering + HEAD_GROWTH * fine * np.sqrt(fine))
 
 
-def _unscratched(heights: Floats, free: Floats, coarse: F) -> tuple[Floats, Floats]:
+def _unscratched(
+    heights: Floats, free: Floats, coarse: F, is_stepped: bool
+) -> tuple[Floats, Floats]:
     """A gully one point wide would show as a scratch. Second comes how convex the ground is."""
     ripples = heights - blur(heights, 1)
     swells = blur(ripples, 1)
     scratch, edge = (UNSCRATCH + (each - UNSCRATCH) * coarse for each in (SCRATCHES, EDGES))
+    if is_stepped:
+        scratch = edge = CLIFF_TEETH
     planes = (each.ravel() for each in (heights, ripples, swells, free))
     smooth = _unrippled(scratch, edge, *planes)
     return smooth.reshape(heights.shape), swells
@@ -170,21 +182,22 @@ def _gullies(area: Floats, most: F) -> tuple[Floats, Floats]:
 @kernel
 def _set_laws(
     target: Floats, sediment: Floats, steep: Floats, patches: Floats, water: Floats, free: Floats,
-    local: Floats, bumps: Floats, vigour: Floats, spells: Floats, texture: Floats,
+    local: Floats, bumps: Floats, vigour: Floats, spells: Floats, texture: Floats, soft: Floats,
     belts: tuple[F, F], easing: Floats, traits: Floats, cell: F, soil_gain: F, seeding: F,
     footing: F, run: F, laws: Floats,
 ) -> None:  # fmt: skip
     """`easing` is how far the water that gathers round each point would flatten it. Making up for
     that keeps a hillside steep to its foot, so that its gullies do not fade before they join.
 
-    `belts` are the shares of gullies that this level adds in fine and in coarse rock.
+    `belts` are the shares of gullies that this level adds in fine and in coarse rock. Where there
+    are level beds, gullies cut only as far as those are `soft`.
     """
     for y in range(len(target)):
         own = min(y, traits.shape[1] - 1)
         hillslope, dissection = traits[HILLSLOPE, own], traits[DISSECTION, own]
         rounding, talus, strata = traits[ROUNDING, own], traits[TALUS, own], traits[STRATA, own]
         crags, rolling = traits[CRAGS, own], traits[ROLLING, own]
-        spell, rock = spells[y], texture[y]
+        spell, rock, softs = spells[y], texture[y], soft[y]
         ground, silt, falls, noise, level = target[y], sediment[y], steep[y], patches[y], water[y]
         frees, own_falls, smooth, vigours = free[y], local[y], bumps[y], vigour[y]
         targets, hillsides = laws[TARGET, y], laws[HILLSIDE, y]
@@ -196,7 +209,7 @@ def _set_laws(
             bite = cell * vigours[x] * (vigours[x] + F(0.2))
             coarse = bite / (bite + hillslope[x] * HALF_CUT)
             crisp = cell / (cell + hillslope[x] * HALF_CUT)
-            uncapped = ONE - strata[x] * crisp * CAPROCK
+            uncapped = ONE - strata[x] * min(crisp * CAPROCK, ONE) * (ONE - softs[x])
             exposed = GRAVEL_WEAR + (ONE - GRAVEL_WEAR) * HALF_BURIED / (HALF_BURIED + silt[x])
             # A fan keeps its form, but one that is old and steep is furrowed by small gullies.
             old = ease(vigours[x] * F(2) - F(1.4)) * ease(falls[x] / (cell * FURROWED_SLOPE))

@@ -16,20 +16,21 @@ from terrain.land.erosion.local.playas import frayed
 from terrain.land.erosion.local.schedules import FIRST_SCHEDULE, Schedule, schedule_of
 from terrain.land.erosion.local.stamps import FLOOR
 from terrain.land.erosion.local.stencils import UNREACHED, F, drained, enlarged, slope, smoothstep
-from terrain.land.erosion.local.strata import RETREAT_REACH, retreated, stepped, unstepped
+from terrain.land.erosion.local.strata import SAPPING_REACH, sapped, stepped, unstepped
 from terrain.land.erosion.local.streams import channel_depth, terrace_height
 from terrain.land.erosion.local.warp import warp_of
 from terrain.land.quadtree.window import Window
 from terrain.land.water.sediments import DEEP_GRAVEL, gravel_share, playa_share
 
-FIRST_MARGIN = hillslopes.SLOPE_REACH + FIRST_SCHEDULE.reach + RETREAT_REACH
-BEDS_SHOW = F(3.6)  # how far hard and soft beds change the first level's hillsides
+FIRST_MARGIN = hillslopes.SLOPE_REACH + FIRST_SCHEDULE.reach + SAPPING_REACH
+BEDS_SHOW = F(4.8)  # how far hard and soft beds change the first level's hillsides
 CLIFF_CELLS = 100  # to the relief; a finer level's cells already resolve the cliffs
 PINNED_CELLS = 4  # round each of the user's corners, which is neither moved nor worn
 BAY_CELLS, BAY_DEPTH = (14, 3.5), 0.5  # metres; and of those
 KEEN_CRESTS = F(0.2)  # how much sharper a coarse level draws them
 UNROUNDED = F(0.35)  # and the share of their rounding that it leaves to finer ones
 GORGE_WALLS = F(2)  # level beds stand this much steeper than their talus beside a stream
+SHEER = 2.1  # the steepest sapped wall, beside the slope of a trunk valley's side
 FILL_SLOPE = 4e-4
 REPOSE, FAN_REPOSE = F(0.12), F(0.5)  # the slopes from which half of the silt, or gravel, has slid
 Reader = Callable[[Window], Floats]
@@ -50,8 +51,9 @@ def first_level(bedrock: Bedrock, valleys: Reader, inner: Window) -> Floats:
     planes = np.concatenate((_worn(geology, window, ground, FIRST_SCHEDULE), area[None]))
     if bedrock.boldness(geology.typical):
         country, drop = Traits(geology, window), F(geology.cell(window.level) * FILL_SLOPE)
-        pace = smoothstep(geology.noise("sapping", window, 6) * F(0.3) + F(0.7))
-        planes[0] = retreated(planes[0], geology.column, country.relief, country.strata, pace, drop)
+        wall = country.wall * F(geology.cell(window.level) * SHEER)
+        wall = wall * smoothstep(geology.noise("sapping", window, 6) * F(0.25) + F(0.6))
+        planes[0] = sapped(planes[0], geology.column, country.relief, country.strata, wall, drop)
     return window.cut(planes, inner)
 
 

@@ -22,6 +22,10 @@ class Schedule(NamedTuple):
     rolling: float  # the share of the country's own that this level adds
     footing: float  # the same
     gathering: float  # and the same
+    knobs: float = 1  # the share of them that this level adds; finer levels would show lumps
+    crest_pull: float = 0.95  # keeps crests at their height, so that valleys are cut down from them
+    concavity: float = 0  # see `Rates`
+    upslope: float = 2  # cells that drain to a hillside's point, whose easing is made up for
     fine_rock: float = 1  # times the usual gullying, in a belt of small valleys
     coarse_rock: float = 1  # and in one of large ones
 
@@ -36,8 +40,9 @@ class Schedule(NamedTuple):
 
 
 FIRST_SCHEDULE = Schedule(
-    settling=2, eroding=20, pace=1.6, pull=0.008, head=15, seeding=0.2,
-    rolling=0.3, footing=0.55, gathering=0, fine_rock=0.35, coarse_rock=1.4,
+    settling=2, eroding=24, pace=1.6, pull=0.003, head=7, seeding=0.27,
+    rolling=1.3, footing=0.42, gathering=0.15, knobs=0.2, crest_pull=3, concavity=0.85,
+    upslope=5.5, fine_rock=0.35, coarse_rock=1.4,
 )  # fmt: skip
 COARSE_SCHEDULE = Schedule(
     settling=1, eroding=8, pace=1.35, pull=0.03, head=8, seeding=0.9,
@@ -47,19 +52,14 @@ COARSE_SCHEDULE = Schedule(
 # just below the first.
 VALLEY_SCHEDULES = (
     COARSE_SCHEDULE._replace(
-        eroding=19,
-        pull=0.012,
-        head=4.3,
-        seeding=0.5,
-        rolling=0.68,
-        gathering=0.4,
-        fine_rock=0.4,
-        coarse_rock=1.1,
+        eroding=19, pull=0.015, head=6.3, seeding=0.46, rolling=0.7, footing=1.2, gathering=0.85,
+        knobs=0.35, crest_pull=2.5, concavity=1, upslope=3.8, fine_rock=0.4, coarse_rock=1.1,
     ),
     COARSE_SCHEDULE._replace(
-        eroding=13, pull=0.01, head=6, seeding=0.7, rolling=1.4, fine_rock=1.05, coarse_rock=0.6
+        eroding=13, pull=0.014, head=6.3, seeding=0.6, rolling=0.85, gathering=0.4,
+        concavity=0.3, fine_rock=1.05, coarse_rock=0.6,
     ),
-)
+)  # fmt: skip
 # A level much finer than a hillslope has little to cut.
 FINE_SCHEDULE = COARSE_SCHEDULE._replace(eroding=6, pace=1.25, pull=0.06, head=6, seeding=1.1)
 FINE_HILLSLOPES = 0.5  # for each cell

@@ -36,7 +36,7 @@ TERRACE_SHARE = F(1 / 90)  # of the relief, which that is never more than
 BURIED_TERRACE = F(0.8)  # the share of that height which a desert's gravel hides
 # Of a link's fall in each step, and more for each unit of vigour. Without it, the gullies beside a
 # steep stream would outcut it.
-DOWNCUT, VIGOROUS_DOWNCUT = F(0.2), F(0.3)
+DOWNCUT, VIGOROUS_DOWNCUT = F(0.13), F(0.3)
 YOUNG_BED = F(0.6)  # a stream that has run only since the ice cuts this much less
 SPRING_HOLLOW = F(0.48)  # of its first link's fall: how deep a hollow a stream begins in
 CORNER_REACH = 6  # no stream cuts down this near a corner that the user has set
@@ -50,7 +50,7 @@ JITTER, FAN_JITTER = F(1.1), F(0.3)  # the second is a share; more would trench 
 WINDING, WIDEST_SWING = F(1.6), F(0.9)  # of a great river, from link to link
 SPURS = F(0.33)  # even a small stream swings this far, round the spurs that interlock beside it
 MEANDER_LENGTH, MOST_BENDS = F(26), 5  # half widths for each wave, and waves for each link
-STRAIGHT_WASH = F(2.5)  # a wave is this many times longer again in loose gravel
+STRAIGHT_WASH = F(0.8)  # a wave is this many times longer again in loose gravel
 FULLEST_BEND = F(0.3)  # of a wave's length
 
 
@@ -118,7 +118,7 @@ def find_streams(geology: Geology, ground: Callable[[Window], Floats], inner: Wi
     floor = np.maximum((floor[below] + floor[tree.source] + floor * 2) * F(0.25), half_width)
 
     is_sink = (receiver[tree.points] == tree.points) & (level > 0)
-    vigour = tree.pick(country.vigour * (1 - country.strata * F(0.75)))  # caprock holds a bed up
+    vigour = tree.pick(country.vigour * (1 - country.strata * F(0.6)))  # caprock holds a bed up
     vigour *= F(_power(geology) ** 2)
     unpinned = 1 - tree.pick(geology.near_corners(window, CORNER_REACH))
     downcut = (DOWNCUT + vigour * VIGOROUS_DOWNCUT) * unpinned

@@ -4,6 +4,8 @@ The loops run over the flattened arrays, which lets them vectorise. Rows then ru
 but only within the margin that the caller cuts away.
 """
 
+from typing import NamedTuple
+
 import numpy as np
 
 from terrain.arrays import Floats
@@ -13,9 +15,8 @@ from terrain.land.erosion.local.stencils import ONE, ZERO, F
 SWEEP_REACH = 2  # points
 HALF = F(0.5)
 ROWS_AT_ONCE = 4
-CREST_PULL = F(0.95)  # ground above its target is pulled this much harder, so that crests stay put
 UNHATCH = F(0.02)  # damps a chequer; more would turn valleys along the rows and columns
-CORNER_SHARE = F(0.53)  # a quarter is fair on a plane, but draws gullies to the rows and columns
+CORNER_SHARE = F(0.44)  # a quarter is fair on a plane, but draws gullies to the rows and columns
 NO_FLOW = F(1e-30)
 MOST_AREA = F(1e8)  # cells; on a level sea bed, more would overflow when divided by NO_FLOW
 UNBOUNDED = F(1e30)
@@ -23,6 +24,15 @@ SIDE_WEIGHT, CORNER_WEIGHT = F(0.2), F(0.05)  # the mean of the neighbours that 
 
 # The rows of `laws`, one value for each point. Slopes are in metres for each cell.
 TARGET, HILLSIDE, INCISION, CREEP, BASE = range(5)
+
+
+class Rates(NamedTuple):
+    """Of one sweep."""
+
+    pace: float = 0  # of erosion and creep
+    pull: float = 0  # towards the target
+    crest_pull: float = 0  # so much harder on ground above it, for each unit of pace
+    concavity: float = 0  # slopes ease as the root of the drained area at 0, and as the area at 1
 
 
 @inlined
@@ -70,12 +80,12 @@ def _wear(
     width: int,
     start: int,
     stop: int,
-    rates: tuple[F, F, F, F],
+    rates: tuple[F, F, F, F, F, F],
     worn: Floats,
     area: Floats,
 ) -> None:
-    pace, pull, head_area, least_drop = rates
-    crest_pull = CREST_PULL * pace
+    pace, pull, crest_pull, concavity, head_area, least_drop = rates
+    crest_pull *= pace
     north, level, south = _rows(heights, start, width)
     share_n, share_l, share_s = _rows(share, start, width)
     low_n, low_l, low_s = _rows(lowest, start, width)
@@ -101,7 +111,7 @@ def _wear(
         soil = head_area / (head_area + drained)
         short = target[i] - own
         short += min(short, ZERO) * crest_pull
-        steady = hillside[i] * np.sqrt(soil)
+        steady = hillside[i] * (np.sqrt(soil) * (ONE - concavity) + soil * concavity)
         beside = (n - own) + (s - own) + (w - own) + (e - own)
         aslant = (nw - own) + (se - own) + (ne - own) + (sw - own)
         creeping = creep[i] * soil * (beside * SIDE_WEIGHT + aslant * CORNER_WEIGHT)
@@ -142,7 +152,8 @@ def _sweep_in_step(
             first, last = max(start, spoilt), min(start + stretch, size - spoilt)
             _survey(heights, area, width, first, last, share, lowest)
             first, last = max(start - row, spoilt + row), last - row
-            rates = steps[number, 0], steps[number, 1], head_area, least_drop
+            step = steps[number]
+            rates = step[0], step[1], step[2], step[3], head_area, least_drop
             _wear(heights, share, lowest, laws, width, first, last, rates, worn, area)
 
 
@@ -150,14 +161,13 @@ def sweep(
     heights: Floats,
     area: Floats,
     laws: Floats,
-    steps: list[tuple[float, float]],
+    steps: list[Rates],
     head_area: F,
     least_drop: F,
 ) -> tuple[Floats, Floats]:
-    """The heights and drained areas after a sweep for each (pace, pull) in `steps`.
+    """The heights and drained areas after a sweep for each of the `steps`.
 
-    The pace is that of erosion and creep, and the pull is towards the target. Ground that drains
-    less than `head_area` cells is hillside, and ground that drains more is gully.
+    Ground that drains less than `head_area` cells is hillside, and the rest is gully.
     """
     both, area = np.stack((heights, heights)), area.copy()
     flat = both.reshape(2, -1), area.ravel(), laws.reshape(len(laws), -1)

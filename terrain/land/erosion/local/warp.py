@@ -11,7 +11,7 @@ from terrain.land.erosion.local.geology import Geology
 from terrain.land.erosion.local.stencils import UNREACHED, F, blur, ease, slope
 from terrain.land.quadtree.window import Window
 
-WARP, FIRST_WARP = 2.15, 1.1  # cells; the second is where the streams are first fitted
+WARP, FIRST_WARP = 2.05, 1.35  # cells; the second is where the streams are first fitted
 LEAST_WARP, HALF_WARP = 0.12, 0.15  # the share at the finest levels, and the hillslopes for half
 CREASE_FREEDOM = F(0.23)  # a crest or a gully has no one contour, and may move any way
 

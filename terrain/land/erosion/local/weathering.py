@@ -26,7 +26,8 @@ TUSSOCKS = F(0.028)  # metres, times the root of a cell's
 WRINKLES, WRINKLE_RISE = F(1.7), F(2.3)  # of a tussock; and cells of height between two
 SLUMPS = F(0.28)  # of the fall across a cell: the scoops that slipped soil leaves
 RILLS = F(4)  # that sheet wash cuts in stony ground, in tussocks
-CAP_RILLS = F(0.4)  # of a cell: those on the level tops and benches of a plateau
+CAP_RILLS = F(0.22)  # of a cell: those on the level tops and benches of a plateau
+CAP_KNOBS = F(0.4)  # the share of a plain's knobs that these have
 CRAG_SLOPE = F(0.95)  # of the talus slope, from which rock shows
 FROST = F(0.9)  # how much more readily it shows at the relief's full height than at the sea
 SCREE = F(1)  # rock is buried where about this share of a gully head's area drains
@@ -62,8 +63,8 @@ def _scarp(depth: F, apart: F) -> F:
 def weather(
     heights: Floats, convexity: Floats, area: Floats, area_around: Floats, sediment: Floats,
     steep: Floats, patches: Floats, water: Floats, free: Floats, bumps: Floats, grit: Floats,
-    spells: Floats, dip: Floats, vigour: Floats, traits: Floats, cell: F, head: F, relief: F,
-    scarps: F, target: Floats,
+    spells: Floats, knobbiness: F, dip: Floats, vigour: Floats, traits: Floats, cell: F, head: F,
+    relief: F, scarps: F, target: Floats,
 ) -> None:  # fmt: skip
     """Fill in the target. The beds lie `dip` metres off the level; `scarps` lets some be thick."""
     tussock, is_fine = TUSSOCKS * np.sqrt(cell), ease(F(1.3) * (ONE - cell / COARSEST_BED))
@@ -100,8 +101,9 @@ def weather(
             washed = strata[x] * coarse * capped_run * ease(ONE - grade * F(4)) * (broken + F(0.4))
             bump = smooth[x] * BUMP_GAIN + white[x] * F(0.4)
             knob = (smooth[x] * BUMP_GAIN + white[x]) * F(0.75)
-            knobbed = (run + (capped_run * broken - run) * strata[x]) * KNOBBED_PLAIN
-            change = bump * roughness * fall + knob * knobs * (fall + knobbed)
+            knobbed = (run + (capped_run * broken * CAP_KNOBS - run) * strata[x]) * KNOBBED_PLAIN
+            bedded = fall * (ONE - strata[x] * coarse)  # level beds keep a wall even
+            change = (bump * roughness * bedded + knob * knobs * (bedded + knobbed)) * knobbiness
             gathering = max((drained[x] - around[x]) / (drained[x] + around[x]), F(-0.08))
             change -= (
                 gathering * COULOIRS * bare * fall * (ONE - coarse) * (ONE - strata[x] * F(0.7))

@@ -26,3 +26,9 @@ def test_it_makes_the_same_fields(period, corner, shape):
     window, spectrum = Window(6, *corner, *shape), Spectrum(2, 0.9)
     usual = displaced(Rule(cubic, Offsets(1, "a stream", period), spectrum), 6).heights(window)
     assert np.array_equal(Chance(1, "a stream", period).field(spectrum, window), usual)
+
+
+def test_its_shares_are_a_row_of_the_usual_ones():
+    window = Window(0, 7, 0, 1, 36)
+    usual = Offsets(1, "a stream").uniform(window)[0]
+    assert np.array_equal(Chance(1, "a stream").shares(window), usual)

@@ -6,7 +6,7 @@ import pytest
 import terrain
 from terrain.land.erosion.local.creases import REACH, creased
 from terrain.land.erosion.local.strata import COLUMNS as STRATA
-from terrain.land.erosion.local.strata import stepped, unstepped
+from terrain.land.erosion.local.strata import RIM, sapped, softness, stepped, unstepped
 from terrain.land.fitting.stencils import dilated
 
 F = np.float32
@@ -28,7 +28,36 @@ def test_strata_keep_the_order_of_heights_and_can_be_undone(column, boldness):
 def test_strata_turn_an_even_slope_into_cliffs_and_benches_under_a_top_of_one_height(column):
     layered = stepped(np.arange(1100, dtype=F), column, F(1100), F(1))
     assert np.diff(layered).min() < 0.5 and np.diff(layered).max() > 2
-    assert layered[-1] == pytest.approx(1050, abs=8)
+    assert layered[-1] == pytest.approx(1100, abs=8)
+
+
+@pytest.mark.parametrize("column", STRATA)
+def test_sapping_makes_a_gentle_rim_sheer_and_leaves_the_top_and_the_floor(column):
+    beds = column, F(1000), F(1)
+    ramp = np.tile(np.arange(200, 1000, 40, dtype=F), (20, 1))
+    before = stepped(ramp, *beds)
+    after = sapped(before, *beds, F(120), F(0.1))
+    inner = np.s_[10, 2:-2]
+    assert np.diff(after[inner]).max() > 1.7 * np.diff(before[inner]).max()
+    assert np.diff(after[inner]).min() > 0
+    is_far = (ramp > RIM * 1000) | (ramp < 600)
+    assert after[is_far] == pytest.approx(before[is_far], abs=0.01)
+
+
+@pytest.mark.parametrize("column", STRATA)
+def test_gullies_cut_the_talus_far_more_than_the_rim_and_only_at_fine_levels(column):
+    def soft(share, cell):
+        heights = stepped(np.full((3, 3), share * 1000, F), column, F(1000), F(1))
+        return softness(heights, column, F(1000), cell)[1, 1]
+
+    assert soft(0.63, 0.02) > 3 * soft(RIM - 0.02, 0.02) > 0
+    assert soft(0.63, 0.25) == soft(0.95, 0.25) == 0
+
+
+@pytest.mark.parametrize("seed", [2, 5])
+def test_a_small_plateau_keeps_its_flat_top(seed):
+    heights = terrain.generate(seed=seed, landscape="plateau", size=129, extent=2048).height
+    assert np.mean(heights > 0.88 * heights.max()) > 0.2
 
 
 def test_canyons_have_their_broad_bench_at_different_heights():
