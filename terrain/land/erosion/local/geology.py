@@ -23,7 +23,8 @@ ROOT_BLOCK, COARSE_BLOCK = 32, 16  # points a side
 # for all the rest. They nest, so that a map of the home square reads few points in vain.
 FINER_BLOCKS = (16, True), (16, True), (32, False), (64, True)
 BLUR_GAIN = 2.55  # restores the deviation of white noise, times the root of the blurs
-CREST_WIDTH = 32  # metres
+CREST_WIDTH, WIDEST_HILLSIDE = 32, 400  # metres
+MOST_VAST = 3  # with more, a continent looks flat from above
 BELT_EDGE = F(3.5)  # steepens the change from one belt of rock to the next
 BORDER_SHARPNESS = 1.6  # between the regions of a mixed landscape
 VIGOUR_RANGE = 0.62, 1.5  # from smooth upland to badland, beside a country's usual dissection
@@ -62,6 +63,12 @@ class Geology:
         """Near 0 at a level that shows how soil rounds a crest, and near 1 at one that cannot."""
         square = self.cell(level) * self.cell(level)
         return F(square / (square + CREST_WIDTH * CREST_WIDTH))
+
+    def vastness(self, level: int) -> F:
+        """1 at a level that shows single hillsides, and more where a cell holds whole mountains.
+        Such a level raises their crests less, or a continent's would stand 11 km high."""
+        cells = self.cell(level) / WIDEST_HILLSIDE
+        return F(min(max(cells * cells, 1), MOST_VAST))
 
     def chance(self, stream: str) -> Chance:
         return Chance(self.ground.seed, f"landscape {stream}", self.period)

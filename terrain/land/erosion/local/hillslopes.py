@@ -29,6 +29,7 @@ from terrain.land.erosion.local.weathering import (
     HILLSLOPE,
     ROLLING,
     ROUNDING,
+    SHATTERING,
     STRATA,
     TALUS,
     TRAITS,
@@ -114,13 +115,15 @@ def worn(
         schedule.run(geology, window.level), laws,
     )  # fmt: skip
     concavity = max(schedule.concavity, BEDDED_CONCAVITY * is_stepped)
-    eroding = Rates(schedule.pace, schedule.pull, schedule.crest_pull, concavity)
+    vastness = geology.vastness(window.level)
+    eroding = Rates(schedule.pace, schedule.pull, schedule.crest_pull * float(vastness), concavity)
     steps = [Rates(pull=SETTLING_PULL)] * schedule.settling + [eroding] * schedule.eroding
     heights, area = sweep(heights, area, laws, steps, head, cell * LEAST_DROP)
     if is_stepped:
         heights, laws[BASE] = stepped(heights, *beds), ground.base
         surroundings = sediment, ground.steep, patches, ground.water, free
 
+    traits[SHATTERING] /= vastness
     weather(
         *_unscratched(heights, free, geology.coarseness(window.level), is_stepped),
         *_gullies(area, max(2 * BED_AREA / (cell * cell), 2 * head)),

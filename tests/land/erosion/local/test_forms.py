@@ -74,6 +74,12 @@ def test_a_very_large_plateau_has_no_hills_on_its_caprock(extent):
     assert np.percentile(heights, 99.9) < 1.05 * 1120
 
 
+@pytest.mark.parametrize("kind", ["glacial", "mixed"])
+def test_no_peak_of_a_continent_is_higher_than_everest(kind):
+    heights = terrain.generate(seed=3, landscape=kind, size=513, extent=500_000).height
+    assert 3000 < heights.max() < 8849
+
+
 def test_a_plane_gains_no_crease():
     plane = 3 * ROWS - 2 * COLUMNS
     assert creased(plane, FAR_FROM_RIVERS, F(1))[INNER] == pytest.approx(plane[INNER])
