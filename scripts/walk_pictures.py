@@ -25,7 +25,7 @@ from terrain.scenery.materials import MATERIALS
 
 PICTURE = Path(__file__).parent.parent / "docs" / "images" / "walk.webp"
 WIDTH, HEIGHT, COLUMNS = 800, 450, 2
-BRINK_METRES, BRINK_SLOPE, RIM_SAMPLES = 400, 0.5, 20
+BRINK_METRES, BRINK_SLOPE, RIM_SAMPLES = 400, 1.0, 20
 SIDE_SLOPE = 1 / 3  # of the fall ahead; steeper ground beside the eye hides the view
 ONLY_THE_VIEW = """#stage {position: fixed; inset: 0; height: 100vh; z-index: 9}
 .corner {opacity: 0} * {outline: none !important}"""
@@ -109,7 +109,7 @@ def at_brink(region: Region, place: np.ndarray, low: np.ndarray) -> Stance:
 
 
 LEVEL = {"preset": "level", "sun": "250,32"}
-GORGE = {"preset": "gorge", "seed": 4, "sun": "250,25"}
+GORGE = {"preset": "gorge", "seed": 2, "sun": "250,25"}
 DOWNS = {"seed": 4, "landscape": "hills", "extent": 6400, "sun": "250,32"}
 RANGE = {"seed": 3, "landscape": "mountains", "sun": "250,25"}
 FJORDS = {"seed": 2, "landscape": "glacial", "latitude": 49, "sun": "250,25"}
