@@ -31,6 +31,7 @@ from terrain.land.erosion.local.schedules import growth
 from terrain.land.erosion.local.stencils import F
 from terrain.land.erosion.local.surveyed import surveyed_level
 from terrain.land.erosion.local.trunks import route_trunks
+from terrain.land.erosion.local.valleys import MARGIN as VALLEY_MARGIN
 from terrain.land.erosion.local.valleys import cut_first_valleys, fetch_roots, sea_rise
 from terrain.land.quadtree.refine import Lattice, Rule, cubic
 from terrain.land.quadtree.window import Outline, Window
@@ -48,7 +49,8 @@ TALLEST = 1.85  # of the usual summit, or home's; hardly any peak of the endless
 BAND_CELLS = 2**22  # a larger window is read in bands, so that its blocks fit in the cache
 # Points of the root and first levels that a map of the home square goes on to read. One piece
 # costs less than the square and then four sides, each with its margins.
-ROOTS_AROUND_HOME, ROCK_AROUND_HOME, AROUND_HOME = 58, 208, 120
+ROOTS_AROUND_HOME, AROUND_HOME = 58, 120
+ROCK_AROUND_HOME = AROUND_HOME + -(-FIRST_MARGIN // COARSE_BLOCK) * COARSE_BLOCK + VALLEY_MARGIN
 HEIGHTS, AREA, SEDIMENT = range(3)
 
 
