@@ -10,9 +10,11 @@ from terrain.recipe.ground import Ground
 
 USUAL_EXTENT = 25600
 USUAL_SEA = 0.2  # of a map with no shape
+INLAND = ("plateau", "arid")  # these have none
 ISLAND_DROWNING = 0.6  # a shape's outline must still be known
 STEERED_ROLLING = 0.4  # a plain that the user has drawn must stay one
-INLAND = ("plateau", "arid")  # these have none
+# On the smallest map, a plateau must keep its top and soft hills must stay fit to walk on.
+KEPT_TOP, STEEPER_CANYON, GENTLER_VALLEY, GENTLER_HILL = 0.7, 0.7, 0.8, 0.37
 
 
 class Country(NamedTuple):
@@ -140,7 +142,7 @@ def countries_of(ground: Ground) -> list[Country]:
     low = min(1, (ground.relief or math.inf) / usual_relief(ground))
     low *= STEERED_ROLLING if ground.is_steered else 1
     short = min(1, math.sqrt(ground.extent / USUAL_EXTENT))
-    small = 1 - short  # on a small map, hills must stay fit to walk on and a plateau keep its top
+    small = 1 - short
     wide = min(1, math.sqrt(math.sqrt(USUAL_EXTENT / ground.extent)))  # less gives more lowland
     # Each of these is 1 at the option's default.
     power, size = power_of(ground), (0.5 + ground.valley_size) ** 2
@@ -151,7 +153,7 @@ def countries_of(ground: Ground) -> list[Country]:
             summit=each.summit * tall,
             drowning=each.drowning * short * (ISLAND_DROWNING if ground.shape != "none" else 1),
             lowland=each.lowland
-            * (1 - small * (1 - each.strata * 0.7) / 2)
+            * (1 - small * (1 - each.strata * KEPT_TOP) / 2)
             * (wide + (1 - wide) * each.strata / 2),
             plains=1 - (1 - each.plains) * wide * wide if ground.plains is None else ground.plains,
             shore=each.shore * (3 - 2 * short),
@@ -160,11 +162,13 @@ def countries_of(ground: Ground) -> list[Country]:
             perch=each.perch / power if power > 1 else 1 - (1 - each.perch) * power,
             catchment=each.catchment * size,
             breadth=each.breadth * size,
-            wall=each.wall * steep * (1 + (each.strata * 0.7 - each.rounding * 0.8) * small),
+            wall=each.wall
+            * steep
+            * (1 + (each.strata * STEEPER_CANYON - each.rounding * GENTLER_VALLEY) * small),
             hillslope=each.hillslope * short * size,
             dissection=each.dissection * power * (0.35 + 0.65 * short),
             rolling=each.rolling * power * (0.1 + 0.9 * short) * low,
-            talus=each.talus * steep * (1 - each.rounding * small * 0.37),
+            talus=each.talus * steep * (1 - each.rounding * small * GENTLER_HILL),
             crags=each.crags * ground.roughness * 2,
             floodplain=each.floodplain * ground.sediment * 2 * wide,
         )

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from terrain.arrays import Floats
-from terrain.compiled import inlined, kernel
+from terrain.compiled import kernel
 from terrain.land.curves import smoothstep
 from terrain.land.fitting.earthworks import Works
 from terrain.land.fitting.lines import (
@@ -16,15 +16,14 @@ from terrain.land.fitting.lines import (
     Box,
     Mask,
     chainage,
-    chord,
-    foot,
     joined,
+    nearest_point,
 )
 from terrain.land.fitting.search import Cells, cheapest_way, hasty_guesses, straight_guesses
 from terrain.land.fitting.site import COARSER, Patch, Site, Survey
 from terrain.land.fitting.spline import add_enlarged
 from terrain.land.fitting.stencils import dilated, slopes, softened
-from terrain.land.fitting.strokes import mark
+from terrain.land.fitting.strokes import greatest, mark
 
 # Tolls are added to the cost of a metre of level road, which is 1.
 SIDE_SLOPE = 2.0  # times the slope squared
@@ -91,8 +90,7 @@ class Going:
         self.coarse = Patch(ground.west, ground.north, ground.cell * COARSER, _coarsened(heights))
 
         toll = _tolls(slopes(heights, ground.cell), dilated(is_wet), is_wet, self.is_sea)
-        corner, broad = (float(ground.west), float(ground.north)), self._broad_toll(site)
-        rivers = _river_tolls(survey.channels.segments, *corner, float(ground.cell), toll.shape)
+        rivers, broad = _river_tolls(survey.channels.segments, ground), self._broad_toll(site)
         self._coarse_toll = _coarsened(toll) + _coarsened(rivers) * COARSE_RIVER + broad
         toll += rivers
         add_enlarged(broad, COARSER, toll)
@@ -210,31 +208,12 @@ def _tolls(steepness: Floats, is_shore: Mask, is_wet: Mask, is_sea: Mask) -> Flo
     return tolls
 
 
-@kernel
-def _river_tolls(
-    channels: Array, west: float, north: float, cell: float, shape: tuple[int, int]
-) -> Floats:
+def _river_tolls(channels: Array, ground: Patch) -> Floats:
     """That of the widest river that passes each point."""
-    tolls = np.zeros(shape, np.float32)
-    for number in range(len(channels)):
-        own, half = chord(channels, number), channels[number, HALF]
-        x, y, run_x, run_y, _ = own
-        radius, toll = half + cell * 0.55 + 3, np.float32(RIVER + RIVER_PER_METRE * 2 * half)
-        top, bottom = _points_near(y - north, run_y, radius, cell, shape[0])
-        left, right = _points_near(x - west, run_x, radius, cell, shape[1])
-        for i in range(top, bottom):
-            for j in range(left, right):
-                if foot(own, west + j * cell, north + i * cell)[1] < radius * radius:
-                    tolls[i, j] = max(tolls[i, j], toll)
-    return tolls
-
-
-@inlined
-def _points_near(
-    start: float, run: float, radius: float, cell: float, count: int
-) -> tuple[int, int]:
-    first, last = start + min(run, 0.0) - radius, start + max(run, 0.0) + radius
-    return max(int(np.ceil(first / cell)), 0), min(int(np.floor(last / cell)) + 1, count)
+    table = channels.copy()
+    table[:, REACH] = ground.cell * 0.55 + 3
+    tolls = (RIVER + RIVER_PER_METRE * 2 * table[:, HALF]).astype(np.float32)
+    return greatest(table, tolls, ground.east, ground.south)
 
 
 @kernel
@@ -286,8 +265,7 @@ def _entered(
     costs, chosen = np.full((rows, columns), np.inf, np.float32), np.empty((rows, columns), np.intp)
     for number in range(len(places)):
         x, y = places[number, 0] - west, places[number, 1] - north
-        i = int(min(max(np.rint(y / cell), 0), rows - 1))
-        j = int(min(max(np.rint(x / cell), 0), columns - 1))
+        i, j = nearest_point(y, 0.0, cell, rows), nearest_point(x, 0.0, cell, columns)
         miss = np.sqrt((x - j * cell) * (x - j * cell) + (y - i * cell) * (y - i * cell))
         cost = np.float32(places[number, 3] + miss)
         if miss <= cell and cost <= costs[i, j]:

@@ -183,11 +183,17 @@ def _bounds(points: Array) -> tuple[float, float, float, float]:
     return west, north, east, south
 
 
+@inlined
+def nearest_point(place: float, first: float, cell: float, count: int) -> int:
+    """One of `nearest_points`, for kernels."""
+    return int(min(max(np.rint((place - first) / cell), 0), count - 1))
+
+
 @kernel
 def _nearest_points(places: Array, first: float, cell: float, count: int) -> NDArray[np.intp]:
     points = np.empty(len(places), np.intp)
     for at in range(len(places)):
-        points[at] = min(max(np.rint((places[at] - first) / cell), 0), count - 1)
+        points[at] = nearest_point(places[at], first, cell, count)
     return points
 
 

@@ -15,6 +15,7 @@ from terrain.land.fitting.lines import (
     headings,
     joined,
     nearest,
+    nearest_point,
     norm,
     segments_of,
     to_the_right,
@@ -96,9 +97,8 @@ def _turnings(town: Town, line: Array, order: int, draw: Draw) -> list[Turning]:
 @inlined
 def _holds(mask: Mask, lattice: tuple[float, ...], line: Array, at: int) -> bool:
     west, north, cell = lattice
-    row = min(max(np.rint((line[at, 1] - north) / cell), 0), mask.shape[0] - 1)
-    column = min(max(np.rint((line[at, 0] - west) / cell), 0), mask.shape[1] - 1)
-    return bool(mask[int(row), int(column)])
+    row = nearest_point(line[at, 1], north, cell, mask.shape[0])
+    return bool(mask[row, nearest_point(line[at, 0], west, cell, mask.shape[1])])
 
 
 @kernel

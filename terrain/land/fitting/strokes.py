@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from terrain.arrays import Floats
 from terrain.compiled import inlined, kernel
 from terrain.land.fitting.lines import (
     EAST,
@@ -115,6 +116,22 @@ def mark(segments: Array, east: Array, south: Array, marks: Mask, value: bool) -
             row, y = marks[i], south[i]
             for j in range(left, right):
                 row[j] = value if foot(own, east[j], y)[1] < radius * radius else row[j]
+
+
+@kernel
+def greatest(segments: Array, values: Floats, east: Array, south: Array) -> Floats:
+    """Of the values of the segments that reach each sample, and else 0."""
+    found = np.zeros((len(south), len(east)), np.float32)
+    across, down = _density(east), _density(south)
+    for number in range(len(segments)):
+        radius, own = segments[number, HALF] + segments[number, REACH], chord(segments, number)
+        top, bottom = _reached(south, down, segments, number, SOUTH)
+        left, right = _reached(east, across, segments, number, EAST)
+        for i in range(top, bottom):
+            for j in range(left, right):
+                if foot(own, east[j], south[i])[1] < radius * radius:
+                    found[i, j] = max(found[i, j], values[number])
+    return found
 
 
 @inlined

@@ -50,7 +50,7 @@ YOUNG_FAN, OLD_FAN = F(0.1), F(0.57)  # and more, at the levels that show its fu
 FURROWS, FURROWED_SLOPE = F(2.5), F(0.07)  # the hillslopes across a cell too wide to show them
 AWASH = F(5e-4)  # of a cell; a level sea bed deeper than this is not worn, lest it shoal
 CAPROCK = F(1.15)  # how far level beds of hard rock hold up the coarse levels' slopes
-BEDDED_CONCAVITY = 0.6
+BEDDED_CONCAVITY = 0.6  # the least in level beds, whose talus would else have no ribs
 PAST_TALUS = F(1.03)  # a hillside steepens no further than about this many times its talus slope
 USUAL_EASING, MOST_EASING = F(0.9), F(0.345)  # the share of its slope that a hillside keeps
 EASING_AT_TALUS = F(0.33)  # more of it, lest its foot become a cliff
@@ -105,7 +105,7 @@ def worn(
     laws[BASE] = base
     belts = F(schedule.fine_rock - 1), F(schedule.coarse_rock - 1)
     texture = country.texture if any(belts) else spells  # any plane will do, if it counts for 0
-    soft = spells
+    soft = spells  # nor does this count, with no beds
     if bedded := max(each.relief * each.strata for each in geology.countries):
         soft = softness(ground.target, geology.column, country.relief, float(cell / bedded))
     _set_laws(

@@ -22,7 +22,7 @@ class Schedule(NamedTuple):
     rolling: float  # the share of the country's own that this level adds
     footing: float  # the same
     gathering: float  # and the same
-    knobs: float = 1  # the share of them that this level adds; finer levels would show lumps
+    knobs: float = 1  # the share of the usual ones that it adds; finer levels would show lumps
     crest_pull: float = 0.95  # keeps crests at their height, so that valleys are cut down from them
     concavity: float = 0  # see `Rates`
     upslope: float = 2  # cells that drain to a hillside's point, whose easing is made up for
