@@ -7,8 +7,12 @@ from terrain.arrays import Floats
 
 def smoothstep(x: Floats) -> Floats:
     """0 up to 0, 1 from 1, and an S between."""
-    x = np.minimum(np.maximum(x, 0), 1)
-    return x * x * (3 - 2 * x)
+    x = np.asarray(x).clip(0, 1)
+    curve = x * x
+    x *= -2  # in place, which halves the time
+    x += 3
+    curve *= x
+    return curve
 
 
 def soft_clip(x: Floats, limit: float) -> Floats:

@@ -25,7 +25,7 @@ from terrain.land.fitting.plots import (
     rectangles,
 )
 from terrain.land.fitting.streets import STREET_WIDTH
-from terrain.land.fitting.strokes import strokes
+from terrain.land.fitting.strokes import draw
 from terrain.layers.layer import Layer
 from terrain.region import Region
 
@@ -58,15 +58,11 @@ class View(NamedTuple):
 
     def covers(self, segments: Array, least: float, *widenings: float) -> Floats:
         """The `cover` at each of several widths, from one drawing."""
-        table, widest = segments.copy(), max(widenings)
-        half = np.maximum(table[:, HALF], max(least, 0.5) * self.spacing)
-        table[:, HALF], table[:, REACH] = half + widest * self.spacing, self.spacing / 2
-        laid = strokes(table, self.east, self.south)
+        table, edges = segments.copy(), np.array(widenings, float) * self.spacing
+        table[:, HALF] = np.maximum(table[:, HALF], max(least, 0.5) * self.spacing)
+        table[:, REACH] = edges.max() + self.spacing / 2
         covers = np.zeros((len(widenings), len(self.south), len(self.east)), np.float32)
-        for cover, wider in zip(covers, widenings, strict=True):
-            cover[laid.samples] = (0.5 - (widest - wider) - laid.clearance / self.spacing).clip(
-                0, 1
-            )
+        draw(table, self.east, self.south, float(self.spacing), edges, covers)
         return covers
 
     def roads(self, *, bridged: bool | None = None) -> Array:

@@ -73,9 +73,9 @@ def _eroded(heights: Floats, rock: Floats, hardness: Floats, cells: float, round
     limits = np.full(flat.size, STEEPEST / cells, F), 0 * flat, least, 0.0
     hardness = hardness.ravel() / F(cells)
     for _ in range(rounds):
-        order, receiver, beside, is_diagonal, area = route_flow(heights, exits, chance, wrap=False)
-        resistance = hardness * np.sqrt(hillside / (area + hillside))
-        steady = incise(order, receiver, beside, is_diagonal, flat, resistance, *limits)
+        flow = route_flow(heights, exits, chance, wrap=False, is_small=True)
+        resistance = hardness * np.sqrt(hillside / (flow.area + hillside))
+        steady = incise(*flow[:4], flat, resistance, *limits)
         heights = heights + (steady.reshape(rock.shape) - heights) * PACE
     return heights
 

@@ -132,21 +132,23 @@ def worst_overlap(line: Array, gap: float, step: float) -> float:
 def _close_pairs(line: Array, gap: float, step: float, half_circle: int) -> list[tuple[int, int]]:
     """The vertices that lie closer than `gap`, and at least `half_circle` apart along the line.
 
-    A run of vertices is taken at once, and skips as much of the line as cannot reach it.
+    Runs of vertices are compared by their middles first, and skip as many as cannot reach them.
     """
-    pairs, longest = [(0, 0)][:0], LONGEST_SHARE * step
-    per_metre = 1 / longest
-    for first in range(0, len(line) - half_circle, RUN):
-        middle, j = min(first + RUN // 2, len(line) - 1), first + half_circle
-        while j < len(line):
-            east, south = line[j, 0] - line[middle, 0], line[j, 1] - line[middle, 1]
-            spare = np.sqrt(east * east + south * south) - gap - RUN // 2 * longest
+    east, south, count = line[:, 0].copy(), line[:, 1].copy(), len(line)
+    pairs, stride = [(0, 0)][:0], RUN * LONGEST_SHARE * step
+    for first in range(0, count - half_circle, RUN):
+        middle, other = min(first + RUN // 2, count - 1), first + half_circle
+        while other < count:
+            theirs = min(other + RUN // 2, count - 1)
+            x, y = east[theirs] - east[middle], south[theirs] - south[middle]
+            spare = np.sqrt(x * x + y * y) - gap - stride
             if spare > 0:
-                j += int(spare * per_metre) + 1
+                other += RUN * (int(spare / stride) + 1)
                 continue
-            for i in range(first, min(first + RUN, j - half_circle + 1)):
-                east, south = line[j, 0] - line[i, 0], line[j, 1] - line[i, 1]
-                if east * east + south * south < gap * gap:
-                    pairs.append((i, j))
-            j += 1
+            for i in range(first, min(first + RUN, count)):
+                for j in range(max(other, i + half_circle), min(other + RUN, count)):
+                    x, y = east[np.uintp(j)] - east[i], south[np.uintp(j)] - south[i]
+                    if x * x + y * y < gap * gap:
+                        pairs.append((i, j))
+            other += RUN
     return pairs

@@ -1,58 +1,62 @@
-"""A binary heap of points for kernels, in which a point's key may be lowered.
+"""A heap of points for kernels, in which a point's cost may be lowered.
 
-`keys` and `points` are in the heap's order, and `slots` has each point's place in it, or -1.
-Of two equal keys, the lower point's comes first.
+A key holds a cost's bits above a point's number, so one comparison orders both. `keys` starts full
+of NO_KEY, and `slots` has each point's place in it, or -1.
 """
 
 import numpy as np
 from numpy.typing import NDArray
 
 from terrain.compiled import inlined
-from terrain.land.fitting.lines import Array
 
-Numbers = NDArray[np.int32]
+Keys = NDArray[np.int64]
+Slots = NDArray[np.int32]
+NO_KEY, POINT = 2**63 - 1, 2**32 - 1
+CHILDREN = 4  # of each key; a shallow heap has fewer branches to guess
 
 
 @inlined
-def offer(keys: Array, points: Numbers, slots: Numbers, size: int, key: float, point: int) -> int:
-    """Add a point or lower its key. Returns the new size."""
-    slot = slots[point]
-    _rise(keys, points, slots, size if slot < 0 else slot, key, point)
+def key_of(cost: float, point: int) -> int:
+    """The cost must not be negative."""
+    return int(np.int64(np.float32(cost).view(np.int32)) << 32 | point)
+
+
+@inlined
+def offer(keys: Keys, slots: Slots, size: int, key: int) -> int:
+    """Add a point or lower its cost. Returns the new size."""
+    slot = slots[np.uintp(key & POINT)]
+    _rise(keys, slots, size if slot < 0 else slot, key)
     return int(size + (slot < 0))
 
 
 @inlined
-def drop_first(keys: Array, points: Numbers, slots: Numbers, size: int) -> int:
+def drop_first(keys: Keys, slots: Slots, size: int) -> int:
     """Returns the new size."""
     size, slot, child = size - 1, 0, 1
-    key, point = keys[size], points[size]
-    keys[size] = np.inf  # so that an only child wins
+    key, keys[size] = keys[size], NO_KEY
     while child < size:
-        left, right = np.uintp(child), np.uintp(child + 1)
-        child += _is_before(keys[right], points[right], keys[left], points[left])
-        _put(keys, points, slots, slot, keys[np.uintp(child)], points[np.uintp(child)])
-        slot, child = child, 2 * child + 1
+        a, b = keys[np.uintp(child)], keys[np.uintp(child + 1)]
+        c, d = keys[np.uintp(child + 2)], keys[np.uintp(child + 3)]
+        least = min(min(a, b), min(c, d))
+        _put(keys, slots, slot, least)
+        slot = child + (least == b) + 2 * (least == c) + 3 * (least == d)
+        child = CHILDREN * slot + 1
     if size:
-        _rise(keys, points, slots, slot, key, point)
+        _rise(keys, slots, slot, key)
     return size
 
 
 @inlined
-def _rise(keys: Array, points: Numbers, slots: Numbers, slot: int, key: float, point: int) -> None:
+def _rise(keys: Keys, slots: Slots, slot: int, key: int) -> None:
     while slot:
-        parent = np.uintp((slot - 1) >> 1)
-        if not _is_before(key, point, keys[parent], points[parent]):
+        parent = np.uintp(slot - 1) // np.uintp(CHILDREN)
+        if keys[parent] < key:
             break
-        _put(keys, points, slots, slot, keys[parent], points[parent])
-        slot = (slot - 1) >> 1
-    _put(keys, points, slots, slot, key, point)
+        _put(keys, slots, slot, keys[parent])
+        slot = int(np.intp(parent))
+    _put(keys, slots, slot, key)
 
 
 @inlined
-def _put(keys: Array, points: Numbers, slots: Numbers, slot: int, key: float, point: int) -> None:
-    keys[np.uintp(slot)], points[np.uintp(slot)], slots[np.uintp(point)] = key, point, slot
-
-
-@inlined
-def _is_before(key: float, point: int, other_key: float, other: int) -> bool:
-    return (key < other_key) | ((key == other_key) & (point < other))
+def _put(keys: Keys, slots: Slots, slot: int, key: int) -> None:
+    keys[np.uintp(slot)], slots[np.uintp(key & POINT)] = key, slot

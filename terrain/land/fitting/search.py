@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 from terrain.arrays import Floats
 from terrain.compiled import kernel
 from terrain.land.cones import under
-from terrain.land.fitting.heap import drop_first, offer
+from terrain.land.fitting.heap import CHILDREN, NO_KEY, POINT, drop_first, key_of, offer
 from terrain.land.fitting.lines import Array
 
 Cells = NDArray[np.intp]
@@ -109,7 +109,7 @@ def _search(
     wound = np.empty(total, np.float32)  # how far the way has turned of late
     spent, came_by = np.empty(total), np.empty(total, np.uint8)
     to_beat = np.full(total, -np.inf)  # what an arrival must cost less than
-    keys, points, slots = np.empty(total), np.empty(total, np.int32), np.full(total, -1, np.int32)
+    keys, slots = np.full(total + CHILDREN, NO_KEY), np.full(total, -1, np.int32)
     size = 0
     for i in range(rows):
         for j in range(columns):
@@ -120,7 +120,7 @@ def _search(
                 to_beat[point] = starts[i, j] * GREED
             if starts[i, j] < np.inf:
                 spent[point], came_by[point], wound[point] = starts[i, j] * GREED, len(runs), 0
-                size = offer(keys, points, slots, size, spent[point] + guesses[i, j], point)
+                size = offer(keys, slots, size, key_of(spent[point] + guesses[i, j], point))
 
     shifts, passed = np.empty(len(runs), np.intp), np.empty((len(runs), margin), np.intp)
     bends, spans = (BEND + cell) * np.sqrt(turns), lengths * cell
@@ -133,9 +133,9 @@ def _search(
     prices = np.empty(len(runs))
 
     best, last = np.inf, -1
-    while size and keys[0] < best:
-        point = points[0]
-        size = drop_first(keys, points, slots, size)
+    while size and keys[0] < key_of(best, 0):
+        point = keys[0] & POINT
+        size = drop_first(keys, slots, size)
         i, j = point // width - margin, point % width - margin
         so_far, height, heading = spent[point], heights[point], came_by[point]
         to_beat[point], winding = -np.inf, 1 + WINDING * wound[point]
@@ -176,9 +176,9 @@ def _search(
                 turned = wound[point] + turns[heading, step]
                 wound[target] = turned * RECOVERY / (RECOVERY + metres)
                 bound = cost + guesses[i + runs[step, 0], j + runs[step, 1]]
-                size = offer(keys, points, slots, size, bound, point + shifts[step])
+                size = offer(keys, slots, size, key_of(bound, point + shifts[step]))
 
-    count = 0
+    points, count = np.empty_like(slots), 0
     while last >= 0:
         points[count], count = last, count + 1
         last = -1 if came_by[last] == len(runs) else last - shifts[came_by[last]]

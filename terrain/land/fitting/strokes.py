@@ -59,10 +59,7 @@ def _lay(
     for number in range(len(segments)):
         half, reach = segments[number, HALF], segments[number, REACH]
         radius, start = half + reach, segments[number, HEIGHT]
-        top, bottom = _reached(south, down, segments, number, SOUTH)
-        if top == bottom:
-            continue
-        left, right = _reached(east, across, segments, number, EAST)
+        top, bottom, left, right = _span(segments, number, east, across, south, down)
         own, rise = chord(segments, number), segments[number, END_HEIGHT] - start
         for i in range(top, bottom):
             for j in range(left, right):
@@ -105,13 +102,30 @@ def _part_of_hold(segment: Chord, east: float, south: float, half: float, reach:
 
 
 @kernel
+def draw(
+    segments: Array, east: Array, south: Array, spacing: float, edges: Array, covers: Floats
+) -> None:
+    """Raise each plane to the share of each sample that the segments cover, were their edges so
+    many metres further out. Their reach must be half a sample more than the greatest of those."""
+    across, down, per_metre = _density(east), _density(south), 1 / spacing
+    for number in range(len(segments)):
+        half, own = segments[number, HALF], chord(segments, number)
+        top, bottom, left, right = _span(segments, number, east, across, south, down)
+        for i in range(top, bottom):
+            for j in range(left, right):
+                clearance = np.sqrt(foot(own, east[j], south[i])[1]) - half
+                for plane in range(len(edges)):
+                    share = np.float32(min(0.5 + (edges[plane] - clearance) * per_metre, 1.0))
+                    covers[plane, i, j] = max(covers[plane, i, j], share)
+
+
+@kernel
 def mark(segments: Array, east: Array, south: Array, marks: Mask, value: bool) -> None:
     """Set the samples that some segment reaches. It is far quicker than their `strokes`."""
     across, down = _density(east), _density(south)
     for number in range(len(segments)):
         radius, own = segments[number, HALF] + segments[number, REACH], chord(segments, number)
-        top, bottom = _reached(south, down, segments, number, SOUTH)
-        left, right = _reached(east, across, segments, number, EAST)
+        top, bottom, left, right = _span(segments, number, east, across, south, down)
         for i in range(top, bottom):
             row, y = marks[i], south[i]
             for j in range(left, right):
@@ -125,13 +139,24 @@ def greatest(segments: Array, values: Floats, east: Array, south: Array) -> Floa
     across, down = _density(east), _density(south)
     for number in range(len(segments)):
         radius, own = segments[number, HALF] + segments[number, REACH], chord(segments, number)
-        top, bottom = _reached(south, down, segments, number, SOUTH)
-        left, right = _reached(east, across, segments, number, EAST)
+        top, bottom, left, right = _span(segments, number, east, across, south, down)
         for i in range(top, bottom):
             for j in range(left, right):
                 if foot(own, east[j], south[i])[1] < radius * radius:
                     found[i, j] = max(found[i, j], values[number])
     return found
+
+
+@inlined
+def _span(
+    segments: Array, number: int, east: Array, across: float, south: Array, down: float
+) -> tuple[np.uintp, np.uintp, np.uintp, np.uintp]:
+    """The rows and then the columns that a segment may reach."""
+    top, bottom = _reached(south, down, segments, number, SOUTH)
+    if top == bottom:
+        return top, bottom, top, bottom
+    left, right = _reached(east, across, segments, number, EAST)
+    return top, bottom, left, right
 
 
 @inlined

@@ -26,20 +26,24 @@ class Drainage(NamedTuple):
     area: Floats  # in cells, the point's own included
 
 
-def route_flow(heights: Floats, exits: Mask, chance: Floats, *, wrap: bool) -> Drainage:
+def route_flow(
+    heights: Floats, exits: Mask, chance: Floats, *, wrap: bool, is_small: bool = False
+) -> Drainage:
     """Route all land to the sea, at or below 0, or to an exit; through hollows, along the floor.
 
     `chance`, from 0 to 1, picks between the two neighbours that the true slope lies between, so
     that on average water runs straight downhill and not along the grid. A wrapped map is given
-    without its repeated last row and column.
+    without its repeated last row and column. A small one fits the processor's cache, so is left in
+    the order of the flood, in which a point seldom waits for the one before.
     """
     flat, columns = np.maximum(heights, 0).ravel(), heights.shape[1]
     land, rising = flat > 0, _rising(flat)
     receiver = np.empty(flat.size, np.int32)
     links = receiver, np.empty_like(receiver), np.empty(flat.size, bool)
     _link(flat, chance.ravel(), columns, wrap, *links)
-    _route(rising, flat, exits.ravel(), columns, wrap, *links)
-    order = _downstream_first(land, receiver, links[1], rising.size)
+    order = _route(rising, flat, exits.ravel(), columns, wrap, *links)
+    if not is_small:
+        order = _downstream_first(land, receiver, links[1], rising.size)
     return Drainage(order, *links, accumulate(land.astype(np.float32), order, receiver))
 
 
@@ -164,10 +168,10 @@ def _route(
     receiver: Points,
     beside: Points,
     is_diagonal: Mask,
-) -> None:
-    """A priority flood. Most points drain to a neighbour that is lower and so already routed; the
-    rest lie in hollows, which wait until the rising water reaches their rim."""
-    size = heights.size
+) -> Points:
+    """A priority flood, and its order. Most points drain to a neighbour that is lower and so
+    already routed; the rest lie in hollows, which wait until the rising water reaches their rim."""
+    size, order, count = heights.size, np.empty(rising.size, np.int32), 0
     state = np.empty(size, np.uint8)
     for point in range(size):
         state[point] = OPEN if heights[point] > 0 else ROUTED
@@ -179,7 +183,7 @@ def _route(
             state[point] == OPEN
             and state[receiver[point]] & state[beside[point]] & ROUTED == ROUTED
         ):
-            state[point] = ROUTED
+            state[point], order[count], count = ROUTED, point, count + 1
             continue
         waiting = 1
         heap[0] = key
@@ -201,12 +205,13 @@ def _route(
                     continue
                 receiver[point] = beside[point] = point if way < 0 else neighbours[way]
                 is_diagonal[point] = way & 1 == 1
-            state[point] = ROUTED
+            state[point], order[count], count = ROUTED, point, count + 1
             for other in neighbours:
                 if state[other] & ROUTED == IN_HOLLOW:
                     state[other] = QUEUED
                     _push(heap, waiting, np.int64(bits[other]) << 32 | other)
                     waiting += 1
+    return order[:count]
 
 
 @kernel

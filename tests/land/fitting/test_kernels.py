@@ -4,9 +4,10 @@ import numpy as np
 import pytest
 
 from terrain.land.cones import under
+from terrain.land.fitting.heap import CHILDREN, NO_KEY, POINT, drop_first, key_of, offer
 from terrain.land.fitting.lines import segments_of
 from terrain.land.fitting.spline import add_enlarged
-from terrain.land.fitting.strokes import mark, strokes
+from terrain.land.fitting.strokes import draw, mark, strokes
 
 
 @pytest.mark.parametrize("seed", range(5))
@@ -26,6 +27,28 @@ def test_marks_and_strokes_cover_the_samples_within_reach_of_a_segment(seed):
     assert 0 < expected.mean() < 1
     assert np.array_equal(marked, expected)
     assert np.array_equal(stroked, expected)
+
+
+def test_a_drawn_line_covers_its_own_area():
+    segments, places = segments_of(np.array([(20.0, 25, 0), (80, 70, 0)]), 3, 2.5), np.arange(101.0)
+    covers = np.zeros((2, 101, 101), np.float32)
+    draw(segments, places, places, 1.0, np.array((0.0, 2)), covers)
+    halves = np.array((3, 5))
+    assert covers.sum(axis=(1, 2)) == pytest.approx(2 * halves * 75 + np.pi * halves**2, rel=0.01)
+
+
+def test_a_heap_gives_its_points_back_by_their_last_cost():
+    random = np.random.default_rng(0)
+    keys, slots, size = np.full(200 + CHILDREN, NO_KEY), np.full(200, -1, np.int32), 0
+    costs = np.full(200, 1000.0)
+    for point in [*range(200), *random.integers(200, size=300)]:
+        costs[point] -= random.integers(1, 40)
+        size = offer(keys, slots, size, key_of(costs[point], point))
+    points = []
+    while size:
+        points.append(keys[0] & POINT)
+        size = drop_first(keys, slots, size)
+    assert points == np.argsort(costs, kind="stable").tolist()
 
 
 def test_a_rounded_hold_is_the_plain_one_beside_a_straight_line_however_it_is_divided():
