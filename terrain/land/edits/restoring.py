@@ -15,6 +15,9 @@ LEAST_ERODED = 12  # cells of erosion's lattice in an edit's size; a smaller one
 FADE, WIDEST_FADE = 0.7, 0.6  # of the edit's reach, and the most reach that counts
 SUMMIT_ZONE = {"mountain": -0.65, "ridge": -0.5, "crater": -0.45}  # as `Site.outside` counts
 SHOULDER = F(0.5)  # of a summit's height; lower ground is not lifted with it
+# Nor is a crater's floor, which lies so many sizes within its rim's zone. No other edit reaches in
+# as far. The second is a share of the rim's height.
+CRATER_FLOOR, HIGHEST_FLOOR = -0.8, F(0.95)
 WORN = 0.7, 1.3  # of its height; a summit outside these belongs to another edit
 
 
@@ -50,6 +53,7 @@ def _lifted(heights: Floats, beyond: Floats, height: F) -> Floats:
     """With the top of the summit's zone at this height. `beyond` is in sizes from that zone."""
     if (top := _top(heights, beyond)) <= 0:
         return heights
-    share = ((heights / top - SHOULDER) / (1 - SHOULDER)).clip(0, 1) * smoothstep(1 - beyond * 2)
-    lifted: Floats = heights + max(height - top, -top * SHOULDER * F(0.8)) * share
+    foot = min(heights[beyond < CRATER_FLOOR].max(initial=top * SHOULDER) / top, HIGHEST_FLOOR)
+    share = ((heights / top - foot) / (1 - foot)).clip(0, 1) * smoothstep(1 - beyond * 2)
+    lifted: Floats = heights + max(height - top, -top * (1 - foot) * F(0.8)) * share
     return lifted

@@ -70,7 +70,7 @@ def test_a_summit_ends_within_a_tenth_of_its_height(world, seed):
     assert land.height[330:395, 280:455].max() == pytest.approx(320, rel=0.1)
     from_crater = distance_from(land, 2100, 2000)
     assert land.height[from_crater < 250].max() == pytest.approx(270, rel=0.1)
-    assert np.median(land.height[from_crater < 50]) == pytest.approx(180, rel=0.1)
+    assert np.median(land.height[from_crater < 50]) == pytest.approx(180, rel=0.05)
 
 
 @every_world
