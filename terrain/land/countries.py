@@ -29,6 +29,8 @@ class Country(NamedTuple):
     faulting: Any  # how far those are tilted blocks, with a straight front and an apron of gravel
     shore: Any  # how slowly the land rises from the sea
     beds: Any  # how boldly hard and soft beds crop out along the grain
+    sinking: Any  # how far the basins between folded ranges have sunk
+    hogbacks: Any  # how boldly those line them
 
     # The trunk valleys.
     perch: Any  # the share of the rock's height that they leave uncut
@@ -61,7 +63,7 @@ class Country(NamedTuple):
 
 MOUNTAINS = Country(
     relief=2100, summit=1700, lowland=0.26, plains=0.55, ridges=0.68, faulting=0,
-    shore=0.35, beds=0.48,
+    shore=0.35, beds=0.48, sinking=1, hogbacks=1,
     perch=0.08, catchment=16, breadth=0.95, wall=0.52, trough=0.08, drowning=0.25, lakes=0.1,
     hillslope=58, dissection=0.28, rounding=0.1, talus=0.53, strata=0, crags=0.76,
     rolling=0.14, shattering=0.62, footing=0.95, gathering=2.6,
@@ -69,23 +71,23 @@ MOUNTAINS = Country(
 )  # fmt: skip
 HILLS = Country(
     relief=540, summit=600, lowland=0.53, plains=0.6, ridges=0.35, faulting=0,
-    shore=0.45, beds=0.8,
+    shore=0.45, beds=0.8, sinking=1, hogbacks=1,
     perch=0.1, catchment=3.2, breadth=0.24, wall=0.4, trough=0.1, drowning=0.3, lakes=0.06,
     hillslope=26, dissection=0.26, rounding=0.72, talus=0.4, strata=0, crags=0.1,
     rolling=0.17, shattering=0.13, footing=1.08, gathering=0.75,
     rainfall=1, runoff=1, floodplain=1.25,
 )  # fmt: skip
 GLACIAL = Country(
-    relief=2500, summit=2100, lowland=0.48, plains=0.2, ridges=0.35, faulting=0,
-    shore=0.12, beds=0.4,
-    perch=0.04, catchment=42, breadth=0.38, wall=0.8, trough=1, drowning=0.7, lakes=1,
+    relief=2700, summit=2250, lowland=0.48, plains=0.25, ridges=0.35, faulting=0,
+    shore=0.12, beds=0.4, sinking=0.5, hogbacks=1,
+    perch=0.04, catchment=90, breadth=0.6, wall=0.8, trough=1, drowning=0.7, lakes=1,
     hillslope=100, dissection=0.36, rounding=0.02, talus=0.7, strata=0, crags=1,
-    rolling=0.12, shattering=0.9, footing=0.95, gathering=5,
+    rolling=0.12, shattering=0.8, footing=0.95, gathering=5,
     rainfall=1.1, runoff=1.2, floodplain=1.9,
 )  # fmt: skip
 PLATEAU = Country(
     relief=1120, summit=1160, lowland=0.89, plains=0.7, ridges=0, faulting=0,
-    shore=0.05, beds=0.03,
+    shore=0.05, beds=0.03, sinking=0, hogbacks=0,
     perch=0.03, catchment=38, breadth=0, wall=0.54, trough=0, drowning=0.2, lakes=0,
     hillslope=40, dissection=0.5, rounding=0.05, talus=0.85, strata=1, crags=0.8,
     rolling=0.33, shattering=0.05, footing=0.6, gathering=0.9,
@@ -93,7 +95,7 @@ PLATEAU = Country(
 )  # fmt: skip
 ARID = Country(
     relief=1230, summit=1700, lowland=0.03, plains=0.1, ridges=1, faulting=1,
-    shore=0.3, beds=0.3,
+    shore=0.3, beds=0.3, sinking=0, hogbacks=0,
     perch=0.05, catchment=7, breadth=0.8, wall=0.7, trough=0, drowning=0.05, lakes=0,
     hillslope=32, dissection=0.38, rounding=0.2, talus=0.54, strata=0, crags=0.7,
     rolling=0.19, shattering=0.25, footing=0.75, gathering=1.2,
@@ -157,6 +159,7 @@ def countries_of(ground: Ground) -> list[Country]:
             * (wide + (1 - wide) * each.strata / 2),
             plains=1 - (1 - each.plains) * wide * wide if ground.plains is None else ground.plains,
             shore=each.shore * (3 - 2 * short),
+            hogbacks=each.hogbacks * short * (not ground.is_steered),
             rounding=each.rounding * (0.3 + 0.7 * short),
             ridges=each.ridges if ground.ridges is None else ground.ridges,
             perch=each.perch / power if power > 1 else 1 - (1 - each.perch) * power,

@@ -27,6 +27,13 @@ def tinted(colour: ArrayLike, palette: Palette, height: float | None, pull: floa
     return np.asarray(np.asarray(colour) + pull * shift).clip(12, 245)
 
 
+def ungreened(colour: Array, own: ArrayLike) -> Array:
+    """No greener than its `own` colour, in which green lies between blue and red."""
+    (red, green, blue), (own_red, own_green, own_blue) = colour, np.asarray(own)
+    greenest = blue + (red - blue) * (own_green - own_blue) / (own_red - own_blue)
+    return np.array((red, min(green, greenest), blue))
+
+
 def linear(srgb: ArrayLike) -> Array:
     """From 0 to 255 as shown, to 0 to 1 as light adds up."""
     return np.asarray((np.asarray(srgb, np.float32) / 255) ** GAMMA)

@@ -53,7 +53,10 @@ def test_a_kind_of_landscape_is_painted_into_another():
     paint = "paint at=5000,5000 radius=4000 landscape=mountains"
     before, after = terrain.generate(**hills), terrain.generate(**hills, edit=paint)
     inside = slice(15, 35), slice(15, 35)
-    assert after.layer("slope")[inside].mean() > 2 * before.layer("slope")[inside].mean()
+    mountains = terrain.generate(**hills | {"landscape": "mountains"})
+    old, new, wanted = (each.layer("slope")[inside].mean() for each in (before, after, mountains))
+    assert new > 1.4 * old
+    assert new == pytest.approx(wanted, rel=0.15)
     assert np.abs(after.height - before.height)[80:, 80:].max() < 0.01
 
 

@@ -6,22 +6,24 @@ import numpy as np
 
 from terrain.arrays import Floats
 from terrain.errors import TerrainError
-from terrain.land.countries import USUAL_EXTENT, Country, usual_sea
+from terrain.land.countries import Country, usual_sea
 from terrain.land.curves import quantile, soft_clip
 from terrain.land.erosion.local.blocks import Blocks
 from terrain.land.erosion.local.chance import Chance
+from terrain.land.erosion.local.folds import HOGBACK_HALF_WIDTH, basins, phase_of, wavelength
 from terrain.land.erosion.local.geology import COARSE_BLOCK, VALLEY_LEVEL, Geology, Traits
 from terrain.land.erosion.local.stencils import F, smoothstep
-from terrain.land.quadtree.window import Outline, Window
+from terrain.land.quadtree.window import Window
 from terrain.land.shaping.methods import MIDPOINTS, Spectrum, decay_of, raw_field
 from terrain.land.shaping.shapes import SHAPES, across, shaped
 from terrain.land.surface import Surface
 from terrain.recipe.ground import NOISE_METHODS
 
-# Ranges are the crests of a wave. These are its crests down and across the home square: whole
-# numbers, so that it can wrap. Beds crop out along it, and joints run across it.
-GRAINS = ((1, 2), (2, 1), (2, -1), (-1, 2), (1, 1), (1, -1))
-MORE_RANGES = 3, 12  # a map this many times the usual extent has one more of each
+# Each seed has two sets of faults, none of them along the grid.
+FAULT_SETS = ((4, 1), (-2, 3)), ((1, 4), (3, -2)), ((3, 2), (-1, 4)), ((2, 3), (4, -1))
+FAULT_BENDING, FAULT_KINKS = F(0.16), F(0.008)  # of the way from one to the next
+CRUSHED_WIDTH, CRUSHED_SLOPE = F(2.2), F(0.5)  # of the groove along one; cells, on each side
+DEEPEST_GROOVE = F(0.35)  # of the rock's height
 RAGGED_COAST = 0.92  # of the usual decay
 SWELL = 0.5  # how far land is drawn into the home square
 BENDING, FAULT_STRAIGHTNESS = F(0.18), F(0.1)  # of a range's line, in wavelengths
@@ -29,19 +31,18 @@ FRONT_STEEPNESS, BACK_STEEPNESS = F(7), F(1.9)  # of a tilted block, in heights 
 BLOCK_MIDDLE, BLOCK_WIDTH = F(0.27), F(0.68)  # wavelengths behind its front
 CANYON_NOTCH = F(0.04)  # the same
 PLAYA = F(0.05)  # the share of the way from range to range that no gravel reaches
-HOGBACK, HOGBACK_WIDTH = F(0.3), F(0.22)  # of the relief, and of the way from one to the next
+RIB, RIB_WIDTH = F(0.3), F(0.22)  # of the relief, and of the way from one to the next
+HOGBACK_SLOPE, HIGHEST_HOGBACK = F(0.4), F(0.32)  # the second is of the relief
+UNBROKEN = 1.2  # cells that a hogback's crest is widened by for the roots, lest rivers slip through
+RAGGED_FRONT = F(0.3)  # cells
 APRON_HEIGHT = F(0.62)  # of the relief
 PEDIMENT, FOOTHILLS = F(0.07), F(0.7)  # of that: the basin's own floor, and the rock under a range
 BURIED = F(0.02)  # of the relief: the gravel over that floor
-JOINT_WEAKNESS, SOFTEST = F(0.4), F(0.25)
+CRUSHED_WEAKNESS, SOFTEST = F(0.6), F(0.25)
 HARD_BEDS_STAND = F(0.3)  # how much higher, for each unit of hardness
 SEA_SLOPE, DEEPEST_SEA = F(0.35), 0.3  # of the relief
 UPLAND = F(0.035)  # of the relief
 BASIN_FLOOR = F(0.3)  # of the height of the lowest country elsewhere
-BASIN_FRONT, FEWEST_BASINS = (
-    F(3.5),
-    F(1.5),
-)  # the steepness of its side; the second is with no plains
 SUMMIT_SHARE = F(0.9)  # of the height of a shape that has a summit of its own
 
 
@@ -50,6 +51,7 @@ class Rock(NamedTuple):
     hardness: Floats  # near 1
     floor: Floats  # metres; between faulted ranges, no river runs lower
     apron: Floats  # metres above the basin's floor, to which gravel is banked against a range
+    hogbacks: Floats  # metres that they add, once the valleys are cut
 
 
 class Structure(NamedTuple):
@@ -84,25 +86,15 @@ def _ranges(structure: Structure, country: Traits) -> tuple[Floats, Floats]:
     return ranges, foot * np.sqrt(uplift) * APRON_HEIGHT
 
 
-def _basins(structure: Structure, country: Traits) -> Floats:
-    """1 where the land between the ranges has sunk along faults, and is only low hills."""
-    massifs, _, kinks, phase, _ = structure
-    lift = massifs * F(0.75) + (wave(phase) - F(0.5)) * F(1.5) + kinks * F(0.06)
-    sunk = smoothstep((country.plains * 2 - FEWEST_BASINS - lift) * BASIN_FRONT + F(0.5))
-    basins: Floats = sunk * (1 - country.strata) * (1 - country.faulting)
-    return basins
-
-
 def _hardness(structure: Structure, country: Traits) -> tuple[Floats, Floats]:
-    """Two sets of beds, which show only in some districts, and a few crushed joints. The
-    hardest beds also stand up as hogbacks, whose heights come second, in reliefs."""
-    massifs, bends, kinks, phase, strike = structure
+    """Two sets of beds, which show only in some districts. The hardest also stand up as ribs,
+    whose heights come second, in reliefs."""
+    massifs, bends, kinks, phase, _ = structure
     thick, thin = wave(phase * 3 + kinks * F(0.07)), wave(phase * 7 + massifs * F(0.3))
     district = smoothstep(bends * F(0.6) + F(0.4)) * country.beds
-    joints = smoothstep(wave(strike) * 7 - 6) * smoothstep(kinks + F(0.6))
-    hardness = 1 + (thick + thin * F(0.7) - F(0.85)) * district - joints * JOINT_WEAKNESS
-    hogbacks = np.maximum(thick - (1 - HOGBACK_WIDTH), 0) * district * district
-    return np.maximum(hardness + kinks * F(0.08), SOFTEST), hogbacks * (HOGBACK / HOGBACK_WIDTH)
+    hardness = 1 + (thick + thin * F(0.7) - F(0.85)) * district
+    ribs = np.maximum(thick - (1 - RIB_WIDTH), 0) * district * district
+    return np.maximum(hardness + kinks * F(0.08), SOFTEST), ribs * (RIB / RIB_WIDTH)
 
 
 class Bedrock:
@@ -111,8 +103,6 @@ class Bedrock:
     def __init__(self, geology: Geology, steered: Surface | None) -> None:
         self.geology, self.steered, ground = geology, steered, geology.ground
         self._shape = SHAPES[ground.shape]
-        self._finer = sum(ground.extent > times * USUAL_EXTENT for times in MORE_RANGES)
-        self._grain = [(1 + self._finer) * each for each in geology.one_of("grain", GRAINS)]
         self.blocks = Blocks(VALLEY_LEVEL, COARSE_BLOCK, self._planes, is_centred=False)
         self.sea_share = 0.0  # of the home square, where that is ours to decide
         if steered is not None:
@@ -141,9 +131,11 @@ class Bedrock:
     def _rock(self, window: Window) -> Rock:
         country = Traits(self.geology, window)
         structure = self._structure(window, country)
-        hardness, hogbacks = _hardness(structure, country)
+        hardness, ribs = _hardness(structure, country)
+        crushed = self._crushed(window, structure, country)
+        hardness *= 1 - crushed * CRUSHED_WEAKNESS
         if self.steered is not None:
-            return Rock(self.steered.heights(window), hardness, *np.zeros((2, *hardness.shape), F))
+            return Rock(self.steered.heights(window), hardness, *np.zeros((3, *hardness.shape), F))
 
         rise = (self._base(window) - self._shore) / max(self._top - self._shore, F(1e-6))
         if not self.has_sea:
@@ -156,20 +148,27 @@ class Bedrock:
         high *= 1 - country.plains * (1 - high)
 
         heights = country.lowland + (1 - country.lowland) * high
-        heights += (country.lowland * BASIN_FLOOR - heights) * _basins(structure, country)
-        heights = (heights + hogbacks) * inland
+        sunk = basins(country.folds.past_front + structure.kinks * RAGGED_FRONT) * country.sinking
+        heights += (country.lowland * BASIN_FLOOR - heights) * sunk
+        heights = (heights + ribs * (1 - sunk)) * inland
+        cell = F(self.geology.cell(VALLEY_LEVEL)) / country.relief
+        groove = np.minimum(cell * (CRUSHED_WIDTH * CRUSHED_SLOPE), heights * DEEPEST_GROOVE)
+        heights -= groove * crushed * ((1 - country.faulting) * (1 - country.strata))
+        hogbacks = country.folds.hogbacks(UNBROKEN * (window.level < VALLEY_LEVEL))
+        hogbacks *= np.minimum(cell * (HOGBACK_HALF_WIDTH * HOGBACK_SLOPE), HIGHEST_HOGBACK)
+        hogbacks *= smoothstep(land * 12) * country.hogbacks
         heights *= 1 + (hardness - 1) * country.beds * HARD_BEDS_STAND
         if (summit := self._shape.summit) is not None:
             x, y = across(window, self.geology.home, wrap=self.geology.ground.wrap)
             cone = summit(np.sqrt(x * x + y * y)) * smoothstep(land * 4)
             heights += (cone - heights) * SUMMIT_SHARE
+            hogbacks *= 0
         apron *= inland * country.faulting
         heights += apron * (PEDIMENT + smoothstep(ranges * 3) * FOOTHILLS)
         heights += soft_clip(np.minimum(rise, 0) * SEA_SLOPE, DEEPEST_SEA)
         floor = apron * PEDIMENT + (country.lowland + BURIED) * inland * country.faulting
-        return Rock(
-            heights * country.relief, hardness, floor * country.relief, apron * country.relief
-        )
+        metres = (each * country.relief for each in (floor, apron, hogbacks))
+        return Rock(heights * country.relief, hardness, *metres)
 
     def uncut(self, heights: Floats, base: Floats, country: Traits) -> Floats:
         """The rock's heights, raised in a hollow so that its rivers still run in valleys."""
@@ -184,17 +183,31 @@ class Bedrock:
         return boldness
 
     def _structure(self, window: Window, country: Traits) -> Structure:
-        field, finer = self.geology.field, self._finer
-        massifs = soft_clip(field("massifs", window, 1 + finer, 0.9), 2.5)
-        bends, kinks = (
-            field("bends", window, 1 + finer, 1.6),
-            field("kinks", window, 3 + finer, 0.9),
-        )
+        geology, finer = self.geology, self.geology.more_ranges
+        massifs = soft_clip(geology.field("massifs", window, 1 + finer, 0.9), 2.5)
+        bends, kinks = geology.bends(window), geology.field("kinks", window, 3 + finer, 0.9)
         bending = BENDING - country.faulting * FAULT_STRAIGHTNESS
-        down, east = self._grain
-        phase = self._phase(window, down, east) + bends * bending
-        strike = self._phase(window, 2 * east, -2 * down) + massifs * F(0.3) + bends * F(0.5)
-        return Structure(massifs, bends, kinks, phase, strike)
+        down, east = geology.grain
+        phase = phase_of(geology.grain, window, geology.period) + bends * bending
+        strike = phase_of((2 * east, -2 * down), window, geology.period)
+        return Structure(massifs, bends, kinks, phase, strike + massifs * F(0.3) + bends * F(0.5))
+
+    def _crushed(self, window: Window, structure: Structure, country: Traits) -> Floats:
+        """1 along a fault. Each set shows only in some districts."""
+        geology, crushed = self.geology, np.zeros_like(structure.kinks)
+        width = max(CRUSHED_WIDTH, F(0.9 * 2.0 ** (VALLEY_LEVEL - window.level)))
+        sets, times = geology.one_of("faults", FAULT_SETS), 1 + geology.more_ranges
+        districts = country.dip, country.folds.facies
+        for (down, east), way, district in zip(sets, (1, -1), districts, strict=True):
+            faults = down * times, east * times
+            phase = phase_of(faults, window, geology.period) + structure.kinks * FAULT_KINKS
+            phase += structure.bends * (FAULT_BENDING * way)
+            aside = np.abs(phase - np.rint(phase)) * wavelength(
+                faults, VALLEY_LEVEL, geology.period
+            )
+            own = (1 - aside / width) * smoothstep(district * F(0.9) + F(0.3))
+            crushed = np.maximum(crushed, own)
+        return crushed
 
     def _base(self, window: Window) -> Floats:
         ground, period = self.geology.ground, self.geology.period
@@ -206,11 +219,3 @@ class Bedrock:
             field = Chance(ground.seed, "land", period).field(spectrum, window)
         x, y = across(window, self.geology.home, wrap=ground.wrap)
         return shaped(self._shape, field, x, y, 0 if period else SWELL)
-
-    def _phase(self, window: Window, down: int, east: int) -> Floats:
-        _, rows, columns = (self.geology.period or Outline()).at(window.level)
-        south = (window.row_numbers() * down % rows / rows).astype(F)
-        phase: Floats = south[:, None] + (
-            window.column_numbers() * east % columns / columns
-        ).astype(F)
-        return phase

@@ -8,9 +8,17 @@ from typing import TypeVar
 import numpy as np
 
 from terrain.arrays import Floats
-from terrain.land.countries import Country, countries_of
+from terrain.land.countries import USUAL_EXTENT, Country, countries_of
 from terrain.land.erosion.local.blocks import Blocks
 from terrain.land.erosion.local.chance import Chance
+from terrain.land.erosion.local.folds import (
+    FRONT_WIDTH,
+    GRAINS,
+    Folds,
+    basins,
+    phase_of,
+    wavelength,
+)
 from terrain.land.erosion.local.stencils import F, blur, enlarged, smoothstep
 from terrain.land.erosion.local.strata import COLUMNS, Column
 from terrain.land.quadtree.window import Outline, Window
@@ -25,6 +33,9 @@ FINER_BLOCKS = (16, True), (16, True), (32, False), (64, True)
 BLUR_GAIN = 2.55  # restores the deviation of white noise, times the root of the blurs
 CREST_WIDTH, WIDEST_HILLSIDE = 32, 400  # metres
 MOST_VAST = 3  # with more, a continent looks flat from above
+MORE_RANGES = 3, 12  # a map this many times the usual extent has one more of each
+FRONT_BENDING = F(0.11)  # of a basin's line, in wavelengths
+NO_BASINS = np.array(-9, F)  # as a share of plains; the user's own land has none of ours
 BELT_EDGE = F(3.5)  # steepens the change from one belt of rock to the next
 BORDER_SHARPNESS = 1.6  # between the regions of a mixed landscape
 VIGOUR_RANGE = 0.62, 1.5  # from smooth upland to badland, beside a country's usual dissection
@@ -41,6 +52,9 @@ class Geology:
         self.typical = Country(
             *(F(sum(each) / len(each)) for each in zip(*self.countries, strict=True))
         )
+        self.more_ranges = sum(ground.extent > times * USUAL_EXTENT for times in MORE_RANGES)
+        down, east = self.one_of("grain", GRAINS)
+        self.grain = down * (1 + self.more_ranges), east * (1 + self.more_ranges)
         # A wrapped field cannot be coarser than its period's own level.
         self.regions = Blocks(max(ROOT_LEVEL, home.level), 4 * ROOT_BLOCK, self._regions)
         self.beds = Blocks(self.regions.level, 4 * ROOT_BLOCK, self._beds)
@@ -111,8 +125,25 @@ class Geology:
         """The cells that each point of the first level counts as draining, where an edit says."""
         return np.zeros((), F)
 
-    def _beds(self, window: Window) -> Floats:
-        return np.stack((self.field("texture", window, 2, 1.1), self.field("dip", window, 2, 1.3)))
+    def bends(self, window: Window) -> Floats:
+        """A broad field that turns the grain."""
+        return self.field("bends", window, 1 + self.more_ranges, 1.6)
+
+    def _beds(self, inner: Window) -> Floats:
+        """The belts of texture, the dip, and then the planes of `Folds`."""
+        window = inner.grown(1)
+        plains = NO_BASINS if self.ground.is_steered else Traits(self, window).plains
+        folds = Folds.of(
+            phase_of(self.grain, window, self.period) + self.bends(window) * FRONT_BENDING,
+            self.field("basins", window, self.more_ranges, 1.7),
+            plains,
+            self.field("facies", window, 2 + self.more_ranges, 1),
+            wavelength(self.grain, VALLEY_LEVEL, self.period),
+            F(2.0 ** (VALLEY_LEVEL - window.level)),
+        )
+        soft = np.minimum(folds.past_front / FRONT_WIDTH + 1, 1)  # a basin's valleys are small
+        belts = np.maximum(self.field("texture", window, 2, 1.1), soft)
+        return window.cut(np.stack((belts, self.field("dip", window, 2, 1.3), *folds)), inner)
 
     def _regions(self, window: Window) -> Floats:
         """The vigour of erosion, and then each country's share."""
@@ -152,13 +183,21 @@ class Traits:
     def texture(self) -> Floats:
         """Belts of rock with sharp borders: 1 where its valleys are small and close, -1 where they
         are few and large."""
-        belts = self._enlarged(self._geology.beds.read(self._coarse)[0])
+        belts = self._enlarged(self._beds[0])
         return smoothstep(belts * BELT_EDGE - 1) - smoothstep(-belts * BELT_EDGE - 1)
 
     @cached_property
     def dip(self) -> Floats:
         """How far the beds lie off the level, with a deviation near 1."""
-        return self._enlarged(self._geology.beds.read(self._coarse)[1])
+        return self._enlarged(self._beds[1])
+
+    @cached_property
+    def folds(self) -> Folds:
+        return Folds(*map(self._enlarged, self._beds[2:]))
+
+    @cached_property
+    def basins(self) -> Floats:
+        return basins(self.folds.past_front)
 
     def stacked(self, *names: str) -> Floats:
         """For a kernel: [trait, row, column], with a single row if all rows are alike."""
@@ -171,6 +210,10 @@ class Traits:
     @cached_property
     def _regions(self) -> Floats:
         return self._geology.regions.read(self._coarse)
+
+    @cached_property
+    def _beds(self) -> Floats:
+        return self._geology.beds.read(self._coarse)
 
     def _enlarged(self, values: Floats) -> Floats:
         return enlarged(values, self._coarse, self._window)

@@ -60,8 +60,8 @@ FINE_CUTTING = F(0.35)  # the share of that left at the finest levels
 CREEP_REACH = F(2.8)  # hillslopes; a level with cells this wide shows half of the creep
 FEEBLEST_PACE = F(0.75)  # the share of the cutting that is left where erosion has no vigour
 UNSCRATCH = F(0.5)  # the share of the finest ripples that is removed
-SCRATCHES, EDGES = F(0.85), F(0.3)  # the same at coarse levels, of hollow and of convex ones
-CLIFF_TEETH = F(0.42)  # and of level beds, where more would blur the cliffs
+SCRATCHES, EDGES = F(0.85), F(0.55)  # the same at coarse levels, of hollow and of convex ones
+CLIFF_TEETH = F(0.62)  # and of level beds, where more would blur the cliffs
 SPELLS, SPELL_LEVELS = F(0.25), 3  # each level gullies some hillsides more, and spares others
 SEEDED_PLAIN = F(0.255)  # of the slope that gullies give a plain; its bumps go by that share
 FINE_SEEDING = F(0.08)  # the share of the bumps left at the finest levels
@@ -103,14 +103,15 @@ def worn(
     surroundings, head = (sediment, steep, patches, water, free), _head(geology, cell, schedule)
     laws = np.empty((5, window.rows, window.columns), F)
     laws[BASE] = base
-    belts = F(schedule.fine_rock - 1), F(schedule.coarse_rock - 1)
+    belts = F(schedule.fine_rock - 1), F(schedule.coarse_rock - 1), F(schedule.in_basins - 1)
     texture = country.texture if any(belts) else spells  # any plane will do, if it counts for 0
+    basins = country.basins if belts[2] else spells
     soft = spells  # nor does this count, with no beds
     if bedded := max(each.relief * each.strata for each in geology.countries):
         soft = softness(ground.target, geology.column, country.relief, float(cell / bedded))
     _set_laws(
-        target, *surroundings, slope(target), bumps, country.vigour, spells, texture, soft, belts,
-        blur(np.sqrt(head / (head + area)), SLOPE_REACH), traits, cell,
+        target, *surroundings, slope(target), bumps, country.vigour, spells, texture, basins, soft,
+        belts, blur(np.sqrt(head / (head + area)), SLOPE_REACH), traits, cell,
         F(1 + schedule.upslope / head), F(schedule.seeding), F(schedule.footing),
         schedule.run(geology, window.level), laws,
     )  # fmt: skip
@@ -185,22 +186,22 @@ def _gullies(area: Floats, most: F) -> tuple[Floats, Floats]:
 @kernel
 def _set_laws(
     target: Floats, sediment: Floats, steep: Floats, patches: Floats, water: Floats, free: Floats,
-    local: Floats, bumps: Floats, vigour: Floats, spells: Floats, texture: Floats, soft: Floats,
-    belts: tuple[F, F], easing: Floats, traits: Floats, cell: F, soil_gain: F, seeding: F,
-    footing: F, run: F, laws: Floats,
+    local: Floats, bumps: Floats, vigour: Floats, spells: Floats, texture: Floats, basins: Floats,
+    soft: Floats, belts: tuple[F, F, F], easing: Floats, traits: Floats, cell: F, soil_gain: F,
+    seeding: F, footing: F, run: F, laws: Floats,
 ) -> None:  # fmt: skip
     """`easing` is how far the water that gathers round each point would flatten it. Making up for
     that keeps a hillside steep to its foot, so that its gullies do not fade before they join.
 
-    `belts` are the shares of gullies that this level adds in fine and in coarse rock. Where there
-    are level beds, gullies cut only as far as those are `soft`.
+    `belts` are the shares of gullies that this level adds in fine and in coarse rock, and of
+    rolling in a basin. Where there are level beds, gullies cut only as far as those are `soft`.
     """
     for y in range(len(target)):
         own = min(y, traits.shape[1] - 1)
         hillslope, dissection = traits[HILLSLOPE, own], traits[DISSECTION, own]
         rounding, talus, strata = traits[ROUNDING, own], traits[TALUS, own], traits[STRATA, own]
         crags, rolling = traits[CRAGS, own], traits[ROLLING, own]
-        spell, rock, softs = spells[y], texture[y], soft[y]
+        spell, rock, softs, basin = spells[y], texture[y], soft[y], basins[y]
         ground, silt, falls, noise, level = target[y], sediment[y], steep[y], patches[y], water[y]
         frees, own_falls, smooth, vigours = free[y], local[y], bumps[y], vigour[y]
         targets, hillsides = laws[TARGET, y], laws[HILLSIDE, y]
@@ -226,6 +227,7 @@ def _set_laws(
             fall = falls[x] + min(own_falls[x] * F(1.2) - falls[x], ZERO) * strata[x]
             # A plain is gullied everywhere, but deep valleys are only where erosion has vigour.
             least = run * rolling[x] * (ONE + (vigours[x] - ONE) * crisp * crisp)
+            least *= ONE + basin[x] * belts[2]
             least *= (loose * exposed * exposed) * (crisp * gullying * uncapped)
             hillside = np.sqrt(fall * fall + least * least) * soil_gain
             hillside *= ONE + cutting

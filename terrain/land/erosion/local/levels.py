@@ -10,12 +10,20 @@ from terrain.land.erosion.local.bedrock import Bedrock
 from terrain.land.erosion.local.blocks import Blocks
 from terrain.land.erosion.local.coasts import cut_coast, round_shore, surf_level
 from terrain.land.erosion.local.doubling import CUBIC, LINEAR, doubled, warped
-from terrain.land.erosion.local.geology import Geology, Traits
+from terrain.land.erosion.local.geology import VALLEY_LEVEL, Geology, Traits
 from terrain.land.erosion.local.hillslopes import Hillsides, steepness, worn
 from terrain.land.erosion.local.playas import frayed
 from terrain.land.erosion.local.schedules import FIRST_SCHEDULE, Schedule, schedule_of
 from terrain.land.erosion.local.stamps import FLOOR
-from terrain.land.erosion.local.stencils import UNREACHED, F, drained, enlarged, slope, smoothstep
+from terrain.land.erosion.local.stencils import (
+    UNREACHED,
+    F,
+    blur,
+    drained,
+    enlarged,
+    slope,
+    smoothstep,
+)
 from terrain.land.erosion.local.strata import SAPPING_REACH, sapped, stepped, unstepped
 from terrain.land.erosion.local.streams import channel_depth, terrace_height
 from terrain.land.erosion.local.warp import warp_of
@@ -31,6 +39,8 @@ KEEN_CRESTS = F(0.2)  # how much sharper a coarse level draws them
 UNROUNDED = F(0.35)  # and the share of their rounding that it leaves to finer ones
 GORGE_WALLS = F(2)  # level beds stand this much steeper than their talus beside a stream
 SHEER = 2.1  # the steepest sapped wall, beside the slope of a trunk valley's side
+HOGBACK_LEVELS, UNWARPED, UNGULLIED = 2, F(0.8), F(0.2)  # below the valleys'; and shares
+FULL_BULGE, HIGHEST_CREST = F(0.04), F(0.35)  # of a cell, and of the relief
 FILL_SLOPE = 4e-4
 REPOSE, FAN_REPOSE = F(0.12), F(0.5)  # the slopes from which half of the silt, or gravel, has slid
 Reader = Callable[[Window], Floats]
@@ -39,9 +49,10 @@ Reader = Callable[[Window], Floats]
 def first_level(bedrock: Bedrock, valleys: Reader, inner: Window) -> Floats:
     """Heights, drained areas and sediment, as at every level, and then the trunks' own areas."""
     geology, window = bedrock.geology, inner.grown(FIRST_MARGIN)
-    heights, area, sediment, hardness, ice = valleys(window)
+    heights, area, sediment, hardness, unworn = valleys(window)
     patches = geology.noise("patches", window, 2) + (hardness - 1) * BEDS_SHOW
-    sea, free = np.zeros_like(heights), (1 - ice) * (1 - geology.near_corners(window, PINNED_CELLS))
+    sea = np.zeros_like(heights)
+    free = (1 - unworn) * (1 - geology.near_corners(window, PINNED_CELLS))
     if geology.typical.faulting:
         free = free * (1 - smoothstep(sediment / DEEP_GRAVEL))
     shore = sea + floodplains.SHORE_HEIGHT
@@ -88,7 +99,12 @@ def _unworn(geology: Geology, above: Reader, network: Blocks, parent: Window) ->
     if pinned.ndim:
         down, east = down * (1 - pinned), east * (1 - pinned)
     country = Traits(geology, window)
+    crests, hard = _hogbacks(geology, window, country, heights, rivers.planes[FLOOR])
+    if hard.ndim:
+        down, east = down * (1 - hard * UNWARPED), east * (1 - hard * UNWARPED)
     target = _refined(geology, parent, country, heights, down, east, rivers.planes[FLOOR])
+    if hard.ndim:
+        target += crests
     area, sediment = warped(doubled(area * 2, LINEAR), down, east), doubled(sediment, LINEAR)
 
     steep, patches = steepness(target), geology.noise("patches", window, 2)
@@ -106,6 +122,8 @@ def _unworn(geology: Geology, above: Reader, network: Blocks, parent: Window) ->
         target, sediment, water, base, free,
     )  # fmt: skip
     round_shore(is_sea, steep, patches, target)
+    if hard.ndim:
+        free *= 1 - hard * UNGULLIED
     if pinned.ndim:
         free, target = free * (1 - pinned), target * (1 - pinned) + unfitted
     if geology.has_basins:
@@ -121,6 +139,23 @@ def _unworn(geology: Geology, above: Reader, network: Blocks, parent: Window) ->
     rivers.lay(levels, area)
     heights = drained(levels, target, cell * FILL_SLOPE, doubling.DRAINING_STEPS)
     return Hillsides(heights, target, area, sediment, steep, patches, water, base, free)
+
+
+def _hogbacks(
+    geology: Geology, window: Window, country: Traits, parent: Floats, floor: Floats
+) -> tuple[Floats, Floats]:
+    """The metres that keep their crests sharp, and how far each point is of their rock."""
+    if window.level > VALLEY_LEVEL + HOGBACK_LEVELS or not geology.typical.hogbacks:
+        return np.zeros((), F), np.zeros((), F)
+    points, cell = 1 << window.level - VALLEY_LEVEL, F(geology.cell(window.level))
+    rise, hard = country.folds.crests(
+        points, *(geology.noise(each, window, 2) for each in ("knobs", "kinks"))
+    )
+    # None is raised in a water gap, under the sea, or where an edit has taken the ridge away.
+    bulge = np.minimum(parent - blur(parent, 1), parent * F(0.1)) / (cell * FULL_BULGE)
+    rise *= smoothstep(doubled(bulge, LINEAR)) * smoothstep(floor * F(0.5))
+    run = np.minimum(cell, country.relief * HIGHEST_CREST / F(points))
+    return rise * (run * country.hogbacks), hard * country.hogbacks
 
 
 def _repose(sediment: Floats) -> Floats:

@@ -28,6 +28,7 @@ class Schedule(NamedTuple):
     upslope: float = 2  # cells that drain to a hillside's point, whose easing is made up for
     fine_rock: float = 1  # times the usual gullying, in a belt of small valleys
     coarse_rock: float = 1  # and in one of large ones
+    in_basins: float = 1  # the share of its rolling that a basin gets
 
     @property
     def reach(self) -> int:
@@ -42,7 +43,7 @@ class Schedule(NamedTuple):
 FIRST_SCHEDULE = Schedule(
     settling=2, eroding=24, pace=1.6, pull=0.003, head=7, seeding=0.27,
     rolling=1.3, footing=0.42, gathering=0.15, knobs=0.2, crest_pull=3, concavity=0.85,
-    upslope=5.5, fine_rock=0.35, coarse_rock=1.4,
+    upslope=5.5, fine_rock=0.35, coarse_rock=1.4, in_basins=0.3,
 )  # fmt: skip
 COARSE_SCHEDULE = Schedule(
     settling=1, eroding=8, pace=1.35, pull=0.03, head=8, seeding=0.9,
@@ -54,6 +55,7 @@ VALLEY_SCHEDULES = (
     COARSE_SCHEDULE._replace(
         eroding=19, pull=0.015, head=6.3, seeding=0.46, rolling=0.7, footing=1.2, gathering=0.85,
         knobs=0.35, crest_pull=2.5, concavity=1, upslope=3.8, fine_rock=0.4, coarse_rock=1.1,
+        in_basins=0.45,
     ),
     COARSE_SCHEDULE._replace(
         eroding=13, pull=0.014, head=6.3, seeding=0.6, rolling=0.85, gathering=0.4,

@@ -33,7 +33,7 @@ SAPPING_STEPS = 4
 SAPPING_REACH = SAPPING_STEPS + 2
 
 CLIFF_BEDS = 1.5  # the stretch from which a bed is a cliff
-GULLIED_TOP, GULLIED_SLOPE, GULLIED_CLIFF = F(0.6), F(0.7), F(0.15)  # beside rock that has no beds
+GULLIED_TOP, GULLIED_SLOPE, GULLIED_CLIFF = F(0.4), F(0.9), F(0.28)  # beside rock that has no beds
 UNDER_CLIFF, OVER_RIM = 0.9, 0.14  # cells of height in which gullies die out
 WIDEST_GULLIES = 0.12, 0.2  # of the relief: a wider cell cuts none in the walls, and in the top
 HEIGHT_STEPS = 256  # for each relief
@@ -67,8 +67,8 @@ def unstepped(heights: Floats, column: Column, relief: Floats, boldness: Floats)
 
 
 def softness(heights: Floats, column: Column, relief: Floats, cell: float) -> Floats:
-    """How freely gullies cut the bed at each height. They rib the slopes and the top, and stop
-    short of the cliffs, whose line would else be lost. `cell` is in reliefs."""
+    """How freely gullies cut the bed at each height. They rib the slopes and the top, and only
+    flute the cliffs, whose line would else be lost. `cell` is in reliefs."""
     feet, stretches = np.array(column, F).T
     feet, is_slope = stepped(feet, column, UNIT, UNIT), stretches < CLIFF_BEDS
     steps = np.arange(2 * HEIGHT_STEPS, dtype=F) / HEIGHT_STEPS

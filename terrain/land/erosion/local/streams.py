@@ -44,6 +44,7 @@ FALL_CELLS = F(4.5)  # the usual length of the four links over which a stream's 
 GENTLE, STEEPEST = F(0.015), F(3)  # slopes of a tributary: on its river's floor, and off it
 STRAYING = F(0.8)  # of its width; a floor winds, and a tributary above it would need a causeway
 SILTING = F(0.1)  # the slope of a stream with a quarter of the widest floodplain
+OUTWASH = F(0.9)  # in a trough, a floodplain is this much wider, and lies this much steeper
 FLOODPLAIN, NARROWEST_FLOOR, WIDEST_FLOOR = F(19), F(1.3), F(1.7)  # half widths; the last is cells
 NARROWS = F(0.55)  # the share of its floor that a valley keeps where it is most pinched
 JITTER, FAN_JITTER = F(1.1), F(0.3)  # the second is a share; more would trench a fan
@@ -111,8 +112,9 @@ def find_streams(geology: Geology, ground: Callable[[Window], Floats], inner: Wi
 
     half_width = np.minimum(_half_width(size, cell) / cell, F(0.5))
     fall = (level[tree.source] - level[below[below[below]]]) / (cell * FALL_CELLS)
-    gentle = SILTING / (SILTING + fall)
-    floor = gentle * gentle * tree.pick(country.floodplain) * FLOODPLAIN + NARROWEST_FLOOR
+    outwash = 1 + tree.pick(country.trough) * OUTWASH
+    gentle = SILTING / (SILTING + fall / outwash)
+    floor = gentle * gentle * tree.pick(country.floodplain) * outwash * FLOODPLAIN + NARROWEST_FLOOR
     floor = np.minimum(half_width * floor, WIDEST_FLOOR)
     floor *= NARROWS + (1 - NARROWS) * smoothstep(noise("floors", 3) * F(0.45) + F(0.4))
     floor = np.maximum((floor[below] + floor[tree.source] + floor * 2) * F(0.25), half_width)

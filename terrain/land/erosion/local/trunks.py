@@ -16,7 +16,7 @@ from terrain.land.erosion.local.drainage import (
     links,
     upstream,
 )
-from terrain.land.erosion.local.geology import Traits
+from terrain.land.erosion.local.geology import VALLEY_LEVEL, Traits
 from terrain.land.erosion.local.stencils import UNREACHED, F, blur, drained, sine
 from terrain.land.erosion.local.strata import stepped
 from terrain.land.quadtree.window import Window
@@ -42,6 +42,7 @@ STEERED_PERCH = F(0.45)  # the user's heights are cut this much less
 CORNER_REACH, CORNER_COST = 3, F(20)  # rivers keep this far from the user's corners
 CIRQUE_CELLS, CIRQUE_DEPTH = 4, F(0.5)  # that drain to one, and the share of the rock that it cuts
 OLD_UPLAND, OLD_CATCHMENT = F(0.6), F(6)  # how far feeble erosion leaves one, and its wider valleys
+HOGBACK_COST = F(6)  # for each cell of its height, so that rivers run beside one to a water gap
 APRON_COST = F(12)  # for each relief of gravel, so that washes run straight down it
 HEADROOM = F(0.05)  # of the relief; a wash's line runs this far above gravel, so as not to cut it
 SILTING = F(0.005)  # the same, above a basin's floor, which silts up level with it
@@ -66,6 +67,7 @@ def route_trunks(bedrock: Bedrock, inner: Window) -> Floats:
     """The planes of `Trunks`, and then of `Curves`."""
     geology, window = bedrock.geology, inner.grown(MARGIN)
     rock, country = bedrock.at(window), Traits(geology, window)
+    rock = rock._replace(heights=rock.heights + rock.hogbacks)
     land, above = rock.heights > 0, np.maximum(rock.heights - bedrock.base_level, 0)
 
     # Each river takes the cheapest way to an outlet, and climbs inland by what it costs.
@@ -76,6 +78,7 @@ def route_trunks(bedrock: Bedrock, inner: Window) -> Floats:
         rock.hardness * (1 + soft_clip(whim, 0.85)),
     )
     cost = (climb * climb + LEAST_COST) * strength * strength
+    cost *= 1 + rock.hogbacks * (HOGBACK_COST / F(geology.cell(VALLEY_LEVEL)))
     cost += rock.apron / country.relief * APRON_COST
     perch = country.perch + (1 - country.perch) * STEERED_PERCH * (bedrock.steered is not None)
     perch = perch + (1 - perch) * geology.near_corners(window, CORNER_REACH)

@@ -37,6 +37,10 @@ FILL_DROP = DELTA_HEIGHT / (4 * WIDEST_DELTA)  # of the relief, for each cell; c
 LEAST_FAN, FAN_RUN, WIDEST_FAN = F(3), F(48), 22  # radii; the second is for the root of a basin
 BETWEEN_FANS = F(0.1)  # the share of a range's apron that lies there
 TRIMMING_CELLS, TRIMMING_FORM = 40, np.array((1, 3, 0, 0.5), F)  # see `cut_valleys`
+GAP_CELLS, GAP_FORM = 4, np.array((0.2, 1.1, 0, 0), F)  # the same, of a water gap in a hogback
+HOGBACK_KNOBS = F(2.5)  # times the spurs' part in its height
+HARD_CORE, UNWORN_HOGBACK = F(0.25), F(0.8)  # from so many cells high, it wears this much less
+MANTLE, PLATEAU_TOP = F(6), F(0.9)  # metres of soil that smooth a plateau's sags; of the relief
 PERENNIAL = 200  # root cells drained
 KNOBS = F(0.03)  # of the relief, for each unit of hardness: the rock that ice leaves on its floor
 TILL = F(0.8)  # metres that ice leaves
@@ -94,10 +98,10 @@ def sea_rise(bedrock: Bedrock, roots: Blocks) -> F:
 
 def cut_first_valleys(bedrock: Bedrock, roots: Blocks, risen: F, inner: Window) -> Floats:
     """Heights, cells drained, metres of sediment, the rock's hardness, and last a plane that is 1
-    on the floor of a trough or a cirque, which water has hardly worn since the ice."""
+    where water has hardly worn: on a hogback, or on the floor of a trough or a cirque."""
     geology, window = bedrock.geology, inner.grown(MARGIN)
     rock, lines = bedrock.at(window), Lines.of(bedrock, roots, window)
-    ground, sediment, ice = _carved(bedrock, rock, lines, window, risen)
+    ground, sediment, unworn = _carved(bedrock, rock, lines, window, risen)
     ground, beds = ground - risen, lines.beds - risen
     delta = geology.typical.relief * DELTA_HEIGHT
     deltas = _deltas(lines, beds, delta, ground.shape)
@@ -114,14 +118,14 @@ def cut_first_valleys(bedrock: Bedrock, roots: Blocks, risen: F, inner: Window) 
     drop = (geology.chance("fill").uniform(window) + 1) * (geology.typical.relief * FILL_DROP)
     heights = drained(levels, ground, drop, DRAINING_STEPS)
     sediment += np.minimum(silt, np.maximum(THICKEST_GRAVEL - sediment, 0))
-    planes = heights, area, sediment, rock.hardness, ice
+    planes = heights, area, sediment, rock.hardness, unworn
     return np.stack([window.cut(each, inner) for each in planes])
 
 
 def _carved(
     bedrock: Bedrock, rock: Rock, lines: Lines, window: Window, risen: F
 ) -> tuple[Floats, Floats, Floats]:
-    """The ground before the sea rises, the sediment in it, and the floors that ice has left."""
+    """The ground before the sea rises, the sediment in it, and how far each point is unworn."""
     geology, (trunks, country, places, beds, base) = bedrock.geology, lines
     around = Traits(geology, window)
     uncut = bedrock.uncut(rock.heights, base, around)
@@ -152,7 +156,9 @@ def _carved(
         smoothstep(ice) * np.maximum(spurs - rock.hardness, 0) * (geology.typical.relief * KNOBS)
     )
 
-    ground = stepped(ground, geology.column, around.relief, bedrock.boldness(around))
+    knobs = 1 + (spurs - rock.hardness) * HOGBACK_KNOBS
+    hogbacks = _with_water_gaps(lines, rock.hogbacks * np.maximum(knobs, 0))
+    ground = stepped(ground + hogbacks, geology.column, around.relief, bedrock.boldness(around))
     gravel = np.zeros_like(ground)
     if geology.typical.faulting:
         fans = _fans(lines, rock.apron)
@@ -161,7 +167,19 @@ def _carved(
         gravel *= smoothstep(rock.floor / geology.typical.relief * 80)
         ground += gravel
         gravel = playas.with_clay(geology, ground, gravel, -fans)
-    return ground, gravel + smoothstep(ice) * TILL, smoothstep(ice * 2 - F(0.6))
+    mantle = smoothstep(around.folds.past_front * F(0.12) + F(0.9)) * around.strata * MANTLE
+    mantle *= smoothstep((ground / around.relief - PLATEAU_TOP) * 12)
+    hard = smoothstep(hogbacks / (F(geology.cell(VALLEY_LEVEL)) * HARD_CORE)) * UNWORN_HOGBACK
+    unworn = np.maximum(smoothstep(ice * 2 - F(0.6)), hard)
+    return ground, gravel + mantle + smoothstep(ice) * TILL, unworn
+
+
+def _with_water_gaps(lines: Lines, hogbacks: Floats) -> Floats:
+    has_gap = lines.trunks.cells >= GAP_CELLS
+    gapped, (even, unused) = hogbacks.copy(), np.ones((2, *hogbacks.shape), F)
+    forms, beds = np.tile(GAP_FORM, (has_gap.sum(), 1)), 0 * lines.beds[has_gap]
+    cut_valleys(lines.places[has_gap], beds, forms, hogbacks, even, gapped, unused)
+    return gapped
 
 
 def _fans(lines: Lines, apron: Floats) -> Floats:

@@ -19,15 +19,13 @@ RUGGED, RUGGED_SOIL = F(4.4), F(5.2)  # times more, in a cell much wider than a 
 COULOIRS = F(3.4)  # the same, where bare rock gathers all the water around
 KNOBS, KNOBBED_PLAIN = F(0.11), F(0.6)  # the same, where erosion is feeble; and the least slope
 LONGEST_RUN = F(0.65)  # of the relief; a wider cell adds little more to a plain's knobs
-CAPPED_RUN = F(
-    0.18
-)  # the same, of knobs and rills in caprock, which deeper ones would break through
+CAPPED_RUN = F(0.18)  # the same in caprock, which deeper knobs and rills would break through
 TUSSOCKS = F(0.028)  # metres, times the root of a cell's
 WRINKLES, WRINKLE_RISE = F(1.7), F(2.3)  # of a tussock; and cells of height between two
 SLUMPS = F(0.28)  # of the fall across a cell: the scoops that slipped soil leaves
 RILLS = F(4)  # that sheet wash cuts in stony ground, in tussocks
 CAP_RILLS = F(0.22)  # of a cell: those on the level tops and benches of a plateau
-CAP_KNOBS = F(0.4)  # the share of a plain's knobs that these have
+CAP_KNOBS = F(0.15)  # the share of a plain's knobs that these have
 CRAG_SLOPE = F(0.95)  # of the talus slope, from which rock shows
 FROST = F(0.9)  # how much more readily it shows at the relief's full height than at the sea
 SCREE = F(1)  # rock is buried where about this share of a gully head's area drains

@@ -75,7 +75,9 @@ def test_a_river_lies_on_its_bed(tmp_path):
 
 
 def test_close_up_a_river_is_level_from_bank_to_bank_and_meets_them():
-    made = world("hills", tile=(7, 66, 45))
+    inland = world("hills").height > 20
+    row, column = divmod((world("hills").layer("flow") * inland)[:-1, :-1].argmax(), 512)
+    made = world("hills", tile=(7, int(column) // 4, int(row) // 4))
     water = made.layer("water")
     surface, is_wet = made.height + water, water > 0
     assert 0.01 < is_wet.mean() < 0.2
@@ -88,7 +90,7 @@ def test_close_up_a_river_is_level_from_bank_to_bank_and_meets_them():
 
 
 def test_a_river_begins_as_a_thread_even_where_its_channel_is_wide(tmp_path):
-    lines = rivers(world("hills", size=129, streams=0.1), tmp_path)
+    lines = rivers(world("hills", size=129, streams=0.15), tmp_path)
     widths = [about["widths"] for points, about in lines if np.abs(points[0, :2]).min() > 0]
     firsts = [each[0] / each[20] for each in widths if len(each) > 20]
     assert len(firsts) > 5
