@@ -9,7 +9,7 @@ from statistics import median
 import terrain
 from terrain.strips import on_one_thread
 
-EXTENT, ROUNDS = 25600, 3
+EXTENT, ROUNDS = 25600, 9
 WORLDS = {"`--landscape hills`": {"landscape": "hills"}, "`--erode`": {"erode": True}, "plain": {}}
 KINDS = "mountain", "ridge", "valley", "crater", "land", "sea", "lake", "beach", "river", "paint"
 new_seeds = itertools.count(1000)  # a repeated recipe would reuse its world

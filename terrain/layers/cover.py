@@ -41,12 +41,13 @@ def cover_heights(region: Region, heights: Floats | None = None) -> Floats:
     for edit, where, share in _covers(region, tall, margin):
         own = 1 + share * np.float32(_summit(edit) / highest - 1)
         ceiling[where] = np.maximum(ceiling[where], own)
-    shrink = 1 / ceiling
+    shrink = np.reciprocal(ceiling, out=ceiling) if tall else ceiling
     for _, where, share in _covers(region, beaches, margin):
         is_low = smoothstep(2 - heights[where] * 2 / STRAND_HEIGHT)
         sand = np.maximum(smoothstep(share * 6 - 5), smoothstep(share * 2) * is_low)
         shrink[where] *= np.maximum(1 - sand, SAND)
-    return np.where(heights > 0, heights * shrink, heights)
+    shrink *= heights
+    return np.minimum(shrink, heights, out=shrink)  # the sea is left as it is
 
 
 def paint_new_sea(colours: Pixels, region: Region, palette: Palette) -> None:

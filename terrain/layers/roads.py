@@ -99,7 +99,8 @@ def paint_works(pixels: Pixels, region: Region, palette: Palette, *, light: bool
         if len(plots):
             _paint(own, YARD, _rectangles(view, plots, houses=False)[0] * np.float32(YARD_COVER))
         surface, edges = view.covers(roads, LEAST_HALF_WIDTH, 0, CASING)
-        surface *= np.float32(1 if light else fineness**0.5)
+        if not light:
+            surface *= np.float32(fineness**0.5)
         edges *= np.float32(0.42)
         if len(lanes):
             paving, kerbs = view.covers(lanes, 0, 0, CASING)

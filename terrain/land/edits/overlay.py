@@ -111,8 +111,8 @@ class Overlay:
             if placed.level == window.level:  # the usual case, made quick
                 if shared := window.overlap(placed):
                     window.cut(before, shared)[:] += placed.cut(patch.rise, shared)
-            else:
-                self._lay_patch(patch, placed, before, window_grid(window))
+            else:  # nor does that of an earlier edit
+                self._lay_patch(patch._replace(is_rough=False), placed, before, window_grid(window))
         site = Site(self.frame, edit, window, before)
         change, fade = form(site, edit), site.fade()
         lost = None if change.keep is None else ((1 - change.keep) * fade).astype(np.float32)

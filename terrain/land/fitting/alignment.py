@@ -23,6 +23,10 @@ SHORTEST_STEP, LONGEST_STEP = 2.5, 10.0  # metres
 SHORT_STEPPED_CELL, STEP_PER_CELL = 8.0, 0.45  # metres; and how a step grows on coarser surveys
 CURVE_PASSES = 12  # on points half a cell apart; it rounds corners over about a cell
 ROUNDS, SETTLED = 6, 0.4  # of pushing; and the metres of push that are not worth another
+ROOMY_CELL, ROOMY_ROUNDS = (
+    16.0,
+    3,
+)  # metres; on a coarser survey, a hairpin's legs are apart already
 HAIRPIN_GAP = 7.0  # metres between the beds of a hairpin's legs
 BERTH = 5.5  # metres that a bed keeps from a river or another road, unless it crosses
 LONGEST_SHARE = 1.3  # of the step that was asked for; no step of a line is longer
@@ -59,7 +63,7 @@ def aligned(
     shares = np.array([marks[distances(points, each).argmin()] for each in via]) / marks[-1:]
     gap, berth = max(2 * half_bed + HAIRPIN_GAP, 2.6 * step), half_bed + BERTH
     obstacles = shifted(close_to(line + origin, obstacles, berth + 2 * gap), *-origin)
-    for _ in range(ROUNDS):
+    for _ in range(ROUNDS if cell <= ROOMY_CELL or len(via) else ROOMY_ROUNDS):
         push = _spread(line, gap, step)
         if len(obstacles):
             _sidestep(push, line, headings(line), *nearest(line, obstacles, berth), berth)

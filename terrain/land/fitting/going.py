@@ -50,6 +50,7 @@ class Effort(NamedTuple):
     coarse: Pace
     corridor: int  # coarse cells on each side of the coarse way
     fine: Pace
+    tries: int = 4  # at an easy way, if one is sound
 
     @property
     def second(self) -> "Effort":
@@ -60,7 +61,7 @@ class Effort(NamedTuple):
 # Each takes about half the time of the one before, and its ways cost a few per cent more.
 THOROUGH = Effort(Pace(4), 2, Pace(5))
 QUICK = Effort(Pace(2, haste=2.5), 1, Pace(5))
-LONG_HAUL = Effort(Pace(2, haste=3.5), 1, Pace(3, haste=4.5))
+LONG_HAUL = Effort(Pace(2, haste=3.5), 1, Pace(3, haste=4.5), tries=2)
 
 
 def first_effort(site: Site) -> Effort:

@@ -158,7 +158,7 @@ def _table(values: Array) -> Array:
 
 
 @inlined
-def chord(segments: Array, number: int) -> Chord:
+def chord(segments: Array, number: int | np.uintp) -> Chord:
     x, y = segments[number, EAST], segments[number, SOUTH]
     run_x, run_y = segments[number, END_EAST] - x, segments[number, END_SOUTH] - y
     return x, y, run_x, run_y, run_x * run_x + run_y * run_y + 1e-12
@@ -176,8 +176,13 @@ def foot(segment: Chord, east: float, south: float) -> tuple[float, float]:
 
 @kernel
 def _bounds(points: Array) -> tuple[float, float, float, float]:
+    return _bounds_of(points, 0, len(points))
+
+
+@inlined
+def _bounds_of(points: Array, first: int, stop: int) -> tuple[float, float, float, float]:
     west, north, east, south = np.inf, np.inf, -np.inf, -np.inf
-    for point in range(len(points)):
+    for point in range(np.uintp(first), np.uintp(stop)):
         west, east = min(west, points[point, 0]), max(east, points[point, 0])
         north, south = min(north, points[point, 1]), max(south, points[point, 1])
     return west, north, east, south
@@ -269,27 +274,30 @@ def _touches(segments: Array, west: float, north: float, east: float, south: flo
     return touches
 
 
-@kernel
-def _sift(points: Array, segments: Array, numbers: Array, within: float, near: Array) -> int:
-    """Lists in `near` those of the segments that may come this near to the points; how many."""
-    (west, north, east, south), count = _bounds(points), 0
-    west, north, east, south = west - within, north - within, east + within, south + within
-    for number in numbers:
-        near[np.uintp(count)] = number
-        count += _acts_on(segments, np.uintp(number), west, north, east, south)
-    return count
+@inlined
+def _sift(
+    points: Array, first: int, stop: int, segments: Array, numbers: Array, count: int,
+    within: float, near: Array,
+) -> int:  # fmt: skip
+    """Lists in `near` those of `count` segments that may come this near to the points; how many."""
+    west, north, east, south = _bounds_of(points, first, min(stop, len(points)))
+    west, north, east, south, kept = west - within, north - within, east + within, south + within, 0
+    for at in range(count):
+        near[np.uintp(kept)] = numbers[at]
+        kept += _acts_on(segments, np.uintp(numbers[at]), west, north, east, south)
+    return kept
 
 
 @kernel
 def _are_close(points: Array, segments: Array, within: float) -> Mask:
-    is_close = np.zeros(len(segments), np.bool_)
-    every = near = np.arange(len(segments))
-    along, kept = np.empty_like(every), np.empty_like(every)
+    is_close, every = np.zeros(len(segments), np.bool_), np.arange(len(segments))
+    near, kept, count = np.empty_like(every), np.empty_like(every), 0
     for first in range(0, len(points), CHUNK):
         stop = min(first + CHUNK, len(points))
         if first % STRETCH == 0:
-            near = along[: _sift(points[first : first + STRETCH], segments, every, within, along)]
-        for number in kept[: _sift(points[first:stop], segments, near, within, kept)]:
+            count = _sift(points, first, first + STRETCH, segments, every, len(every), within, near)
+        for at in range(_sift(points, first, stop, segments, near, count, within, kept)):
+            number = np.uintp(kept[at])
             radius, own = segments[number, HALF] + within, chord(segments, number)
             is_found, point = is_close[number], np.uintp(first)
             while point < stop and not is_found:
@@ -301,20 +309,20 @@ def _are_close(points: Array, segments: Array, within: float) -> Mask:
 
 @kernel
 def _nearest(points: Array, segments: Array, within: float) -> Array:
-    found = np.full((len(points), 4), np.inf)
-    every = near = np.arange(len(segments))
-    along, kept = np.empty_like(every), np.empty_like(every)
+    found, every = np.full((len(points), 4), np.inf), np.arange(len(segments))
+    near, kept, count = np.empty_like(every), np.empty_like(every), 0
     for first in range(0, len(points), CHUNK):
         stop = min(first + CHUNK, len(points))
         if first % STRETCH == 0:
-            near = along[: _sift(points[first : first + STRETCH], segments, every, within, along)]
-        for number in kept[: _sift(points[first:stop], segments, near, within, kept)]:
+            count = _sift(points, first, first + STRETCH, segments, every, len(every), within, near)
+        for at in range(_sift(points, first, stop, segments, near, count, within, kept)):
+            number = np.uintp(kept[at])
             own, half = chord(segments, number), segments[number, HALF]
+            beyond = (within + half) * (within + half) + 1  # most pairs need no root
             for point in range(np.uintp(first), np.uintp(stop)):
                 share, square = foot(own, points[point, 0], points[point, 1])
-                clearance = np.sqrt(square) - half
-                if clearance < min(within, found[point, 3]):
-                    found[point, 3] = clearance
+                if square < beyond and np.sqrt(square) - half < min(within, found[point, 3]):
+                    found[point, 3] = np.sqrt(square) - half
                     for axis in range(3):
                         start, end = segments[number, axis], segments[number, axis + 3]
                         found[point, axis] = start + (end - start) * share

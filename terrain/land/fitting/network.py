@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from terrain.land.fitting.alignment import ROOMY_CELL
 from terrain.land.fitting.earthworks import Road, Works
 from terrain.land.fitting.going import THOROUGH, Effort, Going
 from terrain.land.fitting.junctions import ALONG, LINE, VERTEX, Junctions
@@ -143,6 +144,7 @@ class Network:
         is_closed[1:] |= road.bridged
         for _ in range(5):
             is_closed = widened(is_closed)
+        is_closed[1::2] |= survey.ground.cell > ROOMY_CELL  # the search could not tell them apart
         is_closed[[0, -1]] = False
         is_open = ~is_closed & self._inner.holds(line[:, 0], line[:, 1])
         is_open[[0, -1]] = self._inner.grown(survey.ground.cell * 8).holds(*line[[0, -1], :2].T)

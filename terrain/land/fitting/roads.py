@@ -74,13 +74,13 @@ def farthest_reach(cell: float) -> float:
 
 def best_draft(draft_at: Callable[[float, Effort], Draft | None], effort: Effort) -> Draft | None:
     """The first that is easy to build, as the way is sought at ever gentler grades. Only the
-    first search is made with this effort, and the rest with more."""
+    first search is made with this effort, and the rest with more. Failing that, the best."""
     drafts: list[Draft] = []
     for slack in SLACKS:
         if (draft := draft_at(slack, effort.second if drafts else effort)) is None:
             break
         drafts.append(draft)
-        if draft.is_easy:
+        if draft.is_easy or (len(drafts) >= effort.tries and any(d.is_sound for d in drafts)):
             break
     return min(drafts, key=lambda each: each.cut + 100 * each.miss, default=None)
 

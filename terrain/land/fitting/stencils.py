@@ -26,7 +26,8 @@ def slopes(heights: Floats, cell: float) -> Floats:
 
 
 def distance_from(mask: Mask, cell: float) -> Floats:
-    return under(~mask * np.float32(1e6), np.float32(cell))
+    far = ~mask * np.float32(1e6)
+    return under(far, np.float32(cell)) if 0 < np.count_nonzero(mask) < mask.size else far
 
 
 @kernel
