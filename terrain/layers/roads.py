@@ -237,7 +237,10 @@ def _fill(
 @kernel
 def _blend(pixels: Pixels, colour: Array, cover: Floats) -> None:
     for i in range(cover.shape[0]):
+        is_covered = False
         for j in range(cover.shape[1]):
+            is_covered |= cover[i, j] != 0
+        for j in range(cover.shape[1] * is_covered):
             if cover[i, j] != 0:
                 for channel in range(3):
                     under = np.float64(pixels[i, j, channel])

@@ -24,8 +24,8 @@ def _corner(column_word: np.uint64, row_word: np.uint64, x: float, y: float) -> 
 
 @kernel
 def gradient_noise(key: np.uint64, east: Metres, south: Metres, octaves: int) -> Floats:
-    """Mostly from -1 to 1, at places that are measured in wavelengths."""
-    east, south, noise, gain = east.copy(), south.copy(), np.zeros(east.size), 2.2
+    """Mostly from -1 to 1, at places that are measured in wavelengths. It uses those up."""
+    noise, gain = np.zeros(east.size), 2.2
     for _ in range(octaves):
         for point in range(east.size):  # the inner loop, so that it runs on vectors
             x, y = east[point], south[point]

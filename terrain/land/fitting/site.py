@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable
-from functools import partial
+from functools import lru_cache, partial
 from hashlib import blake2b
 from typing import NamedTuple, TypeVar, TypeVarTuple
 
@@ -39,6 +39,12 @@ RIVER_DETAIL = 3  # levels below that grid at which the rivers' bends are read
 COARSER = 4  # cells of a survey in one of the coarse grid on which ways are first sought
 
 
+@lru_cache(16, typed=True)
+def _places(first: float, count: int, cell: float) -> Array:
+    """Shared, so nobody may change them."""
+    return first + np.arange(count) * cell
+
+
 class Patch(NamedTuple):
     """Values on a square grid of its own."""
 
@@ -49,11 +55,11 @@ class Patch(NamedTuple):
 
     @property
     def east(self) -> Array:
-        return self.west + np.arange(self.values.shape[1]) * self.cell
+        return _places(self.west, self.values.shape[1], self.cell)
 
     @property
     def south(self) -> Array:
-        return self.north + np.arange(self.values.shape[0]) * self.cell
+        return _places(self.north, self.values.shape[0], self.cell)
 
     def at(self, east: Array, south: Array) -> Array:
         """A B-spline, which has no creases. Past its edges a patch carries on level."""
