@@ -45,5 +45,10 @@ class World:
             self.plan.fit(heights, grid)
         return heights
 
+    def lake_surface(self, grid: Grid) -> Floats:
+        """It may be a view."""
+        surface = None if self.plan is None else self.plan.site.surveyed_water(grid)
+        return self.waters.lake_surface(grid) if surface is None else surface
+
     def __reduce__(self) -> tuple[object, ...]:
         return self.rebuild, ()

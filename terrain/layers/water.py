@@ -94,7 +94,7 @@ def sediment(region: Region) -> Floats:
 
 
 def _lake_depth(region: Region) -> Floats:
-    surface = region.world.waters.lake_surface(region.grid)
+    surface = region.world.lake_surface(region.grid)
     return np.maximum(surface - region.heights(), 0) * (surface > 0)
 
 

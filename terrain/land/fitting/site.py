@@ -166,6 +166,13 @@ class Site:
         whole = self._surveyed_round(window)
         return whole.land(window) if whole else self._land(window, None)
 
+    def surveyed_water(self, grid: Grid) -> Floats | None:
+        """`Waters.lake_surface`, if a survey that is at hand has the same points."""
+        if not self.has_rivers or any(axis.stride(self.level) != 1 for axis in grid):
+            return None
+        whole = self._surveyed_round(window := grid.window(self.level))
+        return whole.window.cut(whole.water, window) if whole else None
+
     def rivers(self, window: Window) -> Reaches:
         return self.waters.reaches(grid_of(window))
 
