@@ -44,6 +44,7 @@ def _trace(links: Links, curves: Floats, planes: Floats) -> None:
         luck, bends, sag = links.luck[link], links.bends[link], links.sag[link]
         level, end_level = links.level[link], links.end_level[link]
         depth, end_depth = links.depth[link], links.end_depth[link]
+        widening = links.end_half_width[link] - links.half_width[link]
         south, east, skew = curves[1, 0, link], curves[1, 1, link], luck - HALF
         length = np.sqrt(south * south + east * east)
         widest = links.swing[link] / (length + F(0.2))
@@ -57,7 +58,8 @@ def _trace(links: Links, curves: Floats, planes: Floats) -> None:
             grown = ONE - links.is_spring[link] * (ONE - t) * SPRING_TAPER
             floor = links.floor[link] * (ONE - t) + links.end_floor[link] * t
             # A stream winds within its floor, which gives way only where a bend presses on it.
-            room, bend = max(floor - links.half_width[link], ZERO) * grown, waves * swing * length
+            half_width = links.half_width[link] + widening * t
+            room, bend = max(floor - half_width, ZERO) * grown, waves * swing * length
             following = ONE - room / np.sqrt(room * room + bend * bend + F(1e-12))
             for axis in range(2):
                 curve = curves[:, axis, link]
@@ -72,7 +74,7 @@ def _trace(links: Links, curves: Floats, planes: Floats) -> None:
                 spread=lake * links.spread[link],
                 level=min(end_level + (level - end_level) * left, level),
                 depth=end_depth + (depth - end_depth) * left,
-                half_width=links.half_width[link] * grown,
+                half_width=half_width * grown,
                 floor=floor * grown,
                 lake=lake,
             )

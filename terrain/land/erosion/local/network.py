@@ -26,6 +26,7 @@ class Links(NamedTuple):
     level: Floats  # metres: the height of the water
     end_level: Floats
     half_width: Floats
+    end_half_width: Floats
     depth: Floats  # metres
     end_depth: Floats
     floor: Floats  # the half width of the valley's floor

@@ -155,6 +155,9 @@ def find_streams(geology: Geology, ground: Callable[[Window], Floats], inner: Wi
         level=level,
         end_level=level[below],
         half_width=half_width,
+        end_half_width=np.where(
+            tree.is_main, np.maximum(half_width[below], half_width), half_width
+        ),
         depth=depth,
         end_depth=depth[below],
         floor=floor,
