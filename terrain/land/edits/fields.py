@@ -47,6 +47,15 @@ def gradient_noise(key: np.uint64, east: Metres, south: Metres, octaves: int) ->
 
 
 @kernel
+def noise_on_grid(key: np.uint64, east: Metres, south: Metres, octaves: int) -> Floats:
+    x, y = np.empty((len(south), len(east))), np.empty((len(south), len(east)))
+    for i in range(len(south)):
+        for j in range(len(east)):
+            x[i, j], y[i, j] = east[j], south[i]
+    return gradient_noise(key, x.ravel(), y.ravel(), octaves).reshape(x.shape)
+
+
+@kernel
 def blurred_apart(values: Floats, step: int) -> Floats:
     """A 1-2-1 blur both ways, of points `step` apart. The values at the edges go on beyond them."""
     rows, columns = values.shape

@@ -6,6 +6,7 @@ from functools import cache
 import numpy as np
 
 from terrain.arrays import Floats
+from terrain.compiled import kernel
 from terrain.land.edits.site import F, Site, softened
 from terrain.land.erosion.lattice.sculpt import incise, warped
 from terrain.land.quadtree.offsets import Offsets
@@ -49,9 +50,19 @@ def gullied(site: Site, relief: Floats, hardness: float, bumps: F = BUMPS) -> Fl
     heights = _bent(heights, LAST_WARP) if halvings else heights
     worn: Floats = heights + (softened(heights, 1) - heights) * CREEP
     # Bare slopes are rough.
-    fall = np.abs(worn - np.roll(worn, 1, 0)) + np.abs(worn - np.roll(worn, 1, 1))
-    worn += site.noise("crags", 5 * site.cell) * softened(fall, 1) * CRAGS * (rock > 0)
+    worn += site.noise("crags", 5 * site.cell) * softened(_falls(worn), 1) * CRAGS * (rock > 0)
     return np.maximum(worn, 0)
+
+
+@kernel
+def _falls(heights: Floats) -> Floats:
+    """From the points to the north and west; the first row and column take the last."""
+    falls = np.empty_like(heights)
+    for i in range(len(heights)):
+        row, north = heights[i], heights[i - 1]
+        for j in range(len(row)):
+            falls[i, j] = abs(row[j] - north[j]) + abs(row[j] - row[j - 1])
+    return falls
 
 
 def _bent(values: Floats, amount: F = WARP) -> Floats:

@@ -72,8 +72,8 @@ class FirstLevel:
         planes = np.concatenate((planes, np.zeros_like(planes[:1])))
         for (patch, changed), placed in self._patches.within(window_span(window), before):
             if shared := window.overlap(placed):
-                own, where = window.cut(planes, shared), placed.cut(changed, shared)
-                np.copyto(own, placed.cut(patch, shared), where=where)
+                where = True if changed is None else placed.cut(changed, shared)
+                np.copyto(window.cut(planes, shared), placed.cut(patch, shared), where=where)
         return planes
 
     def planes(self, window: Window) -> Floats:
@@ -90,7 +90,8 @@ class FirstLevel:
             other, relief=relief, sea=usual_sea(ground) if ground.sea is None else ground.sea
         )
 
-    def _patch(self, number: int) -> tuple[Floats, NDArray[Any]]:
+    def _patch(self, number: int) -> tuple[Floats, NDArray[Any] | None]:
+        """Its planes. In a wrapped world it may overlap its repeat, so says where it changed."""
         edit, window = self.edits[number], self._windows[number]
         before = self.read(window, number)
         site, planes = Site(self.frame, edit, window, before[HEIGHTS]), before.copy()
@@ -114,7 +115,7 @@ class FirstLevel:
             cells = _basin(edit, site.cell, float(self._base.geology.typical.runoff))
             planes[DRAWN] = np.maximum(planes[DRAWN], on_chain * F(cells))
         reroute(planes, before, site.cell)
-        return planes, (planes != before).any(axis=0)
+        return planes, (planes != before).any(axis=0) if self.frame.period else None
 
     def _paint(self, edit: Paint, window: Window, planes: Floats) -> None:
         other = self._landscape_of(self.other_country(edit)).planes(window)

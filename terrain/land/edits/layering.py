@@ -45,10 +45,10 @@ class Reach:
                     own._replace(top=own.top + down * rows, left=own.left + east * columns),
                 )
 
-    def beneath(self, numbers: set[int], is_known: Callable[[int], bool]) -> list[int]:
-        """These, the earlier ones that they lie on, and so on down; but none that is known."""
-        found = {number for number in numbers if not is_known(number)}
-        pending = list(found)
+    def beneath(self, top: int, is_known: Callable[[int], bool]) -> list[int]:
+        """The earlier ones that it lies on, and so on down; but none that is known."""
+        found: set[int] = set()
+        pending = [top]
         while pending:
             above = pending.pop()
             for number, _ in self.touching(window_span(self.windows[above]), above):
@@ -81,10 +81,13 @@ class Layering(Generic[T]):
         self, span: Span, before: int | None = None, only: Callable[[int], bool] | None = None
     ) -> Iterator[tuple[T, Window]]:
         placed = [each for each in self.reach.touching(span, before) if not only or only(each[0])]
-        # From the bottom up, since recursion would not get through a pile of a thousand.
-        for number in self.reach.beneath({n for n, _ in placed if self._is_piled}, self._is_made):
+        return ((CACHE.peek((self._name, n)) or self._piled(n), window) for n, window in placed)
+
+    def _piled(self, top: int) -> T:
+        """From the bottom up, since recursion would not get through a pile of a thousand."""
+        for number in self.reach.beneath(top, self._is_made) if self._is_piled else ():
             self._made(number)
-        return ((self._made(number), window) for number, window in placed)
+        return self._made(top)
 
     def _is_made(self, number: int) -> bool:
         return (self._name, number) in CACHE

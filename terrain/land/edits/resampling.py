@@ -1,5 +1,6 @@
 """A site's values at a grid's samples: `interpolate`, compiled, since each edit is so small."""
 
+import math
 from functools import lru_cache
 
 import numpy as np
@@ -12,6 +13,7 @@ from terrain.land.quadtree.window import Window
 
 Taps = tuple[NDArray[np.uintp], Floats]  # [sample, one of four]: the points read, and their weights
 RECENT_AXES = 16  # an edit has several planes to lay on the same samples
+RECENT_CYCLES = 32
 
 
 def resampled(
@@ -32,8 +34,24 @@ def resampled(
 @lru_cache(RECENT_AXES)
 def _taps(axis: Axis, level: int, first: int, count: int, weights: Weights) -> Taps:
     cells, within = axis.locate(level)
-    points = np.minimum(np.maximum(cells[:, None] + np.arange(-1 - first, 3 - first), 0), count - 1)
-    return points.astype(np.uintp), np.array(weights(within.astype(np.float32))).T.copy()
+    period = axis.steps // math.gcd(axis.span << level, axis.steps)
+    return _listed(cells, first, count, _cycle(within[:period].tobytes(), weights))
+
+
+@lru_cache(RECENT_CYCLES)
+def _cycle(within: bytes, weights: Weights) -> Floats:
+    """The samples' places in their cells soon repeat, and most edits have the same ones."""
+    return np.array(weights(np.frombuffer(within).astype(np.float32))).T.copy()
+
+
+@kernel
+def _listed(cells: NDArray[np.int64], first: int, count: int, cycle: Floats) -> Taps:
+    points, weights = np.empty((len(cells), 4), np.uintp), np.empty((len(cells), 4), np.float32)
+    for sample in range(len(cells)):
+        for tap in range(4):
+            points[sample, tap] = min(max(cells[sample] + tap - 1 - first, 0), count - 1)
+            weights[sample, tap] = cycle[sample % len(cycle), tap]
+    return points, weights
 
 
 @kernel

@@ -15,6 +15,7 @@ from terrain.land.edits.fields import (
     from_line,
     gradient_noise,
     inside_polygon,
+    noise_on_grid,
 )
 from terrain.land.edits.frame import BORDER, Frame
 from terrain.land.quadtree.window import Window
@@ -69,9 +70,7 @@ class Site:
             return gradient_noise(
                 key, places[:, 0] / wavelength, places[:, 1] / wavelength, octaves
             )
-        x, y = np.empty((2, len(self.south), len(self.east)))
-        x[:], y[:] = self.east / wavelength, self.south[:, None] / wavelength
-        return gradient_noise(key, x.ravel(), y.ravel(), octaves).reshape(x.shape)
+        return noise_on_grid(key, self.east / wavelength, self.south / wavelength, octaves)
 
     def chance(self, stream: str, count: int) -> Metres:
         """Numbers from 0 up to 1."""

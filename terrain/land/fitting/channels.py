@@ -18,6 +18,7 @@ from terrain.land.fitting.lines import (
     SOUTH,
     Array,
     Box,
+    acts_on,
     joined,
     norm,
     touching,
@@ -55,14 +56,27 @@ class Channels(NamedTuple):
 
     def near(self, box: Box) -> Array:
         """Those that act on some of the box."""
-        west, north, east, south = box.grown(self.farthest)
-        first, last = self.middles.searchsorted((north, south))
-        eastings = self.eastings[first:last]
-        beside = first + np.flatnonzero((west <= eastings) & (eastings <= east))
-        return touching(self.segments.take(beside, axis=0), box)
+        return self.segments.take(_near(*self, *map(float, box)), axis=0)
 
     def part(self, box: Box) -> "Channels":
         return self._of_sorted(self.near(box))
+
+
+@kernel
+def _near(
+    segments: Array, middles: Array, eastings: Array, farthest: float,
+    west: float, north: float, east: float, south: float,
+) -> Array:  # fmt: skip
+    first = np.searchsorted(middles, north - farthest)
+    last = np.searchsorted(middles, south + farthest)
+    numbers, beside, count = np.empty(last - first, np.intp), np.uintp(0), 0
+    for at in range(np.uintp(first), np.uintp(last)):
+        numbers[beside] = at
+        beside += np.uintp((west - farthest <= eastings[at]) & (eastings[at] <= east + farthest))
+    for number in numbers[:beside]:
+        numbers[count] = number
+        count += acts_on(segments, np.uintp(number), west, north, east, south)
+    return numbers[:count]
 
 
 @kernel
@@ -100,7 +114,8 @@ def creeks_of(heights: Floats, window: Window, cell: float) -> Array:
     """Segments of no length, in the shallows through which a landscape's rivers reach open sea."""
     is_low = heights <= MUDFLAT
     is_creek = is_low & dilated(is_low & ~dilated(heights < OPEN_WATER))
-    rows, columns = np.nonzero(is_creek[CREEK_MARGIN:-CREEK_MARGIN, CREEK_MARGIN:-CREEK_MARGIN])
+    is_creek = is_creek[CREEK_MARGIN:-CREEK_MARGIN, CREEK_MARGIN:-CREEK_MARGIN]
+    rows, columns = np.divmod(np.flatnonzero(is_creek), is_creek.shape[1])
     table = np.zeros((len(rows), REACH + 1))
     table[:, EAST] = table[:, END_EAST] = (columns + CREEK_MARGIN + window.left) * cell
     table[:, SOUTH] = table[:, END_SOUTH] = (rows + CREEK_MARGIN + window.top) * cell

@@ -111,11 +111,11 @@ class Going:
         beds, ground = beds.copy(), self.ground
         beds[:, REACH] = ground.cell * 0.8
         box = Box.round(beds).grown(3 * ground.cell + float(beds[:, HALF].max()))
-        rows, columns = (slice(*ends) for ends in ground.cells(np.reshape(box, (2, 2))))
-        tolls = self._toll[rows, columns]
+        top, bottom, left, right = ground.ends(box)
+        tolls = self._toll[top:bottom, left:right]
         is_beside = np.zeros(tolls.shape, bool)
-        mark(beds, ground.east[columns], ground.south[rows], is_beside, True)
-        np.add(tolls, ROADSIDE, out=tolls, where=is_beside)
+        mark(beds, ground.east[left:right], ground.south[top:bottom], is_beside, True)
+        tolls += is_beside * np.float32(ROADSIDE)
 
     def confine(self, allowed: np.ndarray) -> None:
         self._toll[~allowed] = np.inf
@@ -133,9 +133,7 @@ class Going:
     ) -> Way | None:
         """An end costs at least its distance from `aim`. The way stays in the box, and with the
         costs of its start and end, it is at most `longest` metres."""
-        (top, bottom), (left, right) = self.coarse.cells(
-            np.reshape(box.grown(self.coarse.cell), (2, 2))
-        )
+        top, bottom, left, right = self.coarse.ends(box.grown(self.coarse.cell))
         part = slice(top, bottom + 1), slice(left, right + 1)
         toll: Array = self._coarse_toll[part]
         cells, start, end, _ = _searched(

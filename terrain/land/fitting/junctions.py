@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from terrain.compiled import kernel
-from terrain.land.fitting.lines import Array, Box, Mask, points_in
+from terrain.land.fitting.lines import Array, Box, Mask, rows_in
 
 # The columns of a table of vertices, after east, south and height.
 ALONG, LINE, VERTEX = range(3, 6)
@@ -16,7 +16,8 @@ class Junctions:
     def __init__(self) -> None:
         self.lines: list[Array] = []
         self._along: list[Array] = []
-        self._open: list[tuple[Box, Array]] = []  # the vertices where a junction may be made
+        self._open = np.empty((0, VERTEX + 1))  # the vertices where a junction may be made
+        self._firsts: list[Array] = []  # of each line, as a table of one row
         self._joined_to: list[int] = []
         # Each junction has two sides, which follow one another.
         self._side_lines, self._side_along = np.empty(0, np.intp), np.empty(0)
@@ -28,7 +29,8 @@ class Junctions:
         table = np.column_stack((line, along, np.full(count, number), np.arange(count)))
         self.lines.append(line)
         self._along.append(along)
-        self._open.append((Box.round(line), table.compress(is_open, axis=0)))
+        self._firsts.append(table[:1])
+        self._open = np.concatenate((self._open, table.compress(is_open, axis=0)))
         self._joined_to.append(number)
         return number
 
@@ -44,13 +46,11 @@ class Junctions:
 
     def open_in(self, box: Box) -> Array:
         """The table of vertices where a junction may be made, line by line."""
-        near = (table for own, table in self._open if own.meets(box))
-        table = np.concatenate((np.empty((0, VERTEX + 1)), *near))
-        return table.take(points_in(box, table[:, 0], table[:, 1]), axis=0)
+        return rows_in(box, self._open)
 
     def between(self, stop: int, other: int) -> float:
         """Metres by road, which are infinite if there is none."""
-        return float(self.from_stop(stop, self._open[other][1])[0])
+        return float(self.from_stop(stop, self._firsts[other])[0])
 
     def from_stop(self, stop: int, vertices: Array) -> Array:
         """Metres by road to each of a table of vertices."""

@@ -136,6 +136,11 @@ def points_in(box: Box, east: Array, south: Array) -> NDArray[np.intp]:
     return _points_in(_table(east), _table(south), *map(float, box))
 
 
+def rows_in(box: Box, table: Array) -> Array:
+    """Those whose first two columns are a place that the box holds."""
+    return table.take(_rows_in(table, *map(float, box)), axis=0)
+
+
 def nearest(points: Array, segments: Array, within: float) -> Nearest:
     """It is quickest if points that follow one another lie close together."""
     found = _nearest(_table(points), segments, float(within))
@@ -190,8 +195,8 @@ def _bounds_of(points: Array, first: int, stop: int) -> tuple[float, float, floa
 
 @inlined
 def nearest_point(place: float, first: float, cell: float, count: int) -> int:
-    """One of `nearest_points`, for kernels."""
-    return int(min(max(np.rint((place - first) / cell), 0), count - 1))
+    """One of `nearest_points`."""
+    return min(max(round((place - first) / cell), 0), count - 1)
 
 
 @kernel
@@ -245,7 +250,7 @@ def _headings(line: Array) -> Array:
 
 
 @inlined
-def _acts_on(
+def acts_on(
     segments: Array, number: int | np.uintp, west: float, north: float, east: float, south: float
 ) -> bool:
     x, end_x = segments[number, EAST], segments[number, END_EAST]
@@ -267,10 +272,15 @@ def _points_in(
 
 
 @kernel
+def _rows_in(table: Array, west: float, north: float, east: float, south: float) -> Array:
+    return _points_in(table[:, 0], table[:, 1], west, north, east, south)
+
+
+@kernel
 def _touches(segments: Array, west: float, north: float, east: float, south: float) -> Mask:
     touches = np.empty(len(segments), np.bool_)
     for number in range(len(segments)):
-        touches[number] = _acts_on(segments, number, west, north, east, south)
+        touches[number] = acts_on(segments, number, west, north, east, south)
     return touches
 
 
@@ -284,7 +294,7 @@ def _sift(
     west, north, east, south, kept = west - within, north - within, east + within, south + within, 0
     for at in range(count):
         near[np.uintp(kept)] = numbers[at]
-        kept += _acts_on(segments, np.uintp(numbers[at]), west, north, east, south)
+        kept += acts_on(segments, np.uintp(numbers[at]), west, north, east, south)
     return kept
 
 

@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from terrain.compiled import inlined, kernel
 from terrain.errors import TerrainError
-from terrain.land.curves import smoothstep
 from terrain.land.fitting.alignment import aligned, worst_overlap
 from terrain.land.fitting.earthworks import ABUTMENT, KERB, SHOULDER, Road, Works
 from terrain.land.fitting.going import CAUSEWAY, THOROUGH, Effort, Going, Way
@@ -152,17 +152,30 @@ def drafted(
 
 def _sway(survey: Survey, places: Array) -> Array:
     """On level ground nothing bends a way, and it would look ruled."""
-    cell, (east, south) = survey.ground.cell, places.T
-    # A smooth wave along each axis, whose crests fall at no regular distance along a line.
-    waves = [
-        np.abs(each / (SWAY_CELLS * cell) % 2 - 1)
-        for each in (east * 0.83 + south * 0.31, south * 0.61 - east * 0.27)
-    ]
-    freedom = 1 - smoothstep(survey.ground.slopes_at(places) / SWAY_SLOPE)
-    drift: Array = (
-        (smoothstep(waves[0]) - smoothstep(waves[1])) * freedom * min(SWAY * cell, WIDEST_SWAY)
-    )
-    return drift
+    return _drifts(places, survey.ground.slopes_at(places), survey.ground.cell)
+
+
+@kernel
+def _drifts(places: Array, slopes: Array, cell: float) -> Array:
+    drifts = np.empty(len(places))
+    for at in range(len(places)):
+        east, south = places[at, 0], places[at, 1]
+        # Two waves, whose crests fall at no regular distance along a line.
+        one = _wave((east * 0.83 + south * 0.31) / (SWAY_CELLS * cell))
+        other = _wave((south * 0.61 - east * 0.27) / (SWAY_CELLS * cell))
+        freedom = 1 - _eased(min(slopes[at] / SWAY_SLOPE, 1.0))
+        drifts[at] = (one - other) * freedom * min(SWAY * cell, WIDEST_SWAY)
+    return drifts
+
+
+@inlined
+def _wave(halves: float) -> float:
+    return _eased(abs(halves - 2 * np.floor(halves / 2) - 1))
+
+
+@inlined
+def _eased(share: float) -> float:
+    return share * share * (3 - 2 * share)
 
 
 def _meetings(plan: Array, works: Works, beds: Array, margin: float) -> Array:

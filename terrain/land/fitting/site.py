@@ -19,7 +19,7 @@ from terrain.land.fitting.channels import (
     creeks_of,
     without_creeks,
 )
-from terrain.land.fitting.lines import Array, Box, nearest_points
+from terrain.land.fitting.lines import Array, Box, nearest_point, nearest_points
 from terrain.land.fitting.spline import spline_at, spline_on_grid, spline_slopes
 from terrain.land.quadtree.grid import Axis, Grid
 from terrain.land.quadtree.offsets import Offsets
@@ -77,6 +77,13 @@ class Patch(NamedTuple):
     def cells(self, places: Array) -> tuple[np.ndarray, np.ndarray]:
         """The row and column nearest to each place."""
         return self.rows_at(places[..., 1]), self.columns_at(places[..., 0])
+
+    def ends(self, box: Box) -> tuple[int, int, int, int]:
+        """The first and last rows, and then columns: those nearest to a box's sides."""
+        (rows, columns), west, north, cell = self.values.shape, self.west, self.north, self.cell
+        top, bottom = (nearest_point(y, north, cell, rows) for y in (box.north, box.south))
+        left, right = (nearest_point(x, west, cell, columns) for x in (box.west, box.east))
+        return top, bottom, left, right
 
     def rows_at(self, south: Array) -> np.ndarray:
         return nearest_points(south, self.north, self.cell, self.values.shape[0])
