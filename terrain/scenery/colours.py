@@ -12,6 +12,8 @@ from terrain.formats.palettes import load_palette
 Array = NDArray[Any]
 TRUE_TO_LIFE = "natural"  # the palette that moves nothing
 PULL = 0.8  # the share of a palette's difference from that one which a colour takes on
+ROCK_PULL = 0.5  # the same, of sand that is ground from the rock
+GRASSY = 9  # of 255; sand has at least this much more red than green
 GAMMA = 2.2
 
 
@@ -27,11 +29,11 @@ def tinted(colour: ArrayLike, palette: Palette, height: float | None, pull: floa
     return np.asarray(np.asarray(colour) + pull * shift).clip(12, 245)
 
 
-def ungreened(colour: Array, own: ArrayLike) -> Array:
-    """No greener than its `own` colour, in which green lies between blue and red."""
-    (red, green, blue), (own_red, own_green, own_blue) = colour, np.asarray(own)
-    greenest = blue + (red - blue) * (own_green - own_blue) / (own_red - own_blue)
-    return np.array((red, min(green, greenest), blue))
+def sandy(colour: ArrayLike, palette: Palette) -> Array:
+    """Tinted by the palette's beach. One that begins with grass has none, and lends its rock."""
+    red, green, blue = beach = tinted(colour, palette, 0)
+    is_grass = green > blue + GRASSY and green > red - GRASSY
+    return tinted(colour, palette, None, ROCK_PULL) if is_grass else beach
 
 
 def linear(srgb: ArrayLike) -> Array:

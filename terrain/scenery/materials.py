@@ -13,7 +13,7 @@ from terrain.formats.palettes import load_palette
 from terrain.recipe import Recipe
 from terrain.recipe.assets import MATERIALS as MATERIALS
 from terrain.recipe.assets import OwnMaterial
-from terrain.scenery.colours import Array, as_bytes, linear, shown, tinted, ungreened
+from terrain.scenery.colours import Array, as_bytes, linear, sandy, shown, tinted
 from terrain.scenery.textures import ground
 from terrain.scenery.textures.canvas import Canvas
 
@@ -91,8 +91,7 @@ def _own_material(name: str, own: OwnMaterial, size: int) -> Textures:
 def make_material(name: str, palette: Palette, size: int) -> Textures:
     kind, (colour, height) = GROUNDS[name], memoized(_painted, name, size)
     tint = tinted(kind.colour, palette, kind.swatch, kind.pull)
-    # A palette with no beach begins with grass.
-    mean = linear(ungreened(tint, kind.colour) if name == "sand" else tint)
+    mean = linear(sandy(kind.colour, palette) if name == "sand" else tint)
     return Textures(
         name,
         kind.metres,

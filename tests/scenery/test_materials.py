@@ -43,10 +43,11 @@ def test_the_palette_tints_the_grass(run, tmp_path, palette, strongest):
     assert np.mean(Image.open(tmp_path / "grass-albedo.png"), axis=(0, 1)).argmax() == strongest
 
 
-@pytest.mark.parametrize("palette", ["alpine", "atlas"])
-def test_sand_is_not_green_in_a_palette_with_no_beach(run, tmp_path, palette):
+@pytest.mark.parametrize("palette", ["alpine", "atlas", "canyon", "classic"])
+def test_sand_is_pale_and_warm_in_a_palette_with_no_beach(run, tmp_path, palette):
     run("materials", "sand", "-o", ".", "--size", 64, "--palette", palette)
-    assert np.mean(Image.open(tmp_path / "sand-albedo.png"), axis=(0, 1)).argmax() == 0
+    red, green, blue = np.mean(Image.open(tmp_path / "sand-albedo.png"), axis=(0, 1))
+    assert red > 170 and red > green > blue + 20
 
 
 def test_bad_input_is_refused(refused):
