@@ -31,6 +31,7 @@ THINNEST = 0.06  # samples of half width; a thinner river is left out
 FILM = 0.22  # metres over the middle of a bed that the samples are too coarse to cut
 OVERFLOW = 1.0  # samples beyond its width over which a river may seek its banks
 BANK_SLOPE = 0.5
+MOUTH = 0.02  # metres; a river that lay closer above the sea would flicker with it
 SLOWEST, FASTEST, PACE = 0.35, 2.5, 7  # metres a second, and those at a gradient of 1
 
 
@@ -93,8 +94,9 @@ def fresh_depth(region: Region) -> Floats:
     lake = region.world.waters.lake_surface(region.grid)
     depth = np.where(lake > 0, lake - heights, river)
     depth = np.where((lake > 0) & (depth <= 0) & (river > 0), river, depth)
-    # At its mouth a river dips under the sea.
-    return np.where(heights > 0, depth, np.minimum(heights, DRY / 8)).astype(np.float32)
+    # A river's bed reaches the sea's level long before its water does. Only then does it dip under.
+    at_sea = np.where(heights + river > MOUTH, river, np.minimum(heights, DRY / 8))
+    return np.where(heights > 0, depth, at_sea).astype(np.float32)
 
 
 def _beside_rivers(

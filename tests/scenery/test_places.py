@@ -13,7 +13,7 @@ from terrain.scenery.materials import MATERIALS
 from terrain.scenery.models import KIND_OF, prop_models
 from terrain.scenery.placement import find_props
 from terrain.scenery.site import Site
-from terrain.scenery.water import fresh_water
+from terrain.scenery.water import fresh_depth, fresh_water
 
 LAND = {"seed": 3, "extent": 1024, "relief": 60, "rivers": True, "towns": 1, "rain": 0.7}
 TREES = "oak", "birch", "spruce", "pine"
@@ -100,6 +100,19 @@ def test_no_water_hangs_in_the_air(options):
     is_rim = is_inside & (water.depth[edges[uses == 1]].min(axis=1) < 1)
     assert is_rim.sum() > 100
     assert (up - height_at(region.heights(), rows, columns))[is_rim].max() < 1e-3
+
+
+def test_a_river_keeps_its_level_over_a_bed_that_lies_below_the_sea():
+    land = {"seed": 4, "landscape": "hills", "extent": 6400, "size": 129}
+    rivers = find_features("river", terrain.generate(**land)._region)
+    line = max(rivers, key=lambda river: river.properties["area"]).parts[0]
+    east, south, _ = line[np.argmax(line[:, 2] < 0)]  # a river's line is its bed
+    region = terrain.generate(**land, tile=(6, int(east // 100), int(south // 100)))._region
+    heights, depth = region.heights(), fresh_depth(region)
+    is_sunk, is_shallow = heights < 0, (heights > 0) & (depth > 0.1)
+    assert min(is_sunk.sum(), is_shallow.sum()) > 50
+    level = heights + depth
+    assert np.median(level[is_sunk]) == pytest.approx(np.median(level[is_shallow]), abs=0.1)
 
 
 def test_the_start_is_dry_gentle_and_clear():
