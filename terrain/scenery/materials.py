@@ -90,8 +90,10 @@ def _own_material(name: str, own: OwnMaterial, size: int) -> Textures:
 
 def make_material(name: str, palette: Palette, size: int) -> Textures:
     kind, (colour, height) = GROUNDS[name], memoized(_painted, name, size)
-    tint = tinted(kind.colour, palette, kind.swatch, kind.pull)
-    mean = linear(sandy(kind.colour, palette) if name == "sand" else tint)
+    if name == "sand":
+        mean = linear(sandy(kind.colour, palette))
+    else:
+        mean = linear(tinted(kind.colour, palette, kind.swatch, kind.pull))
     return Textures(
         name,
         kind.metres,

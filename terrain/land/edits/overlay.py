@@ -111,7 +111,7 @@ class Overlay:
             if placed.level == window.level:  # the usual case, made quick
                 if shared := window.overlap(placed):
                     window.cut(before, shared)[:] += placed.cut(patch.rise, shared)
-            else:  # nor does that of an earlier edit
+            else:  # an earlier edit's fine detail bears on no form either
                 self._lay_patch(patch._replace(is_rough=False), placed, before, window_grid(window))
         site = Site(self.frame, edit, window, before)
         change, fade = form(site, edit), site.fade()

@@ -23,10 +23,8 @@ SHORTEST_STEP, LONGEST_STEP = 2.5, 10.0  # metres
 SHORT_STEPPED_CELL, STEP_PER_CELL = 8.0, 0.45  # metres; and how a step grows on coarser surveys
 CURVE_PASSES = 12  # on points half a cell apart; it rounds corners over about a cell
 ROUNDS, SETTLED = 6, 0.4  # of pushing; and the metres of push that are not worth another
-ROOMY_CELL, ROOMY_ROUNDS = (
-    16.0,
-    3,
-)  # metres; on a coarser survey, a hairpin's legs are apart already
+ROOMY_CELL = 16.0  # metres; on a coarser survey, a hairpin's legs are apart already
+ROOMY_ROUNDS = 3
 HAIRPIN_GAP = 7.0  # metres between the beds of a hairpin's legs
 BERTH = 5.5  # metres that a bed keeps from a river or another road, unless it crosses
 LONGEST_SHARE = 1.3  # of the step that was asked for; no step of a line is longer

@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from terrain.compiled import kernel
-from terrain.land.fitting.lines import Array, Box, Mask, rows_in
+from terrain.land.fitting.lines import Array, Box, Mask, points_in
 
 # The columns of a table of vertices, after east, south and height.
 ALONG, LINE, VERTEX = range(3, 6)
@@ -17,7 +17,6 @@ class Junctions:
         self.lines: list[Array] = []
         self._along: list[Array] = []
         self._open = np.empty((0, VERTEX + 1))  # the vertices where a junction may be made
-        self._firsts: list[Array] = []  # of each line, as a table of one row
         self._joined_to: list[int] = []
         # Each junction has two sides, which follow one another.
         self._side_lines, self._side_along = np.empty(0, np.intp), np.empty(0)
@@ -29,7 +28,6 @@ class Junctions:
         table = np.column_stack((line, along, np.full(count, number), np.arange(count)))
         self.lines.append(line)
         self._along.append(along)
-        self._firsts.append(table[:1])
         self._open = np.concatenate((self._open, table.compress(is_open, axis=0)))
         self._joined_to.append(number)
         return number
@@ -46,11 +44,13 @@ class Junctions:
 
     def open_in(self, box: Box) -> Array:
         """The table of vertices where a junction may be made, line by line."""
-        return rows_in(box, self._open)
+        return self._open.take(points_in(box, self._open[:, 0], self._open[:, 1]), axis=0)
 
     def between(self, stop: int, other: int) -> float:
         """Metres by road, which are infinite if there is none."""
-        return float(self.from_stop(stop, self._firsts[other])[0])
+        vertex = np.zeros((1, VERTEX + 1))  # a stop's only one
+        vertex[0, LINE] = other
+        return float(self.from_stop(stop, vertex)[0])
 
     def from_stop(self, stop: int, vertices: Array) -> Array:
         """Metres by road to each of a table of vertices."""

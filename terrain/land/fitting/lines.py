@@ -136,11 +136,6 @@ def points_in(box: Box, east: Array, south: Array) -> NDArray[np.intp]:
     return _points_in(_table(east), _table(south), *map(float, box))
 
 
-def rows_in(box: Box, table: Array) -> Array:
-    """Those whose first two columns are a place that the box holds."""
-    return table.take(_rows_in(table, *map(float, box)), axis=0)
-
-
 def nearest(points: Array, segments: Array, within: float) -> Nearest:
     """It is quickest if points that follow one another lie close together."""
     found = _nearest(_table(points), segments, float(within))
@@ -269,11 +264,6 @@ def _points_in(
         numbers[count] = at
         count += (west <= x[at]) & (x[at] < east) & (north <= y[at]) & (y[at] < south)
     return numbers[:count]
-
-
-@kernel
-def _rows_in(table: Array, west: float, north: float, east: float, south: float) -> Array:
-    return _points_in(table[:, 0], table[:, 1], west, north, east, south)
 
 
 @kernel

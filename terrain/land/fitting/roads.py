@@ -9,6 +9,7 @@ import numpy as np
 
 from terrain.compiled import inlined, kernel
 from terrain.errors import TerrainError
+from terrain.land.erosion.local.stencils import ease
 from terrain.land.fitting.alignment import aligned, worst_overlap
 from terrain.land.fitting.earthworks import ABUTMENT, KERB, SHOULDER, Road, Works
 from terrain.land.fitting.going import CAUSEWAY, THOROUGH, Effort, Going, Way
@@ -163,19 +164,14 @@ def _drifts(places: Array, slopes: Array, cell: float) -> Array:
         # Two waves, whose crests fall at no regular distance along a line.
         one = _wave((east * 0.83 + south * 0.31) / (SWAY_CELLS * cell))
         other = _wave((south * 0.61 - east * 0.27) / (SWAY_CELLS * cell))
-        freedom = 1 - _eased(min(slopes[at] / SWAY_SLOPE, 1.0))
+        freedom = 1 - ease(slopes[at] / SWAY_SLOPE)
         drifts[at] = (one - other) * freedom * min(SWAY * cell, WIDEST_SWAY)
     return drifts
 
 
 @inlined
-def _wave(halves: float) -> float:
-    return _eased(abs(halves - 2 * np.floor(halves / 2) - 1))
-
-
-@inlined
-def _eased(share: float) -> float:
-    return share * share * (3 - 2 * share)
+def _wave(halves: float) -> np.floating:
+    return ease(abs(halves - 2 * np.floor(halves / 2) - 1))
 
 
 def _meetings(plan: Array, works: Works, beds: Array, margin: float) -> Array:
