@@ -7,9 +7,10 @@ from collections.abc import Callable
 from statistics import median
 
 import terrain
+from terrain.cache import CACHE
 from terrain.strips import on_one_thread
 
-EXTENT, ROUNDS = 25600, 9
+EXTENT, ROUNDS = 25600, 21
 WORLDS = {"`--landscape hills`": {"landscape": "hills"}, "`--erode`": {"erode": True}, "plain": {}}
 KINDS = "mountain", "ridge", "valley", "crater", "land", "sea", "lake", "beach", "river", "paint"
 new_seeds = itertools.count(1000)  # a repeated recipe would reuse its world
@@ -43,18 +44,24 @@ def drawing(seed: int, **options: object) -> Callable[[], object]:
 
 def row(work: str, pair: Callable[[], tuple[float, float]], limit: float) -> None:
     """The first round compiles, and is left out."""
-    ours, usual = map(median, zip(*[pair() for _ in range(ROUNDS + 1)][1:], strict=True))
-    holds = "yes" if ours / usual <= limit else "**no**"
+    pairs = [pair() for _ in range(ROUNDS + 1)][1:]
+    ours, usual = map(median, zip(*pairs, strict=True))
+    ratio = median(a / b for a, b in pairs)
+    holds = "yes" if ratio <= limit else "**no**"
     measured = f"{ours * 1e3:.0f} ms against {usual * 1e3:.0f} ms"
-    print(
-        f"| {work} | {measured} | {ours / usual:.2f} | at most {limit:.3g} | {holds} |", flush=True
-    )
+    print(f"| {work} | {measured} | {ratio:.2f} | at most {limit:.3g} | {holds} |", flush=True)
 
 
 def against_bare(world: dict[str, object], **more: object) -> Callable[[], tuple[float, float]]:
+    """One seed with and without, since some worlds take far longer than others."""
+
+    def cold(seed: int, **options: object) -> float:
+        CACHE.clear()
+        return seconds(drawing(seed, **world, **options))
+
     def pair() -> tuple[float, float]:
-        edited = seconds(drawing(next(new_seeds), **world, **more))
-        return edited, seconds(drawing(next(new_seeds), **world))
+        seed = next(new_seeds)
+        return cold(seed, **more), cold(seed)
 
     return pair
 

@@ -14,7 +14,7 @@ import terrain
 from terrain.cache import CACHE
 from terrain.strips import on_one_thread
 
-SEEDS = (1, 2, 3)
+SEEDS = range(1, 10)
 ISLAND = {"landscape": "hills", "shape": "island"}
 
 

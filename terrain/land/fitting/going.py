@@ -51,6 +51,7 @@ class Effort(NamedTuple):
     corridor: int  # coarse cells on each side of the coarse way
     fine: Pace
     tries: int = 4  # at an easy way, if one is sound
+    short_cut: float = 1.55  # one is sought if the road is this much longer than the crow flies
 
     @property
     def second(self) -> "Effort":
@@ -61,7 +62,7 @@ class Effort(NamedTuple):
 # Each takes about half the time of the one before, and its ways cost a few per cent more.
 THOROUGH = Effort(Pace(4), 2, Pace(5))
 QUICK = Effort(Pace(2, haste=2.5), 1, Pace(5))
-LONG_HAUL = Effort(Pace(2, haste=3.5), 1, Pace(3, haste=4.5), tries=2)
+LONG_HAUL = Effort(Pace(2, haste=3.5), 1, Pace(3, haste=6), tries=2, short_cut=2.2)
 
 
 def first_effort(site: Site) -> Effort:

@@ -27,8 +27,7 @@ from terrain.progress import report
 GRADE = 0.1
 TRACK_GRADES = (0.14, 0.2, 0.35, 1.0)  # allowed in turn to a road that cannot be built otherwise
 WIDTHS = {"hamlet": 3.5, "village": 4.5, "town": 5.5, "city": 6.5, "capital": 7.0}
-SHORT_CUT = 1.55  # joined towns get another road if theirs is this much longer than the crow flies
-WORTHWHILE = 0.72  # and if the new way is no more than this share of the old
+WORTHWHILE = 0.72  # joined towns get a short cut if it is no more than this share of the old way
 DEAREST = 3.0  # times the old way's length; no short cut is built at a higher cost
 LONGEST_BRIDGE = 120.0  # metres over standing water, on top of two cells
 DETOUR, LEAST_DETOUR = 0.45, 14  # how far a way may stray: beside the crow's flight, and in cells
@@ -81,7 +80,7 @@ class Network:
         )
         effort = THOROUGH if is_last_resort else self._effort
         for _ in range(len(junctions.lines) if is_last_resort else MOST_STRETCHES):
-            if (old := junctions.between(a, b)) <= SHORT_CUT * flight:
+            if (old := junctions.between(a, b)) <= effort.short_cut * flight:
                 return
             starts, ends = self._termini(a, b, aim, box)
             draft_at = partial(self._draft, starts, ends, aim, box, width, old)
