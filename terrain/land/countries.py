@@ -26,7 +26,8 @@ class Country(NamedTuple):
     lowland: Any  # the share of the relief at which the lowest country stands
     plains: Any  # how much of the land is low
     ridges: Any  # how much of the high ground lies in long ranges
-    faulting: Any  # how far those are tilted blocks, with a straight front and an apron of gravel
+    spread: Any  # how far apart those lie; at 1, about half a map
+    faulting: Any  # how far they are tilted blocks, with a straight front and an apron of gravel
     shore: Any  # how slowly the land rises from the sea
     beds: Any  # how boldly hard and soft beds crop out along the grain
     sinking: Any  # how far the basins between folded ranges have sunk
@@ -53,6 +54,7 @@ class Country(NamedTuple):
     talus: Any  # the slope at which they stop steepening
     strata: Any  # how far level beds break them into cliffs and benches
     crags: Any  # how much bare rock the steep ones show
+    slabs: Any  # how readily a steep hillside is one smooth face; at 0.5, about half are
     shattering: Any  # how far frost pares their crests to an edge
 
     # The streams.
@@ -62,43 +64,43 @@ class Country(NamedTuple):
 
 
 MOUNTAINS = Country(
-    relief=2100, summit=1700, lowland=0.26, plains=0.55, ridges=0.68, faulting=0,
+    relief=2100, summit=1700, lowland=0.26, plains=0.55, ridges=0.85, spread=2.25, faulting=0,
     shore=0.35, beds=0.48, sinking=1, hogbacks=1,
-    perch=0.08, catchment=16, breadth=0.95, wall=0.52, trough=0.08, drowning=0.25, lakes=0.1,
+    perch=0.08, catchment=15, breadth=0.6, wall=0.52, trough=0.08, drowning=0.25, lakes=0.1,
     hillslope=58, dissection=0.28, rounding=0.1, talus=0.53, strata=0, crags=0.76,
-    rolling=0.14, shattering=0.62, footing=0.95, gathering=2.6,
+    rolling=0.14, shattering=0.5, footing=0.95, gathering=2.6, slabs=0.3,
     rainfall=1, runoff=1, floodplain=1.1,
 )  # fmt: skip
 HILLS = Country(
-    relief=540, summit=600, lowland=0.53, plains=0.6, ridges=0.35, faulting=0,
-    shore=0.45, beds=0.8, sinking=1, hogbacks=1,
-    perch=0.1, catchment=3.2, breadth=0.24, wall=0.4, trough=0.1, drowning=0.3, lakes=0.06,
+    relief=575, summit=600, lowland=0.65, plains=0.7, ridges=0.35, spread=1.5, faulting=0,
+    shore=0.45, beds=0.55, sinking=1, hogbacks=1,
+    perch=0.1, catchment=0.7, breadth=0.12, wall=0.4, trough=0.1, drowning=0.3, lakes=0.06,
     hillslope=26, dissection=0.26, rounding=0.72, talus=0.4, strata=0, crags=0.1,
-    rolling=0.17, shattering=0.13, footing=1.08, gathering=0.75,
+    rolling=0.17, shattering=0.13, footing=1.08, gathering=0.75, slabs=0.6,
     rainfall=1, runoff=1, floodplain=1.25,
 )  # fmt: skip
 GLACIAL = Country(
-    relief=2700, summit=2250, lowland=0.48, plains=0.25, ridges=0.35, faulting=0,
+    relief=2850, summit=2250, lowland=0.48, plains=0.25, ridges=0.45, spread=1.5, faulting=0,
     shore=0.12, beds=0.4, sinking=0.5, hogbacks=1,
     perch=0.04, catchment=90, breadth=0.6, wall=0.8, trough=1, drowning=0.7, lakes=1,
     hillslope=100, dissection=0.36, rounding=0.02, talus=0.7, strata=0, crags=1,
-    rolling=0.12, shattering=0.8, footing=0.95, gathering=5,
+    rolling=0.12, shattering=0.58, footing=0.95, gathering=5, slabs=0.5,
     rainfall=1.1, runoff=1.2, floodplain=1.9,
 )  # fmt: skip
 PLATEAU = Country(
-    relief=1120, summit=1160, lowland=0.89, plains=0.7, ridges=0, faulting=0,
+    relief=1120, summit=1160, lowland=0.89, plains=0.7, ridges=0, spread=1, faulting=0,
     shore=0.05, beds=0.03, sinking=0, hogbacks=0,
     perch=0.03, catchment=38, breadth=0, wall=0.54, trough=0, drowning=0.2, lakes=0,
     hillslope=40, dissection=0.5, rounding=0.05, talus=0.85, strata=1, crags=0.8,
-    rolling=0.33, shattering=0.05, footing=0.6, gathering=0.9,
+    rolling=0.33, shattering=0.05, footing=0.6, gathering=0.9, slabs=-2,
     rainfall=0.4, runoff=0.08, floodplain=0.15,
 )  # fmt: skip
 ARID = Country(
-    relief=1230, summit=1700, lowland=0.03, plains=0.1, ridges=1, faulting=1,
+    relief=1230, summit=1700, lowland=0.03, plains=0.1, ridges=1, spread=1.25, faulting=1,
     shore=0.3, beds=0.3, sinking=0, hogbacks=0,
     perch=0.05, catchment=7, breadth=0.8, wall=0.7, trough=0, drowning=0.05, lakes=0,
     hillslope=32, dissection=0.38, rounding=0.2, talus=0.54, strata=0, crags=0.7,
-    rolling=0.19, shattering=0.25, footing=0.75, gathering=1.2,
+    rolling=0.19, shattering=0.25, footing=0.75, gathering=1.2, slabs=-0.3,
     rainfall=0.22, runoff=0.006, floodplain=0.65,
 )  # fmt: skip
 

@@ -86,11 +86,12 @@ def _ranges(structure: Structure, country: Traits) -> tuple[Floats, Floats]:
     return ranges, foot * np.sqrt(uplift) * APRON_HEIGHT
 
 
-def _hardness(structure: Structure, country: Traits) -> tuple[Floats, Floats]:
+def _hardness(structure: Structure, country: Traits, spread: float) -> tuple[Floats, Floats]:
     """Two sets of beds, which show only in some districts. The hardest also stand up as ribs,
     whose heights come second, in reliefs."""
     massifs, bends, kinks, phase, _ = structure
-    thick, thin = wave(phase * 3 + kinks * F(0.07)), wave(phase * 7 + massifs * F(0.3))
+    thick = wave(phase * round(3 * spread) + kinks * F(0.07))
+    thin = wave(phase * round(7 * spread) + massifs * F(0.3))
     district = smoothstep(bends * F(0.6) + F(0.4)) * country.beds
     hardness = 1 + (thick + thin * F(0.7) - F(0.85)) * district
     ribs = np.maximum(thick - (1 - RIB_WIDTH), 0) * district * district
@@ -131,7 +132,7 @@ class Bedrock:
     def _rock(self, window: Window) -> Rock:
         country = Traits(self.geology, window)
         structure = self._structure(window, country)
-        hardness, ribs = _hardness(structure, country)
+        hardness, ribs = _hardness(structure, country, self.geology.spread)
         crushed = self._crushed(window, structure, country)
         hardness *= 1 - crushed * CRUSHED_WEAKNESS
         if self.steered is not None:
@@ -188,7 +189,7 @@ class Bedrock:
         bends, kinks = geology.bends(window), geology.field("kinks", window, 3 + finer, 0.9)
         bending = BENDING - country.faulting * FAULT_STRAIGHTNESS
         down, east = geology.grain
-        phase = phase_of(geology.grain, window, geology.period) + bends * bending
+        phase = geology.phase(window) + bends * (bending / geology.spread)
         strike = phase_of((2 * east, -2 * down), window, geology.period)
         return Structure(massifs, bends, kinks, phase, strike + massifs * F(0.3) + bends * F(0.5))
 

@@ -27,6 +27,7 @@ SILT = F(4.2)  # on a floodplain, for each metre of channel
 HIGHEST_DYKE, DYKE_DEPTHS = F(0.25), F(2.8)  # of a cell, and of the channel
 BESIDE_RIVER = F(0.06)  # the least slope down to a floodplain
 RAVINE = F(0.75)  # the same, of the land's slope; with less, gullies run beside a steep stream
+UNDERCUT = F(0.3)  # more, at a level too coarse to show the stream
 
 FREEING, COARSE_FREEING = F(0.35), F(0.65)  # to erode, for each cell from a bank; and more
 
@@ -107,6 +108,7 @@ def fit(
     slumps = SLUMPS * ease(cell / CHANNEL_CELL * F(4) - F(0.4))
     to_half_width = ONE / (unit_depth * unit_depth * cell)
     freeing = FREEING + (ONE - shown) * COARSE_FREEING
+    ravine = RAVINE + (ONE - shown) * UNDERCUT
     shaping, to_cells = ONE if depth_below <= SHAPING_LEVELS else ZERO, ONE / cell
     for row in range(len(target)):
         weights, levels, depths = planes[WEIGHT, row], planes[LEVEL, row], planes[DEPTH, row]
@@ -151,7 +153,7 @@ def fit(
             above -= min(slope, foot) * ease(F(1.3) - slope / (foot * F(4)))
             # Ground just beside a river may not lie below it, but a stream builds no dyke.
             deepest = channel_cut(depth, freeboard, half, cell)
-            side, near = max(floor, ZERO) * falls[i] * RAVINE, ease(F(1.6) - floor * F(0.4))
+            side, near = max(floor, ZERO) * falls[i] * ravine, ease(F(1.6) - floor * F(0.4))
             dyke = min(cell * HIGHEST_DYKE, depth * DYKE_DEPTHS) + side
             above += min(max(side - above - deepest, ZERO), dyke) * near if height > 0 else ZERO
             height += (plain + above - height) * ease(ONE - floor / REACH)

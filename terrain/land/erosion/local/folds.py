@@ -71,9 +71,9 @@ def basins(past_front: Floats) -> Floats:
     return smoothstep(past_front / FRONT_WIDTH + 1)
 
 
-def phase_of(wave: Wave, window: Window, period: Outline | None) -> Floats:
-    """Whole numbers on the wave's crests."""
-    _, rows, columns = (period or Outline()).at(window.level)
+def phase_of(wave: Wave, window: Window, period: Outline | None, spread: float = 1) -> Floats:
+    """Whole numbers on the wave's crests, once those are spread so many times as far apart."""
+    rows, columns = (round(each * spread) for each in (period or Outline()).at(window.level)[1:])
     south = (window.row_numbers() * wave[0] % rows / rows).astype(F)
     east = (window.column_numbers() * wave[1] % columns / columns).astype(F)
     phase: Floats = south[:, None] + east

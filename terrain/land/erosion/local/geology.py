@@ -34,6 +34,7 @@ BLUR_GAIN = 2.55  # restores the deviation of white noise, times the root of the
 CREST_WIDTH, WIDEST_HILLSIDE = 32, 400  # metres
 MOST_VAST = 3  # with more, a continent looks flat from above
 MORE_RANGES = 3, 12  # a map this many times the usual extent has one more of each
+CRESTS_ASIDE = -0.3, -0.2, 0.2, 0.3  # wavelengths from the middle of the home square
 FRONT_BENDING = F(0.11)  # of a basin's line, in wavelengths
 NO_BASINS = np.array(-9, F)  # as a share of plains; the user's own land has none of ours
 BELT_EDGE = F(3.5)  # steepens the change from one belt of rock to the next
@@ -55,6 +56,9 @@ class Geology:
         self.more_ranges = sum(ground.extent > times * USUAL_EXTENT for times in MORE_RANGES)
         down, east = self.one_of("grain", GRAINS)
         self.grain = down * (1 + self.more_ranges), east * (1 + self.more_ranges)
+        # A wrapped world must hold whole ranges. Quarters keep the period whole at every level.
+        self.spread = 1 if ground.wrap else round(float(self.typical.spread) * 4) / 4
+        self._shift = F(self.one_of("crest", CRESTS_ASIDE) - sum(self.grain) / self.spread / 2)
         # A wrapped field cannot be coarser than its period's own level.
         self.regions = Blocks(max(ROOT_LEVEL, home.level), 4 * ROOT_BLOCK, self._regions)
         self.beds = Blocks(self.regions.level, 4 * ROOT_BLOCK, self._beds)
@@ -125,25 +129,30 @@ class Geology:
         """The cells that each point of the first level counts as draining, where an edit says."""
         return np.zeros((), F)
 
+    def phase(self, window: Window) -> Floats:
+        """Whole numbers along the ranges, before they bend. One crosses the home square."""
+        return phase_of(self.grain, window, self.period, self.spread) + self._shift
+
     def bends(self, window: Window) -> Floats:
         """A broad field that turns the grain."""
         return self.field("bends", window, 1 + self.more_ranges, 1.6)
 
     def _beds(self, inner: Window) -> Floats:
-        """The belts of texture, the dip, and then the planes of `Folds`."""
+        """The belts of texture, the dip, the massive rock, and then the planes of `Folds`."""
         window = inner.grown(1)
         plains = NO_BASINS if self.ground.is_steered else Traits(self, window).plains
         folds = Folds.of(
-            phase_of(self.grain, window, self.period) + self.bends(window) * FRONT_BENDING,
-            self.field("basins", window, self.more_ranges, 1.7),
+            self.phase(window) + self.bends(window) * (FRONT_BENDING / self.spread),
+            self.field("basins", window, self.more_ranges, 1.7) / self.spread,
             plains,
             self.field("facies", window, 2 + self.more_ranges, 1),
-            wavelength(self.grain, VALLEY_LEVEL, self.period),
+            wavelength(self.grain, VALLEY_LEVEL, self.period) * self.spread,
             F(2.0 ** (VALLEY_LEVEL - window.level)),
         )
         soft = np.minimum(folds.past_front / FRONT_WIDTH + 1, 1)  # a basin's valleys are small
         belts = np.maximum(self.field("texture", window, 2, 1.1), soft)
-        return window.cut(np.stack((belts, self.field("dip", window, 2, 1.3), *folds)), inner)
+        dip, massive = self.field("dip", window, 2, 1.3), self.field("massive", window, 2, 0.6)
+        return window.cut(np.stack((belts, dip, massive, *folds)), inner)
 
     def _regions(self, window: Window) -> Floats:
         """The vigour of erosion, and then each country's share."""
@@ -192,8 +201,13 @@ class Traits:
         return self._enlarged(self._beds[1])
 
     @cached_property
+    def massive(self) -> Floats:
+        """How few joints the rock has for water to work at, with a deviation near 1."""
+        return self._enlarged(self._beds[2])
+
+    @cached_property
     def folds(self) -> Folds:
-        return Folds(*map(self._enlarged, self._beds[2:]))
+        return Folds(*map(self._enlarged, self._beds[3:]))
 
     @cached_property
     def basins(self) -> Floats:

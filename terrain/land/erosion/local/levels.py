@@ -14,6 +14,7 @@ from terrain.land.erosion.local.geology import VALLEY_LEVEL, Geology, Traits
 from terrain.land.erosion.local.hillslopes import Hillsides, steepness, worn
 from terrain.land.erosion.local.playas import frayed
 from terrain.land.erosion.local.schedules import FIRST_SCHEDULE, Schedule, schedule_of
+from terrain.land.erosion.local.slabs import slabs
 from terrain.land.erosion.local.stamps import FLOOR
 from terrain.land.erosion.local.stencils import (
     UNREACHED,
@@ -35,8 +36,7 @@ BEDS_SHOW = F(4.8)  # how far hard and soft beds change the first level's hillsi
 CLIFF_CELLS = 100  # to the relief; a finer level's cells already resolve the cliffs
 PINNED_CELLS = 4  # round each of the user's corners, which is neither moved nor worn
 BAY_CELLS, BAY_DEPTH = (14, 3.5), 0.5  # metres; and of those
-KEEN_CRESTS = F(0.2)  # how much sharper a coarse level draws them
-UNROUNDED = F(0.35)  # and the share of their rounding that it leaves to finer ones
+UNROUNDED = F(0.35)  # the share of a crest's rounding that a coarse level leaves to finer ones
 GORGE_WALLS = F(2)  # level beds stand this much steeper than their talus beside a stream
 SHEER = 2.1  # the steepest sapped wall, beside the slope of a trunk valley's side
 HOGBACK_LEVELS, UNWARPED, UNGULLIED = 2, F(0.8), F(0.2)  # below the valleys'; and shares
@@ -55,6 +55,8 @@ def first_level(bedrock: Bedrock, valleys: Reader, inner: Window) -> Floats:
     free = (1 - unworn) * (1 - geology.near_corners(window, PINNED_CELLS))
     if geology.typical.faulting:
         free = free * (1 - smoothstep(sediment / DEEP_GRAVEL))
+    smooth = slabs(geology, Traits(geology, window), heights, window.level)
+    free = free * (1 - smooth * F(1 - FIRST_SCHEDULE.on_slabs))
     shore = sea + floodplains.SHORE_HEIGHT
     ground = Hillsides(
         heights, heights, area, sediment, steepness(heights), patches, sea, shore, free
@@ -94,7 +96,10 @@ def _unworn(geology: Geology, above: Reader, network: Blocks, parent: Window) ->
         network.fetch(channels.network_window(window, network.level))
     heights, area, sediment = np.ascontiguousarray(above(parent)[:3])
     rivers = channels.rivers_in(network, window, cell, channel_depth(geology))
-    down, east = warp_of(geology, parent, heights, network, rivers.planes[FLOOR])
+    smooth, spared = np.zeros((), F), F(1 - schedule_of(geology, window.level).on_slabs)
+    if spared:
+        smooth = slabs(geology, Traits(geology, parent), heights, parent.level)
+    down, east = warp_of(geology, parent, heights, network, rivers.planes[FLOOR], smooth)
     pinned = geology.near_corners(window, PINNED_CELLS)
     if pinned.ndim:
         down, east = down * (1 - pinned), east * (1 - pinned)
@@ -122,6 +127,8 @@ def _unworn(geology: Geology, above: Reader, network: Blocks, parent: Window) ->
         target, sediment, water, base, free,
     )  # fmt: skip
     round_shore(is_sea, steep, patches, target)
+    if smooth.ndim:
+        free *= doubled(1 - smooth * spared, LINEAR)
     if hard.ndim:
         free *= 1 - hard * UNGULLIED
     if pinned.ndim:
@@ -185,7 +192,8 @@ def _refined(
         above = Traits(geology, parent)
         heights = unstepped(heights, geology.column, above.relief, above.strata)
     target = warped(doubled(heights, CUBIC), down, east)
-    keener = (KEEN_CRESTS + country.rounding * UNROUNDED) * geology.coarseness(parent.level + 1)
+    keener = F(schedule_of(geology, parent.level + 1).keenness) + country.rounding * UNROUNDED
+    keener *= geology.coarseness(parent.level + 1)
     target = creases.creased(target, floor, 1 - country.rounding + keener)
     return stepped(target, geology.column, country.relief, country.strata) if has_cliffs else target
 

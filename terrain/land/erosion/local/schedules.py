@@ -29,6 +29,9 @@ class Schedule(NamedTuple):
     fine_rock: float = 1  # times the usual gullying, in a belt of small valleys
     coarse_rock: float = 1  # and in one of large ones
     in_basins: float = 1  # the share of its rolling that a basin gets
+    on_slabs: float = 1  # the share of its wear that those get
+    warp: float = 2.05  # cells by which the level above is bent
+    keenness: float = 0.2  # how much sharper than they were it draws the crests, if it is coarse
 
     @property
     def reach(self) -> int:
@@ -43,7 +46,7 @@ class Schedule(NamedTuple):
 FIRST_SCHEDULE = Schedule(
     settling=2, eroding=24, pace=1.6, pull=0.003, head=7, seeding=0.27,
     rolling=1.3, footing=0.42, gathering=0.15, knobs=0.2, crest_pull=3, concavity=0.85,
-    upslope=5.5, fine_rock=0.35, coarse_rock=1.4, in_basins=0.3,
+    upslope=5.5, fine_rock=0.35, coarse_rock=1.4, in_basins=0.3, on_slabs=0.5,
 )  # fmt: skip
 COARSE_SCHEDULE = Schedule(
     settling=1, eroding=8, pace=1.35, pull=0.03, head=8, seeding=0.9,
@@ -53,13 +56,13 @@ COARSE_SCHEDULE = Schedule(
 # just below the first.
 VALLEY_SCHEDULES = (
     COARSE_SCHEDULE._replace(
-        eroding=19, pull=0.015, head=6.3, seeding=0.46, rolling=0.7, footing=1.2, gathering=0.85,
-        knobs=0.35, crest_pull=2.5, concavity=1, upslope=3.8, fine_rock=0.4, coarse_rock=1.1,
-        in_basins=0.45,
+        eroding=18, pull=0.02, head=6.3, seeding=0.42, rolling=0.6, footing=1.25, gathering=0.7,
+        knobs=0.2, crest_pull=3, concavity=0.9, upslope=3.5, fine_rock=0.5, coarse_rock=1.1,
+        in_basins=0.6, on_slabs=0.15, warp=1.7, keenness=0.25,
     ),
     COARSE_SCHEDULE._replace(
-        eroding=13, pull=0.014, head=6.3, seeding=0.6, rolling=0.85, gathering=0.4,
-        concavity=0.3, fine_rock=1.05, coarse_rock=0.6,
+        eroding=10, pull=0.025, head=6.8, seeding=0.7, rolling=0.85, gathering=0.4, knobs=1.3,
+        crest_pull=2, concavity=0.45, fine_rock=1.05, coarse_rock=0.7, on_slabs=0.7,
     ),
 )  # fmt: skip
 # A level much finer than a hillslope has little to cut.

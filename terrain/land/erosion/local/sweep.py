@@ -16,7 +16,9 @@ SWEEP_REACH = 2  # points
 HALF = F(0.5)
 ROWS_AT_ONCE = 4
 UNHATCH = F(0.02)  # damps a chequer; more would turn valleys along the rows and columns
-CORNER_SHARE = F(0.44)  # a quarter is fair on a plane, but draws gullies to the rows and columns
+# A quarter is fair on a plane, but draws gullies to the rows and columns. Much more turns whole
+# hillsides to face the corners.
+CORNER_SHARE = F(0.34)
 NO_FLOW = F(1e-30)
 MOST_AREA = F(1e8)  # cells; on a level sea bed, more would overflow when divided by NO_FLOW
 UNBOUNDED = F(1e30)

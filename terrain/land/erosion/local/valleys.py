@@ -28,6 +28,7 @@ MARGIN = DRAINING_STEPS = 24  # more than the 22 from any point to a stream, eve
 HALF_GROWN = 14  # root cells that drain to a valley of half the greatest width
 BENDING_CELLS = 10  # a valley that drains fewer is cut straight from node to node, which is quicker
 FLOOR_WIDTH, TROUGH_FLOOR = F(0.25), F(0.35)
+GORGE_DEPTH = F(0.5)  # of the relief; so deep a river's valley has no floor
 OUTWASH_PLAIN, HALF_GREAT = F(1.8), 60  # in a great trough; the second is root cells drained
 INLET_FLOOR = F(0.8)  # the least of a drowned valley, lest it break into pools between the points
 SHALLOWEST = F(0.02)  # of the relief; a valley that would be shallower is left to the sweeps
@@ -135,6 +136,7 @@ def _carved(
     side = np.maximum(depth, 0) / (country.wall * F(geology.cell(VALLEY_LEVEL)))
     side += country.breadth * FINER * (F(0.5) + grown)
     floor = grown * grown * country.floodplain * FLOOR_WIDTH
+    floor *= 1 - smoothstep(depth / (country.relief * GORGE_DEPTH))
     great, is_drowned = trunks.cells / (trunks.cells + HALF_GREAT), trunks.end_bed < risen
     buried = great * great * ~is_drowned  # under outwash, which meets the walls at an angle
     floor += country.trough * (TROUGH_FLOOR + buried * OUTWASH_PLAIN)

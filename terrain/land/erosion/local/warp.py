@@ -7,27 +7,33 @@ from terrain.compiled import kernel
 from terrain.land.erosion.local.blocks import Blocks
 from terrain.land.erosion.local.doubling import CUBIC, FARTHEST_WARP, LINEAR, doubled
 from terrain.land.erosion.local.drainage import Curves
-from terrain.land.erosion.local.geology import Geology
+from terrain.land.erosion.local.geology import Geology, Traits
+from terrain.land.erosion.local.schedules import schedule_of
 from terrain.land.erosion.local.stencils import UNREACHED, F, blur, ease, slope
 from terrain.land.quadtree.window import Window
 
-WARP, FIRST_WARP = 2.05, 1.35  # cells; the second is where the streams are first fitted
 LEAST_WARP, HALF_WARP = 0.12, 0.15  # the share at the finest levels, and the hillslopes for half
+KEPT = F(0.35)  # how far the first warp keeps to the contours off a slab; the rest makes spurs
 CREASE_FREEDOM = F(0.23)  # a crest or a gully has no one contour, and may move any way
 
 
 def warp_of(
-    geology: Geology, parent: Window, heights: Floats, network: Blocks, floor: Floats
+    geology: Geology, parent: Window, heights: Floats, network: Blocks, floor: Floats, slabs: Floats
 ) -> list[Floats]:
-    """Cells south and east. It is calm beside the rivers, which stay where they are."""
+    """Cells south and east. It is calm beside the rivers, which stay where they are.
+
+    `heights` and `slabs` are the parent's, and `floor` is the new level's.
+    """
     hillslopes = geology.cell(parent.level + 1) / float(geology.typical.hillslope)
     share = LEAST_WARP + (1 - LEAST_WARP) * hillslopes / (hillslopes + HALF_WARP)
-    share *= WARP if parent.level > network.level else FIRST_WARP
+    share *= schedule_of(geology, parent.level + 1).warp
     down, east = (geology.noise(way, parent, 2) for way in ("down", "east"))
-    if parent.level > network.level:
-        _keep_to_contours(blur(heights, 1), slope(heights), down, east)
+    is_first, keeping = parent.level == network.level, np.ones_like(heights)
+    if is_first:  # cliffs and desert ranges are all spurs and alcoves
+        country = Traits(geology, parent)
+        keeping = (KEPT + (1 - KEPT) * slabs) * (1 - np.maximum(country.strata, country.faulting))
+    _keep_to_contours(blur(heights, 1), slope(heights), keeping, down, east)
     warp = [doubled(way, CUBIC) for way in (down, east)]
-    is_first = parent.level == network.level
     _calm(
         floor.ravel(), F(share), UNREACHED if is_first else F(FARTHEST_WARP), *map(np.ravel, warp)
     )
@@ -49,12 +55,15 @@ def _calm(floor: Floats, share: F, farthest: F, down: Floats, east: Floats) -> N
 
 
 @kernel
-def _keep_to_contours(smooth: Floats, fall: Floats, down: Floats, east: Floats) -> None:
-    """In place. A move up or down a slope would leave a bump on it."""
+def _keep_to_contours(
+    smooth: Floats, fall: Floats, keeping: Floats, down: Floats, east: Floats
+) -> None:
+    """In place, as far as `keeping` says. A move up or down a slope would leave a bump on it."""
     for i in range(1, len(smooth) - 1):
         for j in range(1, smooth.shape[1] - 1):
             south, across = smooth[i + 1, j] - smooth[i - 1, j], smooth[i, j + 1] - smooth[i, j - 1]
             spread = south * south + across * across + fall[i, j] * fall[i, j] * CREASE_FREEDOM
             uphill = (down[i, j] * south + east[i, j] * across) / (spread + F(1e-9))
+            uphill *= keeping[i, j]
             down[i, j] -= uphill * south
             east[i, j] -= uphill * across

@@ -21,6 +21,7 @@ KNOBS, KNOBBED_PLAIN = F(0.11), F(0.6)  # the same, where erosion is feeble; and
 LONGEST_RUN = F(0.65)  # of the relief; a wider cell adds little more to a plain's knobs
 CAPPED_RUN = F(0.18)  # the same in caprock, which deeper knobs and rills would break through
 TUSSOCKS = F(0.028)  # metres, times the root of a cell's
+LEVEL_TUFTS = F(0.4)  # the share of those on level ground, where silt settles between them
 WRINKLES, WRINKLE_RISE = F(1.7), F(2.3)  # of a tussock; and cells of height between two
 SLUMPS = F(0.28)  # of the fall across a cell: the scoops that slipped soil leaves
 RILLS = F(4)  # that sheet wash cuts in stony ground, in tussocks
@@ -37,7 +38,7 @@ BED_CELLS, LEVEL_LEDGES = F(6), F(0.4)  # a bed's thickness, and the share that 
 SCARPS_APART, STEEP_DIP = F(0.33), F(1.6)  # of the relief; and times the dip of thin beds
 SCARP_SPAN = F(0.4)  # of the way between two, to each side of one
 SCARP_LEVELS, DISTRICTS = F(80), F(1.6)  # cells to the relief that show one; and per relief of dip
-SCARP_BOLDNESS = F(0.75)
+SCARP_BOLDNESS = F(0.45)
 PARING, HOLLOWS_FILL = F(5.5), F(0.3)  # of a crest's bulge, by frost; that share of a hollow's
 BOULDERS, BOULDER_RARITY = F(0.5), F(6.2)  # of a cell, and in deviations on level ground
 
@@ -121,6 +122,7 @@ def weather(
             fallen -= BOULDER_RARITY
             change += max(fallen, ZERO) * boulder * crags[x] * crags[x]
             tufts = ease(patch * F(0.15) + F(0.2) + min(grade, F(0.25)) + broken * F(0.2))
+            tufts *= min(LEVEL_TUFTS + grade * F(15), ONE)
             # Creeping turf wrinkles along the contours, where a slope is not too steep to show it.
             wrinkled = ease(grade * F(6) - F(0.5)) * ease(F(3) - grade * F(4)) * soil[x] * creeping
             wrinkle = ripple(height * to_wrinkles + patch * F(0.16) + spell[x] * F(0.7))
