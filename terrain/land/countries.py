@@ -72,10 +72,10 @@ MOUNTAINS = Country(
     rainfall=1, runoff=1, floodplain=1.1,
 )  # fmt: skip
 HILLS = Country(
-    relief=575, summit=600, lowland=0.65, plains=0.7, ridges=0.35, spread=1.5, faulting=0,
+    relief=540, summit=550, lowland=0.65, plains=0.7, ridges=0.35, spread=1.5, faulting=0,
     shore=0.45, beds=0.55, sinking=1, hogbacks=1,
     perch=0.1, catchment=0.7, breadth=0.12, wall=0.4, trough=0.1, drowning=0.3, lakes=0.06,
-    hillslope=26, dissection=0.26, rounding=0.72, talus=0.4, strata=0, crags=0.1,
+    hillslope=26, dissection=0.26, rounding=0.72, talus=0.39, strata=0, crags=0.1,
     rolling=0.17, shattering=0.13, footing=1.08, gathering=0.75, slabs=0.6,
     rainfall=1, runoff=1, floodplain=1.25,
 )  # fmt: skip

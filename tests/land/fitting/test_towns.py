@@ -204,7 +204,7 @@ def test_a_town_does_not_bury_its_streams_in_gorges(seed):
     assert 0 < (made.height - bare.height)[is_bank & is_outer].max() < 8
 
 
-@pytest.mark.parametrize("seed", [1, 2])
+@pytest.mark.parametrize("seed", [2, 4])
 def test_no_town_stands_on_a_playa(seed):
     made = terrain.generate(landscape="arid", seed=seed, towns=12, size=257)
     is_playa = playa_cover(made._region) > 0.5

@@ -58,7 +58,7 @@ VALLEY_SCHEDULES = (
     COARSE_SCHEDULE._replace(
         eroding=18, pull=0.02, head=6.3, seeding=0.42, rolling=0.6, footing=1.25, gathering=0.7,
         knobs=0.2, crest_pull=3, concavity=0.9, upslope=3.5, fine_rock=0.5, coarse_rock=1.1,
-        in_basins=0.6, on_slabs=0.15, warp=1.7, keenness=0.25,
+        in_basins=0.6, on_slabs=0.15, warp=1.95, keenness=0.25,
     ),
     COARSE_SCHEDULE._replace(
         eroding=10, pull=0.025, head=6.8, seeding=0.7, rolling=0.85, gathering=0.4, knobs=1.3,

@@ -14,6 +14,8 @@ from terrain.land.erosion.local.lakes import CLEARANCE, LAKE_STEPS, flooded
 from terrain.land.erosion.local.network import BANK_HEIGHT, SPRING_TAPER, Links
 from terrain.land.erosion.local.slabs import slabs
 from terrain.land.erosion.local.stencils import DIAGONAL, F
+from terrain.land.erosion.local.trunks import least_counted
+from terrain.land.erosion.local.valleys import FINER
 from terrain.land.quadtree.window import Window
 from terrain.land.water.sediments import DEEP_GRAVEL
 
@@ -22,7 +24,6 @@ UPSTREAM_STEPS = 16  # a stream this long is always one, however little it drain
 LARGEST_BASIN = 110  # cells that it then counts as draining
 SEA_STEPS = 2  # a channel is cut this far out, so that no later detail closes its mouth
 DOWNCUT_STEPS, GRADING_STEPS = 2, 3
-LEAST_TRUNK, LEAST_DESERT_TRUNK = F(200), F(2400)  # cells drained
 # Besides these: one to find the links, and one each for a stub, a spring, a source, a floor and a
 # link's far end.
 MARGIN = UPSTREAM_STEPS + SEA_STEPS + DOWNCUT_STEPS + GRADING_STEPS + LAKE_STEPS + CLEARANCE + 6
@@ -94,8 +95,7 @@ def find_streams(geology: Geology, ground: Callable[[Window], Floats], inner: Wi
     odds = 1 / (2 - geology.chance("washes").uniform(window))
     gravel = smoothstep(sediment / DEEP_GRAVEL)
     ways, receiver = links(heights, DIAGONAL + (odds - DIAGONAL) * gravel)
-    # A small stream may stray from its trunk's line, most of all on a fan, and would then narrow.
-    trunks = trunks * (trunks > max(LEAST_TRUNK, geology.typical.faulting * LEAST_DESERT_TRUNK))
+    trunks = trunks * (trunks > least_counted(geology) * FINER * FINER)
     found = upstream(receiver, land, trunks, UPSTREAM_STEPS)
     own = basin_size(found, UPSTREAM_STEPS, LARGEST_BASIN)
     # A trunk's area counts only once the stream is too long to be measured here.

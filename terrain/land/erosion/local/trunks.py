@@ -16,7 +16,7 @@ from terrain.land.erosion.local.drainage import (
     links,
     upstream,
 )
-from terrain.land.erosion.local.geology import VALLEY_LEVEL, Traits
+from terrain.land.erosion.local.geology import VALLEY_LEVEL, Geology, Traits
 from terrain.land.erosion.local.stencils import UNREACHED, F, blur, drained, sine
 from terrain.land.erosion.local.strata import stepped
 from terrain.land.quadtree.window import Window
@@ -48,6 +48,7 @@ HEADROOM = F(0.05)  # of the relief; a wash's line runs this far above gravel, s
 SILTING = F(0.005)  # the same, above a basin's floor, which silts up level with it
 SILTING_CELLS = F(60)  # a river that drains twice as many would lose its line on such a flat
 MOUTH, MOUTH_APRON = F(0.07), F(0.3)  # of the relief and the apron: where a canyon's walls end
+LEAST_COUNTED, LEAST_COUNTED_WASH = 12.5, 150  # cells drained
 LEAST_FAN = 3  # cells drained
 JITTER, WINDING = F(0.9), F(0.85)  # cells
 
@@ -108,7 +109,9 @@ def route_trunks(bedrock: Bedrock, inner: Window) -> Floats:
     silting = country.faulting * np.minimum(country.relief * SILTING, base * F(0.1))
     silting *= smoothstep(2 - cells / SILTING_CELLS)
     headroom = np.minimum(apron * 2, country.relief * HEADROOM) + silting
-    spare = apron + headroom + walls * _uncut_share(country, cells, length)
+    # A river whose area counts must keep to its line, and so cuts down through the gravel.
+    on_gravel = smoothstep(2 - cells * F(2 / least_counted(geology)))
+    spare = (apron + headroom) * on_gravel + walls * _uncut_share(country, cells, length)
     beds = (base - upstream(receiver, land, -spare, BASIN_STEPS).greatest * land).ravel()
     easing = (1 - geology.near_corners(middle, CORNER_REACH)).ravel() * BED_EASING
     for _ in range(BED_SMOOTHINGS):
@@ -132,6 +135,12 @@ def route_trunks(bedrock: Bedrock, inner: Window) -> Floats:
         tree.curves((jitter - F(0.5)) * JITTER, winding)
     )
     return middle.cut(stack.reshape(-1, *land.shape), inner)
+
+
+def least_counted(geology: Geology) -> float:
+    """Root cells. A stream takes the area of no smaller trunk: it might stray from that one's line,
+    most of all on a fan, and would then narrow."""
+    return max(LEAST_COUNTED, float(geology.typical.faulting) * LEAST_COUNTED_WASH)
 
 
 def _fan_heights(

@@ -2,6 +2,7 @@
 
 import numpy as np
 import pytest
+from numpy.lib.stride_tricks import sliding_window_view
 
 import terrain
 from terrain.options.command import command_line
@@ -24,6 +25,41 @@ def test_hills_are_gentle_and_glacial_walls_are_steep():
         np.median(slopes(world(k))) for k in ("hills", "mountains", "glacial")
     )
     assert hills < 13 < mountains < glacial
+
+
+def averaged(values, reach):
+    """Over squares of that many samples to each side, where they fit."""
+    for _ in range(2):
+        values = sliding_window_view(values, 2 * reach + 1, axis=0).mean(axis=-1).T
+    return values
+
+
+def contrast(height):
+    """The roughest tenth of the steeper ground over the smoothest, each beside its own slope."""
+    ripples = np.abs(height[1:-1, 1:-1] - averaged(height, 1))
+    steepness = averaged(np.hypot(*np.gradient(height))[1:-1, 1:-1], 5)
+    roughness = (averaged(ripples, 5) / steepness)[steepness > np.median(steepness)]
+    return np.divide(*np.quantile(roughness, (0.9, 0.1)))
+
+
+@pytest.mark.parametrize("kind", ["mountains", "glacial"])
+def test_some_steep_hillsides_are_smooth_and_others_rough(kind):
+    """By this measure the Front Range gives 2.2, and Mont Blanc 2.0."""
+    assert np.mean([contrast(world(kind, seed=seed, sea=0).height) for seed in (1, 2, 3)]) > 1.75
+
+
+@pytest.mark.parametrize("kind", ["mountains", "hills"])
+def test_a_deep_valley_is_steep_right_down_to_its_river(kind):
+    """Real ground is steeper 100 to 200 m from a river than in the hills around."""
+    ratios = []
+    for seed in (1, 2, 3):
+        made = world(kind, seed=seed, size=513, sea=0, streams=0.2)
+        slope, is_wet = made.layer("slope"), (made.layer("water") > 0).astype(float)
+        around = averaged(slope, 16)
+        is_near = (averaged(is_wet, 4)[12:-12, 12:-12] > 0) & (around > np.median(around))
+        is_near &= averaged(is_wet, 1)[15:-15, 15:-15] == 0
+        ratios.append(np.mean((slope[16:-16, 16:-16] / around)[is_near]))
+    assert np.mean(ratios) > 1.03
 
 
 def test_a_plateau_has_a_flat_top_and_one_deep_canyon():

@@ -62,6 +62,14 @@ def test_rivers_fall_widen_and_end_in_water_or_on_the_edge(kind, tmp_path):
             assert water[max(row - 1, 0) : row + 2, max(column - 1, 0) : column + 2].any()
 
 
+@pytest.mark.parametrize(("kind", "seed"), [("arid", 13), ("arid", 22), ("mixed", 15)])
+def test_a_river_does_not_narrow_on_a_fan(kind, seed):
+    made = world(kind, seed=seed, size=129, streams=1)
+    widths = [each["properties"]["widths"] for each in made.features("river")]
+    assert max(map(max, widths)) > 25
+    assert all((np.diff(each) >= 0).all() for each in widths)
+
+
 def test_a_river_lies_on_its_bed(tmp_path):
     made = world("hills", size=1025, tile=(3, 4, 4), sea=0)
     points = np.concatenate([points for points, _ in rivers(made, tmp_path)])
