@@ -56,13 +56,14 @@ class Effort(NamedTuple):
     @property
     def second(self) -> "Effort":
         """For a way that was hard to build."""
-        return QUICK if self == LONG_HAUL else THOROUGH
+        return HARD_HAUL if self == LONG_HAUL else THOROUGH
 
 
 # Each takes about half the time of the one before, and its ways cost a few per cent more.
 THOROUGH = Effort(Pace(4), 2, Pace(5))
 QUICK = Effort(Pace(2, haste=2.5), 1, Pace(5))
-LONG_HAUL = Effort(Pace(2, haste=3.5), 1, Pace(3, haste=6), tries=2, short_cut=2.2)
+HARD_HAUL = QUICK._replace(fine=Pace(4, haste=4))
+LONG_HAUL = Effort(Pace(2, haste=5), 1, Pace(3, haste=6), tries=2, short_cut=2.2)
 
 
 def first_effort(site: Site) -> Effort:

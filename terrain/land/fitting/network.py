@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from terrain.land.fitting.alignment import ROOMY_CELL
 from terrain.land.fitting.earthworks import Road, Works
-from terrain.land.fitting.going import THOROUGH, Effort, Going
+from terrain.land.fitting.going import Effort, Going
 from terrain.land.fitting.junctions import ALONG, LINE, VERTEX, Junctions
 from terrain.land.fitting.lines import (
     Array,
@@ -78,7 +78,7 @@ class Network:
         box = Box.round(np.array((origin, aim))).grown(
             self._inner.span if is_last_resort else margin
         )
-        effort = THOROUGH if is_last_resort else self._effort
+        effort = self._effort.second if is_last_resort else self._effort
         for _ in range(len(junctions.lines) if is_last_resort else MOST_STRETCHES):
             if (old := junctions.between(a, b)) <= effort.short_cut * flight:
                 return
