@@ -158,7 +158,7 @@ def edits() -> None:
         "lake": ["lake at=2048,2048 radius=600"],
         "sea, river": [bay, f"river {line} width=30"],
     }
-    world = {"seed": 4, "landscape": "hills", "extent": 4096, "sea": 0, "palette": "biome"}
+    world = {"seed": 9, "landscape": "hills", "extent": 4096, "sea": 0, "palette": "biome"}
     keep("edits", sheet({k: drawn(**world, edit=v) for k, v in kinds.items()}, 5, 280), 1424)
 
 
