@@ -25,6 +25,7 @@ NOTCH = F(0.75)  # cells; between steep walls, a sharper V would show the grid a
 FOOT = F(1)  # trimmed off the slope at a floor's edge
 SILT = F(4.2)  # on a floodplain, for each metre of channel
 HIGHEST_DYKE, DYKE_DEPTHS = F(0.25), F(2.8)  # of a cell, and of the channel
+DYKE_FADING = F(0.4)  # for each cell from the bank; a wider fill would be combed by the old links
 BESIDE_RIVER = F(0.06)  # the least slope down to a floodplain
 RAVINE = F(0.75)  # the same, of the land's slope; with less, gullies run beside a steep stream
 UNDERCUT = F(0.3)  # more, at a level too coarse to show the stream
@@ -155,6 +156,7 @@ def fit(
             deepest = channel_cut(depth, freeboard, half, cell)
             side, near = max(floor, ZERO) * falls[i] * ravine, ease(F(1.6) - floor * F(0.4))
             dyke = min(cell * HIGHEST_DYKE, depth * DYKE_DEPTHS) + side
+            dyke *= max(ease(ONE + above / (freeboard + TINY)), ease(F(1.6) - bank * DYKE_FADING))
             above += min(max(side - above - deepest, ZERO), dyke) * near if height > 0 else ZERO
             height += (plain + above - height) * ease(ONE - floor / REACH)
 

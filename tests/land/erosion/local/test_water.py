@@ -5,6 +5,7 @@ from itertools import product
 
 import numpy as np
 import pytest
+from numpy.lib.stride_tricks import sliding_window_view
 
 import terrain
 
@@ -68,6 +69,13 @@ def test_a_river_does_not_narrow_on_a_fan(kind, seed):
     widths = [each["properties"]["widths"] for each in made.features("river")]
     assert max(map(max, widths)) > 25
     assert all((np.diff(each) >= 0).all() for each in widths)
+
+
+def test_a_wide_sloping_floor_is_not_combed_along_the_grid():
+    height = world("glacial", seed=1, tile=(4, 1, 7)).height
+    is_groove = np.diff(height, 2, axis=1) > 0.3
+    runs_due_south = sliding_window_view(is_groove, 12, axis=0).all(axis=-1)
+    assert runs_due_south.sum() < 150
 
 
 def test_a_river_lies_on_its_bed(tmp_path):
