@@ -4,7 +4,8 @@ import itertools
 import random
 import time
 from collections.abc import Callable
-from statistics import median
+
+from towns import compare
 
 import terrain
 from terrain.cache import CACHE
@@ -44,12 +45,7 @@ def drawing(seed: int, **options: object) -> Callable[[], object]:
 
 def row(work: str, pair: Callable[[], tuple[float, float]], limit: float) -> None:
     """The first round compiles, and is left out."""
-    pairs = [pair() for _ in range(ROUNDS + 1)][1:]
-    ours, usual = map(median, zip(*pairs, strict=True))
-    ratio = median(a / b for a, b in pairs)
-    holds = "yes" if ratio <= limit else "**no**"
-    measured = f"{ours * 1e3:.0f} ms against {usual * 1e3:.0f} ms"
-    print(f"| {work} | {measured} | {ratio:.2f} | at most {limit:.3g} | {holds} |", flush=True)
+    compare(work, [pair() for _ in range(ROUNDS + 1)][1:], limit)
 
 
 def against_bare(world: dict[str, object], **more: object) -> Callable[[], tuple[float, float]]:

@@ -101,9 +101,7 @@ def _buffers(*roots: object) -> dict[int, int]:
         if type(each) in _SCALARS or id(each) in seen:
             continue
         seen.add(id(each))
-        if isinstance(each, tuple):  # the most common by far
-            pending += each
-        elif isinstance(each, np.ndarray) and isinstance(each.base, np.ndarray):
+        if isinstance(each, np.ndarray) and isinstance(each.base, np.ndarray):
             pending.append(each.base)
         elif isinstance(each, (np.ndarray, bytes)):
             sizes[id(each)] = len(each) if isinstance(each, bytes) else each.nbytes

@@ -90,6 +90,7 @@ def _hardness(structure: Structure, country: Traits, spread: float) -> tuple[Flo
     """Two sets of beds, which show only in some districts. The hardest also stand up as ribs,
     whose heights come second, in reliefs."""
     massifs, bends, kinks, phase, _ = structure
+    # Whole multiples, since the phase starts again at each range.
     thick = wave(phase * round(3 * spread) + kinks * F(0.07))
     thin = wave(phase * round(7 * spread) + massifs * F(0.3))
     district = smoothstep(bends * F(0.6) + F(0.4)) * country.beds

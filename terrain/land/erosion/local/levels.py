@@ -127,7 +127,7 @@ def _unworn(geology: Geology, above: Reader, network: Blocks, parent: Window) ->
         target, sediment, water, base, free,
     )  # fmt: skip
     round_shore(is_sea, steep, patches, target)
-    if smooth.ndim:
+    if spared:
         free *= doubled(1 - smooth * spared, LINEAR)
     if hard.ndim:
         free *= 1 - hard * UNGULLIED

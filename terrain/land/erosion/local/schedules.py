@@ -29,7 +29,7 @@ class Schedule(NamedTuple):
     fine_rock: float = 1  # times the usual gullying, in a belt of small valleys
     coarse_rock: float = 1  # and in one of large ones
     in_basins: float = 1  # the share of its rolling that a basin gets
-    on_slabs: float = 1  # the share of its wear that those get
+    on_slabs: float = 1  # the share of its wear that a slab gets
     warp: float = 2.05  # cells by which the level above is bent
     keenness: float = 0.2  # how much sharper than they were it draws the crests, if it is coarse
 

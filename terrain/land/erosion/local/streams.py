@@ -41,7 +41,7 @@ BURIED_TERRACE = F(0.8)  # the share of that height which a desert's gravel hide
 # steep stream would outcut it.
 DOWNCUT, VIGOROUS_DOWNCUT = F(0.13), F(0.3)
 YOUNG_BED = F(0.6)  # a stream that has run only since the ice cuts this much less
-ON_SLABS = F(0.7)  # and one that runs down a slab, this much
+SLAB_BED = F(0.7)  # and one that runs down a slab, this much
 SPRING_HOLLOW = F(0.48)  # of its first link's fall: how deep a hollow a stream begins in
 CORNER_REACH = 6  # no stream cuts down this near a corner that the user has set
 FALL_CELLS = F(4.5)  # the usual length of the four links over which a stream's slope is taken
@@ -51,7 +51,7 @@ SILTING = F(0.1)  # the slope of a stream with a quarter of the widest floodplai
 OUTWASH = F(0.9)  # in a trough, a floodplain is this much wider, and lies this much steeper
 FLOODPLAIN, NARROWEST_FLOOR, WIDEST_FLOOR = F(19), F(1.3), F(1.7)  # half widths; the last is cells
 NARROWS = F(0.55)  # the share of its floor that a valley keeps where it is most pinched
-GORGE, GORGE_WALLS = F(0.8), F(0.55)  # the share lost between walls of this much of the talus slope
+GORGE, CONFINING = F(0.8), F(0.55)  # the share lost between walls of this much of the talus slope
 OPENINGS = F(0.4)  # chance's part in that, so that narrows and flats alternate
 JITTER, FAN_JITTER = F(1.1), F(0.45)  # the second is a share; more would trench a fan
 WINDING, WIDEST_SWING = F(1.6), F(0.9)  # of a great river, from link to link
@@ -122,7 +122,7 @@ def find_streams(geology: Geology, ground: Callable[[Window], Floats], inner: Wi
     floor = gentle * gentle * tree.pick(country.floodplain) * outwash * FLOODPLAIN + NARROWEST_FLOOR
     floor = np.minimum(half_width * floor, WIDEST_FLOOR)
     floor *= NARROWS + (1 - NARROWS) * smoothstep(noise("floors", 3) * F(0.45) + F(0.4))
-    walls = tree.pick(steepness(heights) / country.talus) / (cell * GORGE_WALLS)
+    walls = tree.pick(steepness(heights) / country.talus) / (cell * CONFINING)
     floor *= 1 - smoothstep(walls * 2 - 1 + noise("gorges", 3) * OPENINGS) * GORGE
     floor = np.maximum((floor[below] + floor[tree.source] + floor * 2) * F(0.25), half_width)
 
@@ -133,7 +133,7 @@ def find_streams(geology: Geology, ground: Callable[[Window], Floats], inner: Wi
     downcut = (DOWNCUT + vigour * VIGOROUS_DOWNCUT) * unpinned
     in_rock = 1 - tree.pick(gravel)
     downcut *= np.minimum(in_rock, 1 - tree.pick(country.trough) * YOUNG_BED)
-    downcut *= 1 - tree.pick(slabs(geology, country, heights, window.level)) * ON_SLABS
+    downcut *= 1 - tree.pick(slabs(geology, country, heights, window.level)) * SLAB_BED
     level = _incised(geology, tree, level, floor, downcut, in_rock)
     # A wash that strays from its trunk narrows, but if it grew shallower it would leave a pit.
     depth = np.sqrt(_half_width(tree.pick(own), cell)) * channel_depth(geology)

@@ -22,6 +22,7 @@ LONGEST_RUN = F(0.65)  # of the relief; a wider cell adds little more to a plain
 CAPPED_RUN = F(0.18)  # the same in caprock, which deeper knobs and rills would break through
 TUSSOCKS = F(0.028)  # metres, times the root of a cell's
 LEVEL_TUFTS = F(0.25)  # the share of those on level ground, where silt settles between them
+TUFTS_PER_SLOPE = F(12)  # and more on a slope
 WRINKLES, WRINKLE_RISE = F(1.7), F(2.3)  # of a tussock; and cells of height between two
 SLUMPS = F(0.28)  # of the fall across a cell: the scoops that slipped soil leaves
 RILLS = F(4)  # that sheet wash cuts in stony ground, in tussocks
@@ -122,7 +123,7 @@ def weather(
             fallen -= BOULDER_RARITY
             change += max(fallen, ZERO) * boulder * crags[x] * crags[x]
             tufts = ease(patch * F(0.15) + F(0.2) + min(grade, F(0.25)) + broken * F(0.2))
-            tufts *= min(LEVEL_TUFTS + grade * F(12), ONE)
+            tufts *= min(LEVEL_TUFTS + grade * TUFTS_PER_SLOPE, ONE)
             # Creeping turf wrinkles along the contours, where a slope is not too steep to show it.
             wrinkled = ease(grade * F(6) - F(0.5)) * ease(F(3) - grade * F(4)) * soil[x] * creeping
             wrinkle = ripple(height * to_wrinkles + patch * F(0.16) + spell[x] * F(0.7))
