@@ -22,7 +22,8 @@ def chain_along(course: Metres) -> NDArray[np.intp]:
     shares = (np.arange(steps) / steps)[:, None]
     places = course[:-1, None, :2] + np.diff(course[:, :2], axis=0)[:, None] * shares
     points = np.rint(np.vstack((places.reshape(-1, 2), course[-1:, :2]))).astype(np.intp)[:, ::-1]
-    return np.ascontiguousarray(points[np.sort(np.unique(points, axis=0, return_index=True)[1])])
+    numbers = points[:, 0] << 32 ^ points[:, 1] & 0xFFFFFFFF  # rows of two are slow to compare
+    return np.ascontiguousarray(points[np.sort(np.unique(numbers, return_index=True)[1])])
 
 
 @kernel

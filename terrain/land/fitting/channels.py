@@ -104,10 +104,7 @@ def channels_of(reaches: Reaches, grid: Grid, *, is_landscape: bool) -> list[Arr
     least = 0 if is_landscape else min(LATTICE_BED * reaches.cell, WIDEST_BED)
     table[:, HALF] = np.maximum(reaches.half_width[nodes] * reaches.cell + TOWPATH, least)
     table[:, REACH] = RIVERSIDE
-    if not is_landscape:
-        return [table]
-    onward = run.take(reaches.receiver[nodes], axis=0)
-    return [table, _chords(table, run.take(nodes, axis=0), onward)]
+    return _paired(table) if reaches.has_banks else [table]
 
 
 def creeks_of(heights: Floats, window: Window, cell: float) -> Array:
@@ -149,15 +146,21 @@ def placed(reaches: Reaches, grid: Grid) -> tuple[Array, Array]:
     return np.column_stack((east, south)), np.tile(np.arange(len(reaches.place)), len(shifts))
 
 
-def _chords(table: Array, run: Array, onward: Array) -> Array:
-    """Across the tight bends. A coarser map of a landscape leaves out every second vertex of a
-    river, and has its channel there. Each segment's run and the next are south, then east."""
-    twice_area = np.abs(run[:, 0] * onward[:, 1] - run[:, 1] * onward[:, 0])
-    tight = np.flatnonzero(twice_area > TIGHT_BEND * norm(*(run + onward).T))
-    chords = table.take(tight, axis=0)
-    chords[:, END_SOUTH] += onward[tight, 0]
-    chords[:, END_EAST] += onward[tight, 1]
-    return chords
+def _paired(table: Array) -> list[Array]:
+    """A chord for each two segments, and those two as well in a tight bend. A coarser map of a
+    landscape leaves out every second vertex of a river, and has its channel along the chords.
+
+    Only a landscape's own rivers have banks. Their links have even numbers of segments, listed
+    from the lowest.
+    """
+    pairs = table.reshape(-1, 2, table.shape[1])
+    lower, upper, chords = pairs[:, 0], pairs[:, 1], pairs[:, 1].copy()
+    chords[:, END_EAST:HALF] = lower[:, END_EAST:HALF]
+    chords[:, HALF] = np.maximum(lower[:, HALF], upper[:, HALF])
+    east, south = (lower[:, axis + END_EAST] - upper[:, axis] for axis in (EAST, SOUTH))
+    x, y = (lower[:, axis] - upper[:, axis] for axis in (EAST, SOUTH))
+    is_tight = np.abs(x * south - y * east) > TIGHT_BEND * norm(east, south)
+    return [chords, pairs.compress(is_tight, axis=0).reshape(-1, table.shape[1])]
 
 
 def _southwards(segments: Array) -> Array:

@@ -10,7 +10,7 @@ from terrain.recipe.edits.edit import HEIGHT, RISE, Area, Edit, Line, Spot
 class Shaping(Edit):
     @property
     def shaping_part(self) -> Edit:
-        return replace(self, name=None)
+        return self if self.name is None else replace(self, name=None)
 
 
 @dataclass(frozen=True, kw_only=True)
