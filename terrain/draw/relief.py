@@ -107,14 +107,17 @@ def bare_rock(steepness: Floats) -> Floats:
     return np.clip(share, 0, 1, out=share)
 
 
-def sunlight(east: Floats, south: Floats, steepness: Floats, sun: tuple[float, ...]) -> Floats:
+def sunlight(
+    east: Floats, south: Floats, steepness: Floats, sun: tuple[float, ...], emphasis: float = 1
+) -> Floats:
     """Light beside that on level ground: -1 in full shade, 0 on the level, more facing the sun."""
     bearing, altitude = map(math.radians, sun)
-    reach = EXAGGERATION / math.tan(altitude)
+    exaggeration = EXAGGERATION * emphasis
+    reach = exaggeration / math.tan(altitude)
     light = east * np.float32(-math.sin(bearing) * reach)
     light += south * np.float32(math.cos(bearing) * reach)
     light += np.float32(1)
-    length = steepness * np.float32(0.5 * EXAGGERATION**2)
+    length = steepness * np.float32(0.5 * exaggeration**2)
     length += np.float32(1)
     light /= np.sqrt(length, out=length)
     light -= np.float32(1)

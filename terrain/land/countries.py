@@ -9,6 +9,7 @@ from terrain.land.shaping.shapes import SHAPES
 from terrain.recipe.ground import Ground
 
 USUAL_EXTENT = 25600
+CONTINENTAL_RISE = 2.6  # summits
 USUAL_SEA = 0.2  # of a map with no shape
 INLAND = ("plateau", "arid")  # these have none
 ISLAND_DROWNING = 0.6  # a shape's outline must still be known
@@ -123,8 +124,14 @@ def usual_sea(ground: Ground) -> float:
 
 def usual_relief(ground: Ground) -> float:
     """About the metres up to the highest peak, if --relief is not given."""
-    tallest: float = max(each.summit for each in COUNTRIES[str(ground.landscape)])
-    return float(f"{tallest * _tallness(ground):.3g}")
+    return float(f"{_summit(ground) * _tallness(ground):.3g}")
+
+
+def _summit(ground: Ground) -> float:
+    """Metres, before any scaling. Valleys of many sizes lift a continent's crests."""
+    tallest = max(COUNTRIES[str(ground.landscape)], key=lambda each: each.summit)
+    share = continental_forms(ground) * continental_forms(ground) * (1 - tallest.strata)
+    return float(tallest.summit * (1 + CONTINENTAL_RISE * share * share))
 
 
 def _tallness(ground: Ground) -> float:
@@ -132,6 +139,17 @@ def _tallness(ground: Ground) -> float:
     size = ground.extent / USUAL_EXTENT
     root = math.sqrt(size)
     return math.sqrt(size * root) if size < 1 else 1
+
+
+def continental_share(extent: float) -> float:
+    """0 up to the usual extent, and towards 1 for a square that holds whole ranges and plains."""
+    size = min(USUAL_EXTENT / extent, 1)
+    return 1 - math.sqrt(size * math.sqrt(size))
+
+
+def continental_forms(ground: Ground) -> float:
+    """The same, but the user's own land has its uplands and plains already."""
+    return 0 if ground.is_steered else continental_share(ground.extent)
 
 
 def power_of(ground: Ground) -> float:
@@ -142,7 +160,7 @@ def power_of(ground: Ground) -> float:
 def countries_of(ground: Ground) -> list[Country]:
     """The recipe's kinds, at its scale and bent by its options."""
     kinds = COUNTRIES[str(ground.landscape)]
-    tall = (ground.relief or usual_relief(ground)) / max(each.summit for each in kinds)
+    tall = (ground.relief or usual_relief(ground)) / _summit(ground)
     low = min(1, (ground.relief or math.inf) / usual_relief(ground))
     low *= STEERED_ROLLING if ground.is_steered else 1
     short = min(1, math.sqrt(ground.extent / USUAL_EXTENT))
@@ -169,6 +187,7 @@ def countries_of(ground: Ground) -> list[Country]:
             breadth=each.breadth * size,
             wall=each.wall
             * steep
+            * (1 - continental_forms(ground) * (1 - each.strata))
             * (1 + (each.strata * STEEPER_CANYON - each.rounding * GENTLER_VALLEY) * small),
             hillslope=each.hillslope * short * size,
             dissection=each.dissection * power * (0.35 + 0.65 * short),

@@ -10,6 +10,7 @@ from terrain.draw.relief import Pixels, Tints
 from terrain.formats.palettes import load_palette
 from terrain.layers.cover import cover_heights, paint_new_sea
 from terrain.layers.desert import paint_desert
+from terrain.layers.emphasis import emphasis
 from terrain.layers.layer import Layer
 from terrain.region import Region
 
@@ -38,7 +39,7 @@ def map_pixels(region: Region, *, light: bool = True) -> Pixels:
     paint_new_sea(colours, region, palette)
     paint_desert(colours, region, palette)
     if light and (palette.shaded if recipe.shade is None else recipe.shade):
-        sunlight = relief.sunlight(east, south, steepness, recipe.sun)
+        sunlight = relief.sunlight(east, south, steepness, recipe.sun, emphasis(region))
         if palette.exact and not recipe.shade:
             colours = tints.in_three_tones(cover_heights(region), sunlight)
             paint_new_sea(colours, region, palette)

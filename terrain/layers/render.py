@@ -7,6 +7,7 @@ import numpy as np
 from terrain.draw.perspective import draw_block, sunshine
 from terrain.draw.relief import Pixels, gradients
 from terrain.land.curves import blurred
+from terrain.layers.emphasis import emphasis
 from terrain.layers.layer import Layer
 from terrain.layers.picture import map_pixels, tints_of
 from terrain.layers.water import RIVER, water_depth, water_kinds
@@ -21,7 +22,7 @@ SUN_ALTITUDE = 0.7  # of the map's sun; a lower one throws shadows that show the
 def render(region: Region) -> Pixels:
     recipe = region.recipe
     region = region.resized(proportioned(recipe.size, CELLS))
-    to_cells = np.float32(EXAGGERATION / region.spacing)
+    to_cells = np.float32(EXAGGERATION * emphasis(region) / region.spacing)
     still = region.gather(
         lambda band: water_depth(band) * (water_kinds(band) != RIVER), "Rendering"
     )

@@ -14,6 +14,7 @@ from terrain.land.water.reaches import (
     overflow_widths,
     stroke_widths,
 )
+from terrain.layers.emphasis import emphasis
 from terrain.layers.layer import Layer, measurement
 from terrain.region import UINT16_MAX, Region
 
@@ -75,7 +76,8 @@ def paint_fresh_water(pixels: Pixels, region: Region, palette: Palette) -> None:
     level, depth = (heights[wet] + lake[wet])[:, None], lake[wet][:, None]
     fresh = np.array(palette.fresh_water, np.float32)
     shore, deep = palette.sea.at(np.array((0, 0.4))).astype(np.float32)
-    inland = smoothstep(level * np.float32(ESTUARY / max(surface.highest, 1e-3)))
+    per_metre = ESTUARY * emphasis(region) ** 2 / max(surface.highest, 1e-3)
+    inland = smoothstep(level * np.float32(per_metre))
     shallows = fresh + (shore - fresh) * (1 - inland)
     relief = max(surface.highest - surface.lowest, 1e-3)
     darkness = np.minimum(depth * np.float32(DARKEST_LAKE / relief), 1)
@@ -145,10 +147,10 @@ def _river_ink(region: Region, reaches: Reaches) -> Floats:
     from terrain.land.water.raster import rasterise
 
     sample = region.spacing / reaches.cell
-    half_widths = reaches.half_width / np.float32(sample)
+    half_widths = reaches.half_width / np.float32(sample / emphasis(region))
     shown = banks_shown(reaches, region.spacing)
     strokes = stroke_widths(
-        midstream_widths(reaches, shown) / np.float32(sample), LEAST_PAINTED
+        midstream_widths(reaches, shown) / np.float32(sample / emphasis(region)), LEAST_PAINTED
     ) * np.float32(sample)
     strength = np.minimum(np.sqrt(half_widths * np.float32(FULL_INK)), 1 - shown * CLEARNESS)
     clearance, ink = rasterise(reaches, region.grid, strokes, sample / 2, strength)

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 import terrain
-from terrain.land.countries import USUAL_EXTENT, usual_relief
+from terrain.land.countries import usual_relief
 from terrain.options.presets import TERRAIN_KIND, built_in_presets, load_preset
 from terrain.request import make_request
 
@@ -22,6 +22,5 @@ def test_each_preset_makes_land_up_to_its_relief(name):
     relief, leeway = recipe.relief or 1800, 0.15
     if recipe.landscape and not recipe.relief:  # the kind's usual peak, which each seed varies
         relief, leeway = usual_relief(recipe), 0.35
-        relief *= max(recipe.extent / USUAL_EXTENT, 1) ** 0.33  # two to three times at 500 km
     assert height.max() == pytest.approx(max(summits, default=relief), rel=leeway)
     assert 0.05 < np.mean(height > 0) <= 1

@@ -19,6 +19,7 @@ from terrain.land.erosion.local.sweep import (
     Rates,
     sweep,
 )
+from terrain.land.erosion.local.uplands import least_falls
 from terrain.land.erosion.local.weathering import (
     BED_AREA,
     BUMP_GAIN,
@@ -27,7 +28,6 @@ from terrain.land.erosion.local.weathering import (
     FOOTING,
     HALF_BURIED,
     HILLSLOPE,
-    ROLLING,
     ROUNDING,
     SHATTERING,
     STRATA,
@@ -113,7 +113,8 @@ def worn(
         target, *surroundings, slope(target), bumps, country.vigour, spells, texture, basins, soft,
         belts, blur(np.sqrt(head / (head + area)), SLOPE_REACH), traits, cell,
         F(1 + schedule.upslope / head), F(schedule.seeding), F(schedule.footing),
-        schedule.run(geology, window.level), laws,
+        least_falls(geology, country, target, window.level, schedule.run(geology, window.level)),
+        laws,
     )  # fmt: skip
     concavity = max(schedule.concavity, BEDDED_CONCAVITY * is_stepped)
     vastness = geology.vastness(window.level)
@@ -188,7 +189,7 @@ def _set_laws(
     target: Floats, sediment: Floats, steep: Floats, patches: Floats, water: Floats, free: Floats,
     local: Floats, bumps: Floats, vigour: Floats, spells: Floats, texture: Floats, basins: Floats,
     soft: Floats, belts: tuple[F, F, F], easing: Floats, traits: Floats, cell: F, soil_gain: F,
-    seeding: F, footing: F, run: F, laws: Floats,
+    seeding: F, footing: F, rolls: Floats, laws: Floats,
 ) -> None:  # fmt: skip
     """`easing` is how far the water that gathers round each point would flatten it. Making up for
     that keeps a hillside steep to its foot, so that its gullies do not fade before they join.
@@ -200,7 +201,7 @@ def _set_laws(
         own = min(y, traits.shape[1] - 1)
         hillslope, dissection = traits[HILLSLOPE, own], traits[DISSECTION, own]
         rounding, talus, strata = traits[ROUNDING, own], traits[TALUS, own], traits[STRATA, own]
-        crags, rolling = traits[CRAGS, own], traits[ROLLING, own]
+        crags, rolling = traits[CRAGS, own], rolls[y]
         spell, rock, softs, basin = spells[y], texture[y], soft[y], basins[y]
         ground, silt, falls, noise, level = target[y], sediment[y], steep[y], patches[y], water[y]
         frees, own_falls, smooth, vigours = free[y], local[y], bumps[y], vigour[y]
@@ -226,7 +227,7 @@ def _set_laws(
             # A flat top stays flat right to its rim.
             fall = falls[x] + min(own_falls[x] * F(1.2) - falls[x], ZERO) * strata[x]
             # A plain is gullied everywhere, but deep valleys are only where erosion has vigour.
-            least = run * rolling[x] * (ONE + (vigours[x] - ONE) * crisp * crisp)
+            least = rolling[x] * (ONE + (vigours[x] - ONE) * crisp * crisp)
             least *= ONE + basin[x] * belts[2]
             least *= (loose * exposed * exposed) * (crisp * gullying * uncapped)
             hillside = np.sqrt(fall * fall + least * least) * soil_gain

@@ -6,10 +6,12 @@ from typing import NamedTuple
 from terrain.land.erosion.local.geology import Geology
 from terrain.land.erosion.local.stencils import F
 from terrain.land.erosion.local.sweep import SWEEP_REACH
+from terrain.land.erosion.local.uplands import upland_fall
 
 WEATHERING_SWEEPS, UNSCRATCH_REACH = 2, 2  # that follow every schedule; the second is points
 LONGEST_ROLL = 6  # hillslopes; a wider cell adds little more to the depth of a plain's valleys
 ROLLING_RISE = 4.5  # runs: about how far a level's valleys leave the crests above a plain
+UPLAND_RISE = 0.7  # the same, in falls, of what a continent's uplands have besides
 
 
 class Schedule(NamedTuple):
@@ -79,7 +81,11 @@ def schedule_of(geology: Geology, level: int) -> Schedule:
 
 def growth(geology: Geology) -> float:
     """About the metres that the levels below the first add to a crest."""
-    hillslope = geology.typical.hillslope
+    country, hillslope = geology.typical, geology.typical.hillslope
     levels = takewhile(lambda level: geology.cell(level) > hillslope, count(geology.first + 1))
-    runs = sum(float(schedule_of(geology, level).run(geology, level)) for level in levels)
-    return runs * float(geology.typical.rolling * (1 - geology.typical.strata)) * ROLLING_RISE
+    falls = sum(
+        float(schedule_of(geology, level).run(geology, level) * country.rolling) * ROLLING_RISE
+        + upland_fall(geology, level) * float(country.relief) * UPLAND_RISE
+        for level in levels
+    )
+    return falls * float(1 - country.strata)

@@ -6,11 +6,8 @@ from terrain.arrays import Floats
 from terrain.compiled import inlined, kernel
 from terrain.land.erosion.local.stencils import ONE, ZERO, F, ease, ripple
 
-TRAITS = (
-    "hillslope", "dissection", "rolling", "rounding", "talus", "strata", "crags", "shattering",
-    "footing",
-)  # fmt: skip
-HILLSLOPE, DISSECTION, ROLLING, ROUNDING, TALUS, STRATA, CRAGS, SHATTERING, FOOTING = range(9)
+TRAITS = "hillslope", "dissection", "rounding", "talus", "strata", "crags", "shattering", "footing"
+HILLSLOPE, DISSECTION, ROUNDING, TALUS, STRATA, CRAGS, SHATTERING, FOOTING = range(8)
 HALF_BURIED = F(1.5)  # metres of sediment that hide half of the rock's forms
 BUMP_GAIN = F(2.55)  # restores the deviation of blurred noise
 STONY_SOIL, SOFT_KNOBS = F(0.15), F(0.3)  # the bumps and knobs of a country with no crags
@@ -18,8 +15,8 @@ BARE_BUMPS, SOIL_BUMPS = F(0.044), F(0.028)  # of the fall across a cell
 RUGGED, RUGGED_SOIL = F(4.4), F(5.2)  # times more, in a cell much wider than a hillslope
 COULOIRS = F(3.4)  # the same, where bare rock gathers all the water around
 KNOBS, KNOBBED_PLAIN = F(0.11), F(0.6)  # the same, where erosion is feeble; and the least slope
-LONGEST_RUN = F(0.65)  # of the relief; a wider cell adds little more to a plain's knobs
-CAPPED_RUN = F(0.18)  # the same in caprock, which deeper knobs and rills would break through
+KNOB_RUN, LONGEST_RUN = F(0.65), F(200)  # of the relief, and metres; knobs grow no more past these
+CAPPED_RUN = F(0.18)  # of the relief, in caprock, which deeper knobs and rills would break through
 TUSSOCKS = F(0.028)  # metres, times the root of a cell's
 LEVEL_TUFTS = F(0.25)  # the share of those on level ground, where silt settles between them
 TUFTS_PER_SLOPE = F(12)  # and more on a slope
@@ -70,7 +67,7 @@ def weather(
     tussock, is_fine = TUSSOCKS * np.sqrt(cell), ease(F(1.3) * (ONE - cell / COARSEST_BED))
     thickness, boulder = cell * BED_CELLS, BOULDERS * cell * ease(F(1.5) - cell * F(0.25))
     to_grade, to_beds, to_gully = ONE / cell, ONE / thickness, cell * cell / BED_AREA
-    run, capped_run = min(cell, relief * LONGEST_RUN), min(cell, relief * CAPPED_RUN)
+    run, capped_run = min(cell, relief * KNOB_RUN, LONGEST_RUN), min(cell, relief * CAPPED_RUN)
     slumps = SLUMPS * ease(cell * F(0.6)) * is_fine
     creeping, to_wrinkles = ease(F(1.6) - cell * F(0.4)), ONE / (cell * WRINKLE_RISE)
     to_scree, to_frost = SCREE / head, FROST / relief

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 import terrain
+from terrain.land.curves import blurred
 from terrain.land.erosion.local.creases import REACH, creased
 from terrain.land.erosion.local.strata import COLUMNS as STRATA
 from terrain.land.erosion.local.strata import RIM, sapped, softness, stepped, unstepped
@@ -78,6 +79,18 @@ def test_a_very_large_plateau_has_no_hills_on_its_caprock(extent):
 def test_no_peak_of_a_continent_is_higher_than_everest(kind):
     heights = terrain.generate(seed=3, landscape=kind, size=513, extent=500_000).height
     assert 3000 < heights.max() < 8849
+
+
+@pytest.mark.parametrize("kind", ["hills", "mountains"])
+def test_a_continent_has_smooth_plains_and_rugged_uplands_whose_shade_shows(kind):
+    made = terrain.generate(seed=2, landscape=kind, size=513, extent=500_000)
+    heights = made.height[1:-1, 1:-1]
+    roughness = np.abs(heights - blurred(made.height))
+    low, high = np.quantile(heights[heights > 0], (0.3, 0.9))
+    plains = roughness[(heights > 0) & (heights < low)]
+    assert np.median(roughness[heights > high]) > 2.5 * np.median(plains)
+    light = made.layer("map").sum(axis=-1) / made.layer("albedo").sum(axis=-1)
+    assert light[made.height > 0].std() > {"hills": 0.05, "mountains": 0.1}[kind]
 
 
 def test_a_plane_gains_no_crease():
