@@ -71,7 +71,7 @@ def _trace(links: Links, curves: Floats, planes: Floats) -> None:
             left = (ONE - t) * (ONE - sag * t * (TWO - t))
             lake = links.lake[link] * (ONE - t) + links.end_lake[link] * t
             course = Course(
-                spread=lake * links.spread[link],
+                spread=(links.spread[link] * (ONE - t) + links.end_spread[link] * t) * grown,
                 level=min(end_level + (level - end_level) * left, level),
                 depth=end_depth + (depth - end_depth) * left,
                 half_width=half_width * grown,

@@ -11,14 +11,16 @@ from terrain.compiled import kernel
 from terrain.land.erosion.local.drainage import Tree
 from terrain.land.erosion.local.geology import Traits
 from terrain.land.erosion.local.stencils import ONE, F
-from terrain.land.quadtree.window import Window
 from terrain.land.water.reaches import Nodes
 
 LAKE_STEPS = 9  # links; no lake is longer
-CLEARANCE, TOUCHING = 6, F(2)  # cells from another lake, between which one narrows to a thread
-THREAD = F(0.02)  # of its width and depth
-CHANCE = F(0.09)  # of a dam at each node, in a country of lakes
-HEAD = F(0.012)  # of the relief: about how far a lake floods up its valley
+CLEARANCE = 6  # cells within which other streams are heeded
+BERTH = F(0.3)  # cells more, since streams stray from their points
+RIM = F(1.4)  # cells from any ground that lies lower, since finer levels wear the slope between
+THREAD = F(0.02)  # the least share of its width and depth that a lake keeps
+NARROWEST = F(2.5)  # half widths of its river, whose banks it must reach
+CHANCE = F(0.13)  # of a dam at each node, in a country of lakes
+HEAD = F(0.017)  # of the relief: about how far a lake floods up its valley
 WIDEST = F(2.8)  # cells beyond the valley's floor
 LEAST_RIVER, HALF_WIDE = 30, 150  # cells drained, for any lake and for one of half that width
 STEEPEST_RIVER, LOWEST = F(0.05), F(0.006)  # its slope, and its height as a share of the relief
@@ -26,29 +28,43 @@ DEEPEST = F(0.7)  # of its height above the sea
 Mask = NDArray[np.bool_]
 
 
+class Streams(NamedTuple):
+    """For each node. Widths are halves, in cells."""
+
+    level: Floats  # metres
+    size: Floats  # cells drained
+    fall: Floats  # its slope
+    floor: Floats
+    half_width: Floats
+    bank_height: Floats  # metres
+
+
 class Lakes(NamedTuple):
     """For each node."""
 
     level: Floats  # metres, of the lake or else of the stream
     depth: Floats  # metres
-    spread: Floats  # cells beyond the valley's floor, for each metre of depth
+    spread: Floats  # cells beyond the valley's floor; negative if it fills only part of that
 
 
 def flooded(
     tree: Tree, country: Traits, luck: Callable[[str], Floats], is_sink: Mask,
-    level: Floats, size: Floats, fall: Floats, window: Window,
+    streams: Streams, ground: Floats,
 ) -> Lakes:  # fmt: skip
+    level, size, fall, floor, half_width, _ = streams
     relief, below = tree.pick(country.relief), tree.receiver
     may_dam = luck("lakes") < tree.pick(country.lakes) * CHANCE
     is_dam = may_dam & (size > LEAST_RIVER) & (fall < STEEPEST_RIVER) & (level > relief * LOWEST)
     head = relief * HEAD * (F(0.4) + luck("lake depths"))
     fullness, surface, is_terminal = np.zeros_like(level), level.copy(), np.zeros_like(is_sink)
     _flood(below, is_dam, may_dam, is_sink, level, head, fullness, surface, is_terminal)
-    fullness *= np.maximum(_room(tree, surface * (fullness > 0), window), is_terminal)
     girth = size / (size + HALF_WIDE)
+    shore = floor + girth * WIDEST * fullness
+    room = _room(tree, fullness > 0, surface, streams, ground)
+    share = np.maximum((room / shore).clip(THREAD, 1), is_terminal)
     deepest = np.minimum(head * girth + 1, surface * DEEPEST) + F(1e-3)
-    depth = fullness * deepest
-    return Lakes(surface, depth, girth * WIDEST / np.maximum(deepest, depth[below]))
+    shore = np.maximum(shore * share, half_width * np.where(is_dam, F(1), NARROWEST))
+    return Lakes(surface, fullness * share * deepest, (shore - floor) * (fullness > 0))
 
 
 @kernel
@@ -76,15 +92,22 @@ def _flood(
             ahead = below[ahead]
 
 
-def _room(tree: Tree, surface: Floats, window: Window) -> Floats:
-    """The share of its width that a lake keeps at each node, so as not to meet another."""
-    surfaces, wet = np.zeros(window.rows * window.columns, F), np.flatnonzero(surface)
-    surfaces[tree.points] = surface
+def _room(tree: Tree, is_lake: Mask, level: Floats, streams: Streams, ground: Floats) -> Floats:
+    """The cells that a lake may reach from each node, without ending in a wall of water."""
+    nodes, wet = np.full(ground.size, -1), np.flatnonzero(is_lake)
+    nodes[tree.points] = np.arange(len(level))
     down, east = np.mgrid[-CLEARANCE : CLEARANCE + 1, -CLEARANCE : CLEARANCE + 1].reshape(2, -1)
-    around = surfaces.take(tree.points[wet, None] + down * window.columns + east, mode="clip")
-    is_other = (around > 0) & (around != surface[wet, None])
-    apart = np.sqrt((down * down + east * east).astype(F))
-    shares = ((apart - TOUCHING) / (CLEARANCE + 1 - TOUCHING)).clip(THREAD, 1)
-    room = np.ones_like(surface)
-    room[wet] = np.where(is_other, shares, 1).min(axis=1)
+    points = tree.points[wet, None] + down * ground.shape[1] + east
+    around, own = nodes.take(points, mode="clip"), level[wet, None]
+    apart, plain = np.sqrt((down * down + east * east).astype(F)), level + streams.bank_height
+    limits = (
+        (plain[around] < own, apart - streams.floor[around] - BERTH),  # a lower valley's floor
+        (plain[tree.receiver][around] < own, apart - BERTH),  # a link that falls to one
+        (is_lake[around] & (level[around] != own), apart / 2 - BERTH),  # another lake
+    )
+    nearest = np.where(ground.take(points, mode="clip") < own, apart - RIM, np.inf)
+    for applies, limit in limits:
+        nearest = np.where(applies & (around >= 0), np.minimum(nearest, limit), nearest)
+    room = np.full_like(level, np.inf)
+    room[wet] = nearest.min(axis=1)
     return room

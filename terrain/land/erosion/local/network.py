@@ -33,7 +33,8 @@ class Links(NamedTuple):
     end_floor: Floats
     lake: Floats  # metres deep
     end_lake: Floats
-    spread: Floats  # how far the lake reaches past the floor, for each metre of its depth
+    spread: Floats  # how far the lake reaches past the floor, or falls short of its edge
+    end_spread: Floats
     sag: Floats  # how much of its fall a tributary makes early, before it reaches the main floor
     bends: Floats  # whole waves
     swing: Floats  # how far they reach to each side

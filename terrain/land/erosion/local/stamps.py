@@ -163,9 +163,10 @@ def measure_rivers(
             level, fall = start[LEVEL], end[LEVEL] - start[LEVEL]
             floor, widening = start[FLOOR], end[FLOOR] - start[FLOOR]
             lake, deepening = start[LAKE], end[LAKE] - start[LAKE]
-            shore, flooding = floor + start[SPREAD], widening + (end[SPREAD] - start[SPREAD])
+            spread, end_spread = max(start[SPREAD], ZERO), max(end[SPREAD], ZERO)
+            shore, flooding = floor + spread, widening + (end_spread - spread)
             radius = shore + max(flooding, ZERO) + reach
-            breadth = max(start[SPREAD], end[SPREAD]) / BROAD_LAKE
+            breadth = max(spread, end_spread) / BROAD_LAKE
             say, softness = half_width / (ONE + breadth * breadth), F(0.25) + half_width * SOFTNESS
             middle, onwards = middles[line, k], middles[line, k + 1]
             top, bottom = _span(middle[0], onwards[0], radius, rows)
@@ -196,11 +197,12 @@ def measure_rivers(
                     floors[i] = min(floors[i], beyond if near > 0 else reach)
                 if lake == 0 and deepening == 0:  # spares masked stores, which some CPUs do slowly
                     continue
+                near_shore, far_shore = floor + start[SPREAD], end[FLOOR] + end[SPREAD]
                 lakes, surfaces = planes[LAKE, row][left:], planes[SURFACE, row][left:]
                 for i in range(_padded(left, right, columns)):
                     dx = F(np.int32(i + first)) - part
                     distance, along = _nearest(dy, dx, down, east, inverse)
-                    edge = shore + flooding * along
+                    edge = near_shore + (far_shore - near_shore) * along
                     water = (lake + deepening * along) * (ONE - distance / edge)
                     surfaces[i] = level if water > lakes[i] else surfaces[i]
                     lakes[i] = max(lakes[i], water)

@@ -10,7 +10,7 @@ from terrain.land.curves import smoothstep, soft_clip
 from terrain.land.erosion.local.drainage import CURVE_PLANES, Tree, basin_size, links, upstream
 from terrain.land.erosion.local.geology import Geology, Traits
 from terrain.land.erosion.local.hillslopes import steepness
-from terrain.land.erosion.local.lakes import CLEARANCE, LAKE_STEPS, flooded
+from terrain.land.erosion.local.lakes import CLEARANCE, LAKE_STEPS, Streams, flooded
 from terrain.land.erosion.local.network import BANK_HEIGHT, SPRING_TAPER, Links
 from terrain.land.erosion.local.slabs import slabs
 from terrain.land.erosion.local.stencils import DIAGONAL, F
@@ -139,7 +139,9 @@ def find_streams(geology: Geology, ground: Callable[[Window], Floats], inner: Wi
     depth = np.sqrt(_half_width(tree.pick(own), cell)) * channel_depth(geology)
     depth *= 1 - tree.is_spring * SPRING_TAPER
     level = np.maximum(level - depth * BANK_HEIGHT, level * F(0.5))
-    level, lake, spread = flooded(tree, country, luck, is_sink, level, size, fall, window)
+    fall = np.maximum(fall, (level - level[below]) / cell)  # no banks hold a lake above a cascade
+    streams = Streams(level, size, fall, floor, half_width, depth * BANK_HEIGHT)
+    level, lake, spread = flooded(tree, country, luck, is_sink, streams, heights)
 
     # A great river swings from link to link, and a small one several times within each.
     winding = soft_clip((noise("meanders", 1) - noise("meanders", 2) * F(0.9)) * WINDING, 1)
@@ -173,6 +175,7 @@ def find_streams(geology: Geology, ground: Callable[[Window], Floats], inner: Wi
         lake=lake * is_lake,
         end_lake=lake[below] * is_lake,
         spread=spread,
+        end_spread=spread[below] * is_lake,
         sag=np.where(is_main, 0, np.minimum(floor[below] * 2, 1)),
         bends=bends,
         swing=swing,

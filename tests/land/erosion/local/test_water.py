@@ -145,6 +145,16 @@ def test_a_lake_is_level(seed):
     assert np.mean(np.abs(np.diff(surface, axis=1))[beside] < 1e-3) > 0.999
 
 
+@pytest.mark.parametrize("seed", [1, 4])
+def test_a_lake_does_not_end_in_a_wall_of_water(seed):
+    made = world("glacial", seed=seed, size=1025, streams=0)
+    water = made.layer("water") * (made.height > 0)
+    assert (water > 6).sum() > 1000
+    surface = np.where(water > 4, made.height + water, -np.inf)  # rivers are shallower
+    beside = sliding_window_view(surface, (3, 3)).max(axis=(2, 3))
+    assert (beside - made.height[1:-1, 1:-1])[water[1:-1, 1:-1] == 0].max() < 4
+
+
 def test_more_streams_only_adds_brooks_and_moves_no_ground(tmp_path):
     few, many = (world("hills", size=129, streams=amount) for amount in (0.1, 0.9))
     assert np.array_equal(few.height, many.height)
