@@ -15,6 +15,7 @@ Ways = NDArray[np.int8]
 STEPS = np.column_stack((np.append(DOWN, 0), np.append(EAST, 0)))  # NO_RECEIVER takes the last
 FORK, FARTHEST_FORK = F(0.8), F(0.6)  # the tangent of a confluence's least angle; and cells
 FOLLOWING = F(0.7)  # how far a tributary's last node moves with the confluence
+LEAST_CAPTURED, CAPTOR = F(8), F(1.3)  # cells drained; and times more, by the one that takes it
 CURVE_PLANES = 8
 SMOOTHINGS = 2
 CURVE_REACH = SMOOTHINGS + 3  # links on either side that a curve depends on, unless it is forked
@@ -33,6 +34,22 @@ def links(heights: Floats, diagonal: Floats | F = DIAGONAL) -> tuple[Ways, Point
     ways = receivers(heights, diagonal).ravel()
     steps = (STEPS[:, 0] * heights.shape[1] + STEPS[:, 1]).astype(np.int32)
     return ways, np.arange(ways.size, dtype=np.int32) + steps[ways]
+
+
+def capture(ways: Ways, receiver: Points, heights: Floats, area: Floats) -> None:
+    """Turn a stream, in place, into a larger one that lies just below it. Else the two would run
+    side by side, the one on a ledge above the other, and their bends would cross."""
+    steps, heights, area = DOWN * heights.shape[1] + EAST, heights.ravel(), area.ravel()
+    points = np.flatnonzero((area > LEAST_CAPTURED) & (ways >= 0))
+    around = steps[:, None] + points
+    # A corner must lie below both sides as well, lest this link and another make an X.
+    sides = heights[(steps - EAST)[:, None] + points], heights[EAST[:, None] + points]
+    lower = heights[around]
+    areas = area[around] * ((lower < heights[points]) & (lower <= np.minimum(*sides)))
+    way = areas.argmax(axis=0)
+    is_taken = areas.max(axis=0) > area[receiver[points]] * CAPTOR
+    points, way = points[is_taken], way[is_taken]
+    ways[points], receiver[points] = way, points + steps[way]
 
 
 @kernel

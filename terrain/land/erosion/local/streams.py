@@ -7,7 +7,14 @@ import numpy as np
 from terrain.arrays import Floats
 from terrain.land.countries import power_of
 from terrain.land.curves import smoothstep, soft_clip
-from terrain.land.erosion.local.drainage import CURVE_PLANES, Tree, basin_size, links, upstream
+from terrain.land.erosion.local.drainage import (
+    CURVE_PLANES,
+    Tree,
+    basin_size,
+    capture,
+    links,
+    upstream,
+)
 from terrain.land.erosion.local.geology import Geology, Traits
 from terrain.land.erosion.local.hillslopes import steepness
 from terrain.land.erosion.local.lakes import CLEARANCE, LAKE_STEPS, Streams, flooded
@@ -88,13 +95,14 @@ def terrace_height(geology: Geology) -> F:
 def find_streams(geology: Geology, ground: Callable[[Window], Floats], inner: Window) -> Floats:
     """The planes of `Links`, and then of `Curves`."""
     window = inner.grown(MARGIN)
-    heights, _, sediment, trunks = np.ascontiguousarray(ground(window))
+    heights, area, sediment, trunks = np.ascontiguousarray(ground(window))
     cell, land, country = F(geology.cell(window.level)), heights > 0, Traits(geology, window)
     # On a smooth fan, washes would run side by side along the grid. These odds, after Fairfield and
     # Leymarie 1991, send them straight downhill on average.
     odds = 1 / (2 - geology.chance("washes").uniform(window))
     gravel = smoothstep(sediment / DEEP_GRAVEL)
     ways, receiver = links(heights, DIAGONAL + (odds - DIAGONAL) * gravel)
+    capture(ways, receiver, heights, np.maximum(area, trunks))
     trunks = trunks * (trunks > least_counted(geology) * FINER * FINER)
     found = upstream(receiver, land, trunks, UPSTREAM_STEPS)
     own = basin_size(found, UPSTREAM_STEPS, LARGEST_BASIN)

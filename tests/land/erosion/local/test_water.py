@@ -8,6 +8,7 @@ import pytest
 from numpy.lib.stride_tricks import sliding_window_view
 
 import terrain
+from terrain.land.erosion.local.drainage import capture, links
 
 KINDS = ["mountains", "hills", "glacial", "plateau", "arid", "mixed"]
 EXTENT = 25600
@@ -176,3 +177,27 @@ def test_a_shallow_shore_does_not_run_along_the_grid(seed):
     shore = is_land[1:] != is_land[:-1]
     straight = np.lib.stride_tricks.sliding_window_view(shore, 10, axis=1).all(axis=-1)
     assert straight.sum() < 0.035 * shore.sum()
+
+
+def test_a_brook_joins_the_river_beside_it():
+    rows, columns = np.mgrid[:9, :9].astype(np.float32)
+    heights = 100 - 5 * rows + np.abs(columns - 4)
+    area = np.select([columns == 4, columns == 3], [300, 20], 1).astype(np.float32) + rows / 2
+    ways, receiver = links(heights)
+    assert receiver.reshape(9, 9)[4, 3] == 5 * 9 + 3
+    capture(ways, receiver, heights, area)
+    assert receiver.reshape(9, 9)[4, 2:5].tolist() == [5 * 9 + 2, 5 * 9 + 4, 5 * 9 + 4]
+
+
+def test_captured_streams_still_fall_and_never_cross():
+    heights, area = np.random.default_rng(0).random((2, 60, 60), np.float32) * 100
+    ways, receiver = links(heights)
+    before = receiver.copy()
+    capture(ways, receiver, heights, area)
+    assert (receiver != before).sum() > 500
+    assert (heights.ravel()[receiver] < heights.ravel())[ways >= 0].all()
+    steps = np.abs(receiver - np.arange(receiver.size)).reshape(60, 60)
+    south = (receiver > np.arange(receiver.size)).reshape(60, 60)
+    falling = ((steps == 61) & south)[:-1, :-1] | ((steps == 61) & ~south)[1:, 1:]
+    rising = ((steps == 59) & south)[:-1, 1:] | ((steps == 59) & ~south)[1:, :-1]
+    assert falling.any() and rising.any() and not (falling & rising).any()
