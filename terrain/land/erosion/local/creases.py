@@ -9,6 +9,7 @@ from terrain.land.erosion.local.stencils import ZERO, F, ease
 PASSES = 2
 REACH = 2 * PASSES  # points
 SIDE_SHARE, CORNER_SHARE = F(0.25), F(0.125)
+DEEPEST = F(0.5)  # of its height, in one pass; a crease that reached 0 would become a pool of sea
 
 
 @inlined
@@ -30,6 +31,7 @@ def _sharpen(heights: Floats, width: int, floors: Floats, crests: Floats, out: F
         one = _to_crease(top[i], north[i + 1], own, south[i + 3], bottom[i + 4], crest)
         other = _to_crease(top[i + 4], north[i + 3], own, south[i + 1], bottom[i], crest)
         change = (down + across) * SIDE_SHARE + (one + other) * CORNER_SHARE
+        change = max(change, -own * DEEPEST) if own > 0 else change
         out[i] = own + change * ease(floors[i] * F(0.6) - F(0.45))
 
 

@@ -153,6 +153,7 @@ def measure_rivers(
     """
     _, rows, columns = planes.shape
     for line in range(len(places)):
+        lowest = forms[line, -1, LEVEL] * F(0.5)  # lest a cascade dig a pool of sea at its foot
         for k in range(places.shape[1] - 1):
             y, x = places[line, k, 0], places[line, k, 1]
             end_y, end_x = places[line, k + 1, 0], places[line, k + 1, 1]
@@ -190,7 +191,7 @@ def measure_rivers(
                     near /= (edge + reach) * (max(distance - half_width, ZERO) + softness)
                     weight = (near * near) * (near * near) * say
                     weights[i] += weight
-                    heights[i] += weight * (level + fall * onward)
+                    heights[i] += weight * max(level + fall * onward, lowest)
                     depths[i] += weight * (depth + scouring * along)
                     banks[i] = min(banks[i], distance - half_width if near > 0 else UNREACHED)
                     beyond = across - (floor + widening * abreast)

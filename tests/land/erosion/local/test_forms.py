@@ -111,13 +111,25 @@ def test_soil_keeps_a_crest_round():
     assert soiled == rounded[10, 10] < bare
 
 
+def test_no_shaft_beside_a_canyon_reaches_the_sea():
+    assert terrain.generate(landscape="plateau", seed=1, size=513).height.min() > 0
+
+
 @pytest.mark.parametrize("seed", [1, 2, 3])
 def test_drowned_valleys_do_not_break_into_strings_of_pools(seed):
-    is_sea = terrain.generate(landscape="hills", seed=seed, size=129).height <= 0
+    assert pools_of(terrain.generate(landscape="hills", seed=seed, size=129).height <= 0) <= 8
+
+
+@pytest.mark.parametrize("seed", [1, 2])
+def test_a_cascade_digs_no_pool_of_sea_at_its_foot(seed):
+    assert pools_of(terrain.generate(landscape="glacial", seed=seed, size=513).height <= 0) <= 2
+
+
+def pools_of(is_sea):
     names = np.arange(1, is_sea.size + 1, dtype=F).reshape(is_sea.shape) * is_sea
     for _ in range(12):  # enough for one name to fill a pool
         names = dilated(names) * is_sea
     pools = 0
     for name in np.unique(names[is_sea]):
         pools += np.all(names[dilated(names == name) & is_sea] == name)
-    assert pools <= 8
+    return pools
