@@ -22,6 +22,7 @@ RAGGED_FLOOR, COVES = F(0.45), F(0.15)  # chance's part in a floor's edge: cells
 PINCHING, SPITS = F(1.3), F(0.9)  # the most that bays move a terrace's edge and a bank, in widths
 BLUFFS = F(1.5)  # half widths of a river, by which it has lately cut into its valley's side
 NOTCH = F(0.75)  # cells; between steep walls, a sharper V would show the grid as a dotted line
+PARING = F(0.3)  # of a cell: the most that a finer level takes off a floor, away from the channel
 FOOT = F(1)  # trimmed off the slope at a floor's edge
 SILT = F(4.2)  # on a floodplain, for each metre of channel
 HIGHEST_DYKE, DYKE_DEPTHS = F(0.25), F(2.8)  # of a cell, and of the channel
@@ -148,6 +149,9 @@ def fit(
             low = min(width * LOW_FLOOR, WIDEST_LOW) + scar - age[i] * F(0.5) - narrows
             low = max(low, NARROWEST_LOW)
             above = min(height - plain, riser * ease(bank - low) + outside * cell * wall[i])
+            # Where two floors overlap, each finer level would else steepen the step between them.
+            paring = (PARING + max(ONE + half - bank, ZERO) * F(2) + shaping * F(1e6)) * cell
+            above = max(above, height - plain - paring - depth)
             above = _terraced(above, riser, patch, floor, cell)
             # The foot of the slope is trimmed wherever it lies, so that the floor has an edge.
             slope, foot = max(above - riser, ZERO), falls[i] * FOOT * ease(width - ONE) + TINY

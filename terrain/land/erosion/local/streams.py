@@ -31,9 +31,9 @@ UPSTREAM_STEPS = 16  # a stream this long is always one, however little it drain
 LARGEST_BASIN = 110  # cells that it then counts as draining
 SEA_STEPS = 2  # a channel is cut this far out, so that no later detail closes its mouth
 DOWNCUT_STEPS, GRADING_STEPS = 2, 3
-# Besides these: one to find the links, and one each for a stub, a spring, a source, a floor and a
-# link's far end.
-MARGIN = UPSTREAM_STEPS + SEA_STEPS + DOWNCUT_STEPS + GRADING_STEPS + LAKE_STEPS + CLEARANCE + 6
+# Besides these: one to find the links, and one each for a stub, a spring, a source, a floor, a
+# cascade and a link's far end.
+MARGIN = UPSTREAM_STEPS + SEA_STEPS + DOWNCUT_STEPS + GRADING_STEPS + LAKE_STEPS + CLEARANCE + 7
 FEWEST_CELLS, FEWEST_HILLSLOPES = 9, 14  # drain to a stream's source; the second are squares
 ICE_SMOOTHED = 1.3  # times as many more, on the sides that ice has lately planed
 CAPPED = 2  # and on level beds, whose cliffs each small stream would gash
@@ -55,6 +55,7 @@ FALL_CELLS = F(4.5)  # the usual length of the four links over which a stream's 
 GENTLE, STEEPEST = F(0.015), F(3)  # slopes of a tributary: on its river's floor, and off it
 STRAYING = F(0.8)  # of its width; a floor winds, and a tributary above it would need a causeway
 SILTING = F(0.1)  # the slope of a stream with a quarter of the widest floodplain
+CASCADE, CASCADE_FLOOR = F(0.25), F(2)  # the slope of one with almost none; and half widths
 OUTWASH = F(0.9)  # in a trough, a floodplain is this much wider, and lies this much steeper
 FLOODPLAIN, NARROWEST_FLOOR, WIDEST_FLOOR = F(19), F(1.3), F(1.7)  # half widths; the last is cells
 NARROWS = F(0.55)  # the share of its floor that a valley keeps where it is most pinched
@@ -147,7 +148,11 @@ def find_streams(geology: Geology, ground: Callable[[Window], Floats], inner: Wi
     depth = np.sqrt(_half_width(tree.pick(own), cell)) * channel_depth(geology)
     depth *= 1 - tree.is_spring * SPRING_TAPER
     level = np.maximum(level - depth * BANK_HEIGHT, level * F(0.5))
-    fall = np.maximum(fall, (level - level[below]) / cell)  # no banks hold a lake above a cascade
+    # A cascade has no floor, on which its bends would leave steps, and holds back no lake.
+    own_fall = (level - level[below]) / cell
+    cascade = smoothstep(np.maximum(own_fall, own_fall[tree.source]) / CASCADE - F(0.25))
+    floor += (np.minimum(floor, half_width * CASCADE_FLOOR) - floor) * cascade
+    fall = np.maximum(fall, own_fall)
     streams = Streams(level, size, fall, floor, half_width, depth * BANK_HEIGHT)
     level, lake, spread = flooded(tree, country, luck, is_sink, streams, heights)
 

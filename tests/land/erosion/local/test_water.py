@@ -201,3 +201,8 @@ def test_captured_streams_still_fall_and_never_cross():
     falling = ((steps == 61) & south)[:-1, :-1] | ((steps == 61) & ~south)[1:, 1:]
     rising = ((steps == 59) & south)[:-1, 1:] | ((steps == 59) & ~south)[1:, :-1]
     assert falling.any() and rising.any() and not (falling & rising).any()
+
+
+def test_no_jagged_wall_stands_where_a_cascade_meets_a_wide_floor():
+    made = world("glacial", seed=1, size=257, tile=(5, 19, 30))
+    assert np.hypot(*np.gradient(made.height, made.metres_per_sample)).max() < 6
