@@ -59,11 +59,7 @@ class Blocks:
 
     def fetch(self, window: Window) -> list[Piece]:
         """Pieces that cover the window."""
-        _, top, left, rows, columns = window
-        first, last = (
-            ((y + self._shift) // self._side, (x + self._shift) // self._side)
-            for y, x in ((top, left), (top + rows - 1, left + columns - 1))
-        )
+        first, last = self._corners(window)
         corner: Piece | None = CACHE.peek(self._keys.get(first))
         if corner and corner.window.overlap(window) == window:
             return [corner]
@@ -72,6 +68,14 @@ class Blocks:
         kept = {key: piece for key in dict.fromkeys(keys) if (piece := CACHE.peek(key))}
         missing = [block for block, key in zip(blocks, keys, strict=True) if key not in kept]
         return [*kept.values(), *(self._built(missing) if missing else ())]
+
+    def _corners(self, window: Window) -> list[Block]:
+        """The first and last blocks that it touches."""
+        _, top, left, rows, columns = window
+        return [
+            ((y + self._shift) // self._side, (x + self._shift) // self._side)
+            for y, x in ((top, left), (top + rows - 1, left + columns - 1))
+        ]
 
     def _built(self, missing: list[Block]) -> list[Piece]:
         parts = list(_rectangles(missing, LONGEST_RUN // self._side))
@@ -106,6 +110,16 @@ class Blocks:
         top, left = (number * self._side - self._shift for number in first)
         rows, columns = ((b - a + 1) * self._side for a, b in zip(first, last, strict=True))
         return Window(self.level, top, left, rows, columns)
+
+
+def build_side_by_side(*wanted: tuple[Blocks, Window]) -> None:
+    """A first piece of each, for builds that would gain nothing from being shared out in bands."""
+    parts = [(blocks, blocks._corners(window)) for blocks, window in wanted]
+    for blocks, part in parts:
+        blocks._prepare(blocks._window(*part))
+    builds = [partial(blocks._build, blocks._window(*part)) for blocks, part in parts]
+    for stack, (blocks, part) in zip(map_parts(builds, "Eroding"), parts, strict=True):
+        blocks._kept(stack, *part)
 
 
 def _between(first: Block, last: Block) -> list[Block]:

@@ -88,8 +88,8 @@ def steepness(heights: Floats) -> Floats:
 
 def worn(
     geology: Geology, window: Window, ground: Hillsides, schedule: Schedule, is_stepped: bool
-) -> Floats:
-    """The heights, drained areas and sediment, as one stack.
+) -> tuple[Floats, Floats, Floats]:
+    """The heights, drained areas and sediment. It uses up the ground's own.
 
     Gullies notch a cliff and keep it sheer if they are cut in the unstepped ground. It weathers
     with its steps back, which takes the grid's teeth off them.
@@ -120,7 +120,7 @@ def worn(
     vastness = geology.vastness(window.level)
     eroding = Rates(schedule.pace, schedule.pull, schedule.crest_pull * float(vastness), concavity)
     steps = [Rates(pull=SETTLING_PULL)] * schedule.settling + [eroding] * schedule.eroding
-    heights, area = sweep(heights, area, laws, steps, head, cell * LEAST_DROP)
+    sweep(heights, area, laws, steps, head, cell * LEAST_DROP)
     if is_stepped:
         heights, laws[BASE] = stepped(heights, *beds), ground.base
         surroundings = sediment, ground.steep, patches, ground.water, free
@@ -134,7 +134,8 @@ def worn(
         head, geology.typical.relief, F(not geology.ground.is_steered), laws[TARGET],
     )  # fmt: skip
     steps = [Rates(pull=WEATHERING_PULL)] * WEATHERING_SWEEPS
-    return np.stack((*sweep(heights, area, laws, steps, head, cell * LEAST_DROP), sediment))
+    sweep(heights, area, laws, steps, head, cell * LEAST_DROP)
+    return heights, area, sediment
 
 
 def _unstepped(ground: Hillsides, column: Column, relief: Floats, strata: Floats) -> Hillsides:

@@ -10,13 +10,14 @@ from terrain.arrays import Floats
 from terrain.land.base import control_of, unrounded_land
 from terrain.land.erosion.local import streams
 from terrain.land.erosion.local.bedrock import DEEPEST_SEA, Bedrock
-from terrain.land.erosion.local.blocks import Blocks
+from terrain.land.erosion.local.blocks import Blocks, build_side_by_side
 from terrain.land.erosion.local.channels import network_window
 from terrain.land.erosion.local.geology import (
     COARSE_BLOCK,
     FINER_BLOCKS,
     ROOT_BLOCK,
     ROOT_LEVEL,
+    VALLEY_LEVEL,
     Geology,
 )
 from terrain.land.erosion.local.levels import (
@@ -30,7 +31,7 @@ from terrain.land.erosion.local.levels import (
 from terrain.land.erosion.local.schedules import growth
 from terrain.land.erosion.local.stencils import F
 from terrain.land.erosion.local.surveyed import surveyed_level
-from terrain.land.erosion.local.trunks import route_trunks
+from terrain.land.erosion.local.trunks import fetch_setting, route_trunks
 from terrain.land.erosion.local.valleys import MARGIN as VALLEY_MARGIN
 from terrain.land.erosion.local.valleys import cut_first_valleys, fetch_roots, sea_rise
 from terrain.land.quadtree.refine import Lattice, Rule, cubic
@@ -38,7 +39,7 @@ from terrain.land.quadtree.window import Outline, Window
 from terrain.land.shaping.methods import Spectrum
 from terrain.land.surface import Surface, with_headroom
 from terrain.recipe.ground import Ground
-from terrain.strips import map_parts, strips_of
+from terrain.strips import strips_of
 
 FINEST_CELL = 0.5  # metres; below this, float32 heights are too coarse to say which way is down
 GRAVEL = 0.006  # the roughness of finer levels, as a share of a cell
@@ -65,13 +66,13 @@ def landscape_of(ground: Ground, outline: Outline | None) -> "Landscape":
 def _first_blocks(bedrock: Bedrock) -> Blocks:
     """In three stages, so that threads repeat the margin of only one at a time."""
     geology = bedrock.geology
-    roots = Blocks(ROOT_LEVEL, ROOT_BLOCK, partial(route_trunks, bedrock))
+    route, prepare = partial(route_trunks, bedrock), partial(fetch_setting, geology)
+    roots = Blocks(ROOT_LEVEL, ROOT_BLOCK, route, prepare)
     # The trunks are nearly all margin, so one thread routes them while another makes the rock.
-    fetches = [
-        partial(blocks.fetch, geology.home.window(blocks.level).grown(around))
-        for blocks, around in ((roots, ROOTS_AROUND_HOME), (bedrock.blocks, ROCK_AROUND_HOME))
-    ]
-    list(map_parts(fetches, "Eroding"))
+    build_side_by_side(
+        (roots, geology.home.window(ROOT_LEVEL).grown(ROOTS_AROUND_HOME)),
+        (bedrock.blocks, geology.home.window(VALLEY_LEVEL).grown(ROCK_AROUND_HOME)),
+    )
     cut = partial(cut_first_valleys, bedrock, roots, sea_rise(bedrock, roots))
     valleys = Blocks(geology.first, COARSE_BLOCK, cut, partial(fetch_roots, roots))
     wear = partial(first_level, bedrock, valleys.read)

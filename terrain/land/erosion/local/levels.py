@@ -59,9 +59,17 @@ def first_level(bedrock: Bedrock, valleys: Reader, inner: Window) -> Floats:
     free = free * (1 - smooth * F(1 - FIRST_SCHEDULE.on_slabs))
     shore = sea + floodplains.SHORE_HEIGHT
     ground = Hillsides(
-        heights, heights, area, sediment, steepness(heights), patches, sea, shore, free
+        heights.copy(),
+        heights,
+        area.copy(),
+        sediment,
+        steepness(heights),
+        patches,
+        sea,
+        shore,
+        free,
     )
-    planes = np.concatenate((_worn(geology, window, ground, FIRST_SCHEDULE), area[None]))
+    planes = np.stack((*_worn(geology, window, ground, FIRST_SCHEDULE), area))
     if bedrock.boldness(geology.typical):
         country, drop = Traits(geology, window), F(geology.cell(window.level) * FILL_SLOPE)
         wall = country.wall * F(geology.cell(window.level) * SHEER)
@@ -86,7 +94,8 @@ def doubled_window(parent: Window) -> Window:
 def next_level(geology: Geology, above: Reader, network: Blocks, inner: Window) -> Floats:
     parent = parent_of(geology, inner)
     window, ground = doubled_window(parent), _unworn(geology, above, network, parent)
-    return window.cut(_worn(geology, window, ground, schedule_of(geology, window.level)), inner)
+    planes = _worn(geology, window, ground, schedule_of(geology, window.level))
+    return np.stack([window.cut(each, inner) for each in planes])
 
 
 def _unworn(geology: Geology, above: Reader, network: Blocks, parent: Window) -> Hillsides:
@@ -198,7 +207,9 @@ def _refined(
     return stepped(target, geology.column, country.relief, country.strata) if has_cliffs else target
 
 
-def _worn(geology: Geology, window: Window, ground: Hillsides, schedule: Schedule) -> Floats:
+def _worn(
+    geology: Geology, window: Window, ground: Hillsides, schedule: Schedule
+) -> tuple[Floats, ...]:
     """Where kinds are mixed the steps differ from place to place, and unstepping leaves pits."""
     is_stepped = geology.typical.strata >= 1 and _has_cliffs(geology, window.level)
     return worn(geology, window, ground, schedule, is_stepped)

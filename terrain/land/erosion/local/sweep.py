@@ -141,8 +141,9 @@ def _wear(
 
 @kernel
 def _sweep_in_step(
-    both: Floats, area: Floats, laws: Floats, width: int, steps: Floats, head_area: F, least_drop: F
-) -> None:
+    both: tuple[Floats, Floats], area: Floats, laws: Floats, width: int, steps: Floats,
+    head_area: F, least_drop: F,
+) -> None:  # fmt: skip
     """Each sweep follows two rows behind the last, so that all of them work in the cache."""
     size, row, stretch = area.size, width + 1, ROWS_AT_ONCE * width
     share, lowest = np.empty_like(area), np.empty_like(area)
@@ -166,12 +167,12 @@ def sweep(
     steps: list[Rates],
     head_area: F,
     least_drop: F,
-) -> tuple[Floats, Floats]:
-    """The heights and drained areas after a sweep for each of the `steps`.
+) -> None:
+    """Change the heights and drained areas, by a sweep for each of the `steps`.
 
     Ground that drains less than `head_area` cells is hillside, and the rest is gully.
     """
-    both, area = np.stack((heights, heights)), area.copy()
-    flat = both.reshape(2, -1), area.ravel(), laws.reshape(len(laws), -1)
+    own, spare = heights.reshape(-1), heights.flatten()
+    both = (spare, own) if len(steps) % 2 else (own, spare)  # the last sweep writes its own
+    flat = both, area.reshape(-1), laws.reshape(len(laws), -1)
     _sweep_in_step(*flat, heights.shape[1], np.array(steps, F), F(head_area), F(least_drop))
-    return both[len(steps) % 2], area

@@ -64,6 +64,12 @@ class Trunks(NamedTuple):
     base: Floats  # the height of the largest river that could run here
 
 
+def fetch_setting(geology: Geology, inner: Window) -> None:
+    """What `route_trunks` will read of it."""
+    for blocks in geology.regions, geology.beds:
+        blocks.fetch(inner.grown(MARGIN).covering(blocks.level))
+
+
 def route_trunks(bedrock: Bedrock, inner: Window) -> Floats:
     """The planes of `Trunks`, and then of `Curves`."""
     geology, window = bedrock.geology, inner.grown(MARGIN)
