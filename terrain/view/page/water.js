@@ -80,12 +80,15 @@ vec3 mirrored(vec3 way) {
 void main() {
   float far = length(vPlace), pixel = sqrt(length(dFdx(vPlace)) * length(dFdy(vPlace)));
   vec2 share = inChunk(vPlace.xz), flow = vDepthAndFlow.yz;
+  float shelving = 0.;
 #if defined(OPEN_SEA)
   float depth = 1e3;
 #elif defined(FRESH)
   float depth = vDepthAndFlow.x;
 #else
-  float depth = -texture(uSurface, onSamples(share)).z;
+  vec3 seabed = texture(uSurface, onSamples(share)).xyz;
+  float depth = -seabed.z;
+  shelving = length(seabed.xy);
   depth += 1e3 * uSight.y * smoothstep(.8 * uSight.x, .95 * uSight.x, length(vPlace.xz));
 #endif
 #ifndef OPEN_SEA
@@ -108,6 +111,7 @@ void main() {
   float lace = .5 * mottle(vPlace.xz, .125).r + .5 * mottle(vPlace.xz, .5).g;
   float surf = sin(11. * sqrt(depth) + 1.1 * uTime + 5. * mottle(vPlace.xz, 16.).r) * .5 + .5;
   float foam = smoothstep(.9, .1, depth) * pow(surf, 5.) + smoothstep(.07, .01, depth) * .75;
+  foam *= smoothstep(.006, .025, shelving); // no wave breaks on a mudflat
   foam = smoothstep(.2, .75, foam * (.25 + 1.1 * lace)) * .85;
   vec3 body = mix(uWaterColours[0], uWaterColours[1], 1. - exp(-depth / 7.)) * .6;
   float murk = .42;
