@@ -52,6 +52,7 @@ class Effort(NamedTuple):
     fine: Pace
     tries: int = 4  # at an easy way, if one is sound
     short_cut: float = 1.55  # one is sought if the road is this much longer than the crow flies
+    gives_up: bool = False  # on a way whose cutting is far too deep
 
     @property
     def second(self) -> "Effort":
@@ -62,8 +63,8 @@ class Effort(NamedTuple):
 # Each takes about half the time of the one before, and its ways cost a few per cent more.
 THOROUGH = Effort(Pace(4), 2, Pace(5))
 QUICK = Effort(Pace(2, haste=2.5), 1, Pace(5))
-HARD_HAUL = QUICK._replace(fine=Pace(4, haste=4))
-LONG_HAUL = Effort(Pace(2, haste=5), 1, Pace(3, haste=6), tries=2, short_cut=2.2)
+HARD_HAUL = QUICK._replace(fine=Pace(4, haste=4), gives_up=True)
+LONG_HAUL = Effort(Pace(2, haste=5), 1, Pace(3, haste=6), tries=2, short_cut=2.2, gives_up=True)
 
 
 def first_effort(site: Site) -> Effort:

@@ -34,6 +34,7 @@ from terrain.recipe.edits.fitting import Road as RoadEdit
 
 # A way is sought at these shares of the grade in turn, since rounding its bends shortens it.
 SLACKS = (0.82, 0.66, 0.95, 0.5)
+HOPELESS_CUTS = (3, 1.4, 1.4, 1.4)  # deepest cuts; about one such way in 20 is saved by a later try
 EASY_CUT, DEEPEST_CUT = 7.0, 25.0  # metres, on top of a share of a cell
 CUT_PER_CELL = 0.3
 HIGHEST_BANK = 9.0  # metres, on top of that share; a higher one becomes a viaduct
@@ -65,8 +66,12 @@ class Draft(NamedTuple):
         return self.miss < 0.05 and self.cut < EASY_CUT + CUT_PER_CELL * self.cell
 
     @property
+    def deepest_cut(self) -> float:
+        return DEEPEST_CUT + CUT_PER_CELL * self.cell
+
+    @property
     def is_sound(self) -> bool:
-        return self.miss < 0.25 and self.cut < DEEPEST_CUT + CUT_PER_CELL * self.cell
+        return self.miss < 0.25 and self.cut < self.deepest_cut
 
 
 def farthest_reach(cell: float) -> float:
@@ -77,11 +82,13 @@ def best_draft(draft_at: Callable[[float, Effort], Draft | None], effort: Effort
     """The first that is easy to build, as the way is sought at ever gentler grades. Only the
     first search is made with this effort, and the rest with more. Failing that, the best."""
     drafts: list[Draft] = []
-    for slack in SLACKS:
+    for slack, hopeless in zip(SLACKS, HOPELESS_CUTS, strict=True):
         if (draft := draft_at(slack, effort.second if drafts else effort)) is None:
             break
         drafts.append(draft)
         if draft.is_easy or (len(drafts) >= effort.tries and any(d.is_sound for d in drafts)):
+            break
+        if effort.gives_up and min(each.cut for each in drafts) > hopeless * draft.deepest_cut:
             break
     return min(drafts, key=lambda each: each.cut + 100 * each.miss, default=None)
 
