@@ -44,6 +44,7 @@ class Pace(NamedTuple):
 
     longest_step: int  # cells
     haste: float | None = None  # the cost that is guessed for each metre to the nearest end
+    lag: float = np.inf  # cells; a hasty search turns back no further, unless it must
 
 
 class Effort(NamedTuple):
@@ -64,7 +65,9 @@ class Effort(NamedTuple):
 THOROUGH = Effort(Pace(4), 2, Pace(5))
 QUICK = Effort(Pace(2, haste=2.5), 1, Pace(5))
 HARD_HAUL = QUICK._replace(fine=Pace(4, haste=4), gives_up=True)
-LONG_HAUL = Effort(Pace(2, haste=5), 1, Pace(3, haste=6), tries=2, short_cut=2.2, gives_up=True)
+LONG_HAUL = Effort(
+    Pace(2, haste=5, lag=24), 1, Pace(3, haste=6, lag=24), tries=2, short_cut=2.2, gives_up=True
+)
 
 
 def first_effort(site: Site) -> Effort:
@@ -250,8 +253,17 @@ def _searched(
         guesses = hasty_guesses(end_costs, pace.haste * ground.cell)
     else:
         guesses = straight_guesses(own.east - aim[0], own.south - aim[1])
+    lag = pace.lag * ground.cell * (pace.haste or 1)
     way, total = cheapest_way(
-        own.values, toll, start_costs, end_costs, guesses, ground.cell, grade, pace.longest_step
+        own.values,
+        toll,
+        start_costs,
+        end_costs,
+        guesses,
+        ground.cell,
+        grade,
+        pace.longest_step,
+        lag,
     )
     if not len(way):
         return way, -1, -1, total

@@ -24,6 +24,7 @@ HOPELESS = 2.5  # multiples; only a step to a next neighbour may be steeper
 EARTHWORK = 0.35  # for each metre that the ground strays from a step's straight line
 SHORT_STEP = 3.2  # cells; longer steps are tried only where the ground is steep
 GREED = 1.3  # the cost of a metre before the start or after the end, since few cost only 1
+LEFT_BEHIND = 1e8  # added to a cost, so that the point comes after all others
 RECOVERY = 70.0  # metres in which a way forgets half of its last bends
 WINDING = 4.0  # how much dearer a bend is straight after a U-turn; hairpins need legs between
 BEND, HAIRPIN = 16.0, 60.0  # metres of road that a right angle, and beyond that a U-turn, is worth
@@ -60,15 +61,17 @@ def cheapest_way(
     cell: float,
     grade: float,
     longest_step: int,
+    lag: float = np.inf,
 ) -> tuple[Cells, float]:
     """The rows and columns of the way, which has none if there is no way, and its cost.
 
     `toll` is the cost of a level metre at each point. `starts` and `ends` are what it costs to set
     out from, or to stop at, each; `guesses` are at the cost of the rest of the way from each. The
-    higher they are, the less is searched, and the more the way may cost above the cheapest.
+    higher they are, the less is searched, and the more the way may cost above the cheapest. Points
+    whose guess is `lag` above the least so far are left behind, unless no other way is found.
     """
     heights, toll = (np.ascontiguousarray(each, np.float32) for each in (heights, toll))
-    return _search(heights, toll, starts, ends, guesses, cell, grade, *_steps(longest_step))
+    return _search(heights, toll, starts, ends, guesses, cell, grade, lag, *_steps(longest_step))
 
 
 @cache
@@ -95,7 +98,7 @@ def _steps(longest: int) -> Steps:
 @kernel
 def _search(
     ground: Floats, tolls: Floats, starts: Floats, ends: Floats, guesses: Floats,
-    cell: float, grade: float,
+    cell: float, grade: float, lag: float,
     runs: Cells, lengths: Array, counts: Cells, crossed: Cells, turns: Array, tried: Cells,
 ) -> tuple[Cells, float]:  # fmt: skip
     """A*. A point keeps only its cheapest arrival, whose heading prices the next bend.
@@ -132,12 +135,18 @@ def _search(
     hopeful, costs = np.empty(len(runs), np.uintp), np.empty(len(runs))
     prices = np.empty(len(runs))
 
-    best, last = np.inf, -1
+    best, last, least_guess, spent_there = np.inf, -1, np.inf, 0.0
     while size and keys[0] < key_of(best, 0):
-        point = keys[0] & POINT
+        point, was_left = keys[0] & POINT, keys[0] >= key_of(LEFT_BEHIND, 0)
         size = drop_first(keys, slots, size)
         i, j = point // width - margin, point % width - margin
         so_far, height, heading = spent[point], heights[point], came_by[point]
+        if guesses[i, j] < least_guess:
+            least_guess, spent_there = guesses[i, j], so_far
+        elif guesses[i, j] > least_guess + lag and so_far < spent_there and not was_left:
+            slots[point] = -1
+            size = offer(keys, slots, size, key_of(LEFT_BEHIND + so_far + guesses[i, j], point))
+            continue
         to_beat[point], winding = -np.inf, 1 + WINDING * wound[point]
         if so_far + ends[i, j] * GREED < best:
             best, last = so_far + ends[i, j] * GREED, point

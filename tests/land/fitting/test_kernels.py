@@ -6,6 +6,7 @@ import pytest
 from terrain.land.cones import under
 from terrain.land.fitting.heap import CHILDREN, NO_KEY, POINT, drop_first, key_of, offer
 from terrain.land.fitting.lines import segments_of
+from terrain.land.fitting.search import cheapest_way, hasty_guesses
 from terrain.land.fitting.spline import add_enlarged
 from terrain.land.fitting.strokes import draw, mark, strokes
 
@@ -49,6 +50,17 @@ def test_a_heap_gives_its_points_back_by_their_last_cost():
         points.append(keys[0] & POINT)
         size = drop_first(keys, slots, size)
     assert points == np.argsort(costs, kind="stable").tolist()
+
+
+def test_a_search_that_leaves_points_behind_still_finds_its_way_out_of_a_blind_alley():
+    toll = np.ones((21, 60), np.float32)
+    toll[[7, 8, 12, 13], 8:50] = toll[7:14, 48:50] = np.inf  # it points straight at the end
+    starts, ends = np.full((2, *toll.shape), np.inf, np.float32)
+    starts[10, 10] = ends[10, 55] = 0
+    guesses = hasty_guesses(ends, 50)
+    way, cost = cheapest_way(np.zeros_like(toll), toll, starts, ends, guesses, 10, 0.1, 2, lag=100)
+    assert way[[0, -1]].tolist() == [[10, 10], [10, 55]]
+    assert way[:, 1].min() < 8 and np.isfinite(toll[*way.T]).all() and cost < np.inf
 
 
 def test_a_rounded_hold_is_the_plain_one_beside_a_straight_line_however_it_is_divided():
