@@ -67,15 +67,21 @@ VALLEY_SCHEDULES = (
         crest_pull=2, concavity=0.45, fine_rock=1.05, coarse_rock=0.7, on_slabs=0.7,
     ),
 )  # fmt: skip
+VALLEY_CELLS = 75, 37  # metres; any coarser level of a larger square takes them too
+# A slab is one hillside, which is narrower than these cells.
+CONTINENT_SCHEDULE, CONTINENT_CELL = VALLEY_SCHEDULES[0]._replace(on_slabs=1), 150
 # A level much finer than a hillslope has little to cut.
 FINE_SCHEDULE = COARSE_SCHEDULE._replace(eroding=6, pace=1.25, pull=0.06, head=6, seeding=1.1)
 FINE_HILLSLOPES = 0.5  # for each cell
 
 
 def schedule_of(geology: Geology, level: int) -> Schedule:
-    if level - geology.first <= len(VALLEY_SCHEDULES):
-        return VALLEY_SCHEDULES[level - geology.first - 1]
-    is_fine = geology.cell(level) < FINE_HILLSLOPES * geology.typical.hillslope
+    if (cell := geology.cell(level)) > CONTINENT_CELL:
+        return CONTINENT_SCHEDULE
+    for below, (schedule, finest) in enumerate(zip(VALLEY_SCHEDULES, VALLEY_CELLS, strict=True), 1):
+        if level - geology.first == below or cell > finest:
+            return schedule
+    is_fine = cell < FINE_HILLSLOPES * geology.typical.hillslope
     return FINE_SCHEDULE if is_fine else COARSE_SCHEDULE
 
 

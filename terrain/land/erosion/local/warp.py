@@ -8,7 +8,7 @@ from terrain.land.erosion.local.blocks import Blocks
 from terrain.land.erosion.local.doubling import CUBIC, FARTHEST_WARP, LINEAR, doubled
 from terrain.land.erosion.local.drainage import Curves
 from terrain.land.erosion.local.geology import Geology, Traits
-from terrain.land.erosion.local.schedules import schedule_of
+from terrain.land.erosion.local.schedules import CONTINENT_SCHEDULE, schedule_of
 from terrain.land.erosion.local.stencils import UNREACHED, F, blur, ease, slope
 from terrain.land.quadtree.window import Window
 
@@ -26,12 +26,13 @@ def warp_of(
     """
     hillslopes = geology.cell(parent.level + 1) / float(geology.typical.hillslope)
     share = LEAST_WARP + (1 - LEAST_WARP) * hillslopes / (hillslopes + HALF_WARP)
-    share *= schedule_of(geology, parent.level + 1).warp
+    schedule = schedule_of(geology, parent.level + 1)
+    share *= schedule.warp
     down, east = (geology.noise(way, parent, 2) for way in ("down", "east"))
     is_first, keeping = parent.level == network.level, np.ones_like(heights)
-    if is_first:  # cliffs and desert ranges are all spurs and alcoves
-        country = Traits(geology, parent)
-        keeping = (KEPT + (1 - KEPT) * slabs) * (1 - np.maximum(country.strata, country.faulting))
+    if is_first or schedule is CONTINENT_SCHEDULE:
+        country = Traits(geology, parent)  # cliffs and desert ranges are all spurs and alcoves
+        keeping *= (KEPT + (1 - KEPT) * slabs) * (1 - np.maximum(country.strata, country.faulting))
     _keep_to_contours(blur(heights, 1), slope(heights), keeping, down, east)
     warp = [doubled(way, CUBIC) for way in (down, east)]
     _calm(
