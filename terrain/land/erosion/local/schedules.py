@@ -11,7 +11,7 @@ from terrain.land.erosion.local.uplands import upland_fall
 WEATHERING_SWEEPS, UNSCRATCH_REACH = 2, 2  # that follow every schedule; the second is points
 LONGEST_ROLL = 6  # hillslopes; a wider cell adds little more to the depth of a plain's valleys
 ROLLING_RISE = 4.5  # runs: about how far a level's valleys leave the crests above a plain
-UPLAND_RISE = 0.7  # the same, in falls, of what a continent's uplands have besides
+UPLAND_RISE = 1.1  # the same, in falls, of what a continent's uplands have besides
 
 
 class Schedule(NamedTuple):

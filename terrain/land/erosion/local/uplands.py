@@ -11,7 +11,7 @@ from terrain.land.erosion.local.stencils import F
 
 FULL_UPLAND = F(0.55)  # of the relief
 CALM_PLAIN = F(0.3)  # the share of a country's rolling that is left at the sea's level
-UPLAND_FALL = 0.15  # of the relief, across a cell that holds one hill
+UPLAND_FALL = 0.13  # of the relief, across a cell that holds one hill
 HILL, RANGE = 350, 4000  # metres; cells as wide as these get half of that
 FIRST_SHARE = 0.4  # the most that the first level gets, since it would lift whole ranges
 
@@ -31,6 +31,6 @@ def least_falls(geology: Geology, country: Traits, heights: Floats, level: int, 
 def upland_fall(geology: Geology, level: int) -> float:
     """What a level adds to those in the highest country, in reliefs."""
     cell, ground = geology.cell(level), geology.ground
-    ranges = cell / RANGE * (cell / RANGE)
+    hills, ranges = (cell * cell / (width * width) for width in (HILL, RANGE))
     share = min(1 / (1 + ranges * ranges), FIRST_SHARE if level == geology.first else 1)
-    return UPLAND_FALL * cell / (cell + HILL) * share * continental_forms(ground) * power_of(ground)
+    return UPLAND_FALL * hills / (1 + hills) * share * continental_forms(ground) * power_of(ground)
