@@ -80,6 +80,13 @@ def landscapes() -> None:
     presets = "ranges", "downs", "fjords", "gorge", "basins", "frontier"
     kinds = {kind: drawn(name, seed=4) for kind, name in zip(LANDSCAPES, presets, strict=True)}
     keep("landscapes", sheet(kinds, 3, 400))
+    vast = {"extent": 500_000, "size": 769}
+    continents = {
+        "hills, 500 km": drawn(seed=3, landscape="hills", **vast),
+        "mountains, 500 km": drawn(seed=2, landscape="mountains", **vast),
+        "--tile 3/1/4, 62 km": drawn(seed=2, landscape="mountains", tile="3/1/4", **vast),
+    }
+    keep("continents", sheet(continents, 3, 500))
 
 
 def maps() -> None:
