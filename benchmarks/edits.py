@@ -13,6 +13,9 @@ from terrain.strips import on_one_thread
 
 EXTENT, ROUNDS = 25600, 21
 WORLDS = {"`--landscape hills`": {"landscape": "hills"}, "`--erode`": {"erode": True}, "plain": {}}
+SETTLED = {"`--erode`": {"erode": True}} | {
+    f"`--landscape {kind}`": {"landscape": kind} for kind in ("hills", "mountains", "plateau")
+}
 KINDS = "mountain", "ridge", "valley", "crater", "land", "sea", "lake", "beach", "river", "paint"
 new_seeds = itertools.count(1000)  # a repeated recipe would reuse its world
 
@@ -78,9 +81,9 @@ def main() -> None:
     for name, world in WORLDS.items():
         whole = world | {"size": 1025}
         row(f"100 edits on a 1025 map, {name}", against_bare(whole, edit=hundred_edits()), 2)
-    whole = {"landscape": "hills", "size": 1025}
-    both = against_bare(whole, edit=hundred_edits(), towns=30)
-    row("100 edits and 30 towns, `--landscape hills`", both, 2)
+    for name, world in SETTLED.items():
+        both = against_bare(world | {"size": 1025}, edit=hundred_edits(), towns=30)
+        row(f"100 edits and 30 towns, {name}", both, 2)
     tile = {"landscape": "hills", "size": 257, "tile": "2/1/1"}
     row(
         "A tile with 100 edits far from it", against_bare(tile, edit=hundred_edits(9 * EXTENT)), 1.1

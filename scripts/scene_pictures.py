@@ -60,7 +60,7 @@ def find_views(region):
         "wood": best(level + 3 * woods - 3 * around(habitat.wood, 2), woods, 15, 7),
         "beach": best(3 * level - heights + 2 * woods - 3 * np.abs(land - 0.55), land, 105, 3),
         "river": best(
-            level + 3 * wet + woods / 2 - habitat.wood + (heights > 6) + woods * 2, wet, 55, -2
+            around(level, 30) * 3 + 3 * wet - habitat.wood + (heights > 6) + woods * 2.5, wet, 55, 2
         ),
         "summit": best(
             heights * (1 - around(habitat.wood, 6)) * (habitat.slope > 14),
