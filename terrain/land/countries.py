@@ -9,7 +9,7 @@ from terrain.land.shaping.shapes import SHAPES
 from terrain.recipe.ground import Ground
 
 USUAL_EXTENT = 25600
-CONTINENTAL_RISE = 2.6  # summits
+CONTINENTAL_RISE = 2.6  # usual summits, by which the largest square's are higher
 USUAL_SEA = 0.2  # of a map with no shape
 INLAND = ("plateau", "arid")  # these have none
 ISLAND_DROWNING = 0.6  # a shape's outline must still be known

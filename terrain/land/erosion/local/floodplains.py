@@ -7,7 +7,7 @@ from terrain.arrays import Floats
 from terrain.compiled import inlined, kernel
 from terrain.land.erosion.local.network import BANK_HEIGHT
 from terrain.land.erosion.local.stamps import BANK, DEPTH, FLOOR, LAKE, LEVEL, SURFACE, WEIGHT
-from terrain.land.erosion.local.stencils import ONE, ZERO, F, ease, ripple
+from terrain.land.erosion.local.stencils import ONE, UNREACHED, ZERO, F, ease, ripple
 from terrain.land.water.reaches import CHANNEL_CELL
 
 REACH = F(4)  # beyond a floor's edge, that its river shapes
@@ -112,6 +112,7 @@ def fit(
     freeing = FREEING + (ONE - shown) * COARSE_FREEING
     ravine = RAVINE + (ONE - shown) * UNDERCUT
     shaping, to_cells = ONE if depth_below <= SHAPING_LEVELS else ZERO, ONE / cell
+    paring = UNREACHED if depth_below <= SHAPING_LEVELS else PARING
     for row in range(len(target)):
         weights, levels, depths = planes[WEIGHT, row], planes[LEVEL, row], planes[DEPTH, row]
         banks, floors, lakes = planes[BANK, row], planes[FLOOR, row], planes[LAKE, row]
@@ -150,8 +151,8 @@ def fit(
             low = max(low, NARROWEST_LOW)
             above = min(height - plain, riser * ease(bank - low) + outside * cell * wall[i])
             # Where two floors overlap, each finer level would else steepen the step between them.
-            paring = (PARING + max(ONE + half - bank, ZERO) * F(2) + shaping * F(1e6)) * cell
-            above = max(above, height - plain - paring - depth)
+            pared = (paring + max(ONE + half - bank, ZERO) * F(2)) * cell
+            above = max(above, height - plain - pared - depth)
             above = _terraced(above, riser, patch, floor, cell)
             # The foot of the slope is trimmed wherever it lies, so that the floor has an edge.
             slope, foot = max(above - riser, ZERO), falls[i] * FOOT * ease(width - ONE) + TINY

@@ -76,10 +76,11 @@ FINE_HILLSLOPES = 0.5  # for each cell
 
 
 def schedule_of(geology: Geology, level: int) -> Schedule:
-    if (cell := geology.cell(level)) > CONTINENT_CELL:
+    cell, is_ours = geology.cell(level), not geology.ground.is_steered
+    if is_ours and cell > CONTINENT_CELL:  # the user's own land must keep its forms
         return CONTINENT_SCHEDULE
     for below, (schedule, finest) in enumerate(zip(VALLEY_SCHEDULES, VALLEY_CELLS, strict=True), 1):
-        if level - geology.first == below or cell > finest:
+        if level - geology.first == below or (is_ours and cell > finest):
             return schedule
     is_fine = cell < FINE_HILLSLOPES * geology.typical.hillslope
     return FINE_SCHEDULE if is_fine else COARSE_SCHEDULE

@@ -20,7 +20,7 @@ from terrain.land.erosion.local.hillslopes import steepness
 from terrain.land.erosion.local.lakes import CLEARANCE, LAKE_STEPS, Streams, flooded
 from terrain.land.erosion.local.network import BANK_HEIGHT, SPRING_TAPER, Links
 from terrain.land.erosion.local.slabs import slabs
-from terrain.land.erosion.local.stencils import DIAGONAL, F
+from terrain.land.erosion.local.stencils import DIAGONAL, UNREACHED, F
 from terrain.land.erosion.local.trunks import least_counted
 from terrain.land.erosion.local.valleys import FINER
 from terrain.land.quadtree.window import Window
@@ -103,12 +103,13 @@ def find_streams(geology: Geology, ground: Callable[[Window], Floats], inner: Wi
     odds = 1 / (2 - geology.chance("washes").uniform(window))
     gravel = smoothstep(sediment / DEEP_GRAVEL)
     ways, receiver = links(heights, DIAGONAL + (odds - DIAGONAL) * gravel)
-    capture(ways, receiver, heights, np.maximum(area, trunks))
+    drawn = geology.drawn_rivers(window)  # which nothing may lead astray
+    capture(ways, receiver, heights, np.where(drawn > 0, UNREACHED, np.maximum(area, trunks)))
     trunks = trunks * (trunks > least_counted(geology) * FINER * FINER)
     found = upstream(receiver, land, trunks, UPSTREAM_STEPS)
     own = basin_size(found, UPSTREAM_STEPS, LARGEST_BASIN)
     # A trunk's area counts only once the stream is too long to be measured here.
-    own = np.maximum(own, geology.drawn_rivers(window))
+    own = np.maximum(own, drawn)
     size = np.maximum(own, found.greatest * np.square(np.minimum(own / F(LARGEST_BASIN), 1)))
     is_stream = (land & (size >= fewest_cells(geology))).ravel()
     for _ in range(SEA_STEPS):

@@ -38,8 +38,9 @@ def test_tiles_made_alone_share_their_edges(zoom, x, y):
         assert np.array_equal(layer(here)[-1], layer(south)[0])
 
 
-def test_a_tile_is_that_part_of_the_whole_map():
-    whole, tile = alone(size=513), alone(size=129, tile=(2, 1, 2))
+@pytest.mark.parametrize("extent", [25_600, 500_000])
+def test_a_tile_is_that_part_of_the_whole_map(extent):
+    whole, tile = alone(size=513, extent=extent), alone(size=129, tile=(2, 1, 2), extent=extent)
     assert np.array_equal(tile.height, whole.height[256:385, 128:257])
     for name in "water", "flow", "sediment", "biome", "map":
         assert np.array_equal(tile.layer(name), whole.layer(name)[256:385, 128:257]), name
