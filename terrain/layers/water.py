@@ -147,11 +147,11 @@ def _river_ink(region: Region, reaches: Reaches) -> Floats:
     from terrain.land.water.raster import rasterise
 
     sample = region.spacing / reaches.cell
-    half_widths = reaches.half_width / np.float32(sample / emphasis(region))
+    as_drawn = np.float32(sample / emphasis(region))  # the width that fills a sample
+    half_widths = reaches.half_width / as_drawn
     shown = banks_shown(reaches, region.spacing)
-    strokes = stroke_widths(
-        midstream_widths(reaches, shown) / np.float32(sample / emphasis(region)), LEAST_PAINTED
-    ) * np.float32(sample)
+    strokes = stroke_widths(midstream_widths(reaches, shown) / as_drawn, LEAST_PAINTED)
+    strokes = strokes * np.float32(sample)
     strength = np.minimum(np.sqrt(half_widths * np.float32(FULL_INK)), 1 - shown * CLEARNESS)
     clearance, ink = rasterise(reaches, region.grid, strokes, sample / 2, strength)
     cover: Floats = np.clip(0.5 - clearance / np.float32(sample), 0, 1) * ink

@@ -250,10 +250,10 @@ def _searched(
         _entered(np.ascontiguousarray(places), *own) for places in (starts, ends)
     )
     if pace.haste:
-        guesses = hasty_guesses(end_costs, pace.haste * ground.cell)
+        per_cell = pace.haste * ground.cell
+        guesses, lag = hasty_guesses(end_costs, per_cell), pace.lag * per_cell
     else:
-        guesses = straight_guesses(own.east - aim[0], own.south - aim[1])
-    lag = pace.lag * ground.cell * (pace.haste or 1)
+        guesses, lag = straight_guesses(own.east - aim[0], own.south - aim[1]), np.inf
     way, total = cheapest_way(
         own.values,
         toll,

@@ -190,7 +190,7 @@ def _set_laws(
     target: Floats, sediment: Floats, steep: Floats, patches: Floats, water: Floats, free: Floats,
     local: Floats, bumps: Floats, vigour: Floats, spells: Floats, texture: Floats, basins: Floats,
     soft: Floats, belts: tuple[F, F, F], easing: Floats, traits: Floats, cell: F, soil_gain: F,
-    seeding: F, footing: F, rolls: Floats, laws: Floats,
+    seeding: F, footing: F, least_fall: Floats, laws: Floats,
 ) -> None:  # fmt: skip
     """`easing` is how far the water that gathers round each point would flatten it. Making up for
     that keeps a hillside steep to its foot, so that its gullies do not fade before they join.
@@ -202,7 +202,7 @@ def _set_laws(
         own = min(y, traits.shape[1] - 1)
         hillslope, dissection = traits[HILLSLOPE, own], traits[DISSECTION, own]
         rounding, talus, strata = traits[ROUNDING, own], traits[TALUS, own], traits[STRATA, own]
-        crags, rolling = traits[CRAGS, own], rolls[y]
+        crags, leasts = traits[CRAGS, own], least_fall[y]
         spell, rock, softs, basin = spells[y], texture[y], soft[y], basins[y]
         ground, silt, falls, noise, level = target[y], sediment[y], steep[y], patches[y], water[y]
         frees, own_falls, smooth, vigours = free[y], local[y], bumps[y], vigour[y]
@@ -228,7 +228,7 @@ def _set_laws(
             # A flat top stays flat right to its rim.
             fall = falls[x] + min(own_falls[x] * F(1.2) - falls[x], ZERO) * strata[x]
             # A plain is gullied everywhere, but deep valleys are only where erosion has vigour.
-            least = rolling[x] * (ONE + (vigours[x] - ONE) * crisp * crisp)
+            least = leasts[x] * (ONE + (vigours[x] - ONE) * crisp * crisp)
             least *= ONE + basin[x] * belts[2]
             least *= (loose * exposed * exposed) * (crisp * gullying * uncapped)
             hillside = np.sqrt(fall * fall + least * least) * soil_gain

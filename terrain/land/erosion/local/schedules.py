@@ -33,6 +33,7 @@ class Schedule(NamedTuple):
     in_basins: float = 1  # the share of its rolling that a basin gets
     on_slabs: float = 1  # the share of its wear that a slab gets
     warp: float = 2.05  # cells by which the level above is bent
+    makes_spurs: bool = False  # whether that bend crosses the contours, as the first always does
     keenness: float = 0.2  # how much sharper than they were it draws the crests, if it is coarse
 
     @property
@@ -68,8 +69,9 @@ VALLEY_SCHEDULES = (
     ),
 )  # fmt: skip
 VALLEY_CELLS = 75, 37  # metres; any coarser level of a larger square takes them too
-# A slab is one hillside, which is narrower than these cells.
-CONTINENT_SCHEDULE, CONTINENT_CELL = VALLEY_SCHEDULES[0]._replace(on_slabs=1), 150
+# A slab is one hillside, which is narrower than its cells.
+CONTINENT_SCHEDULE = VALLEY_SCHEDULES[0]._replace(on_slabs=1, makes_spurs=True)
+CONTINENT_CELL = 150  # metres; any coarser level takes that
 # A level much finer than a hillslope has little to cut.
 FINE_SCHEDULE = COARSE_SCHEDULE._replace(eroding=6, pace=1.25, pull=0.06, head=6, seeding=1.1)
 FINE_HILLSLOPES = 0.5  # for each cell

@@ -8,7 +8,7 @@ from terrain.land.erosion.local.blocks import Blocks
 from terrain.land.erosion.local.doubling import CUBIC, FARTHEST_WARP, LINEAR, doubled
 from terrain.land.erosion.local.drainage import Curves
 from terrain.land.erosion.local.geology import Geology, Traits
-from terrain.land.erosion.local.schedules import CONTINENT_SCHEDULE, schedule_of
+from terrain.land.erosion.local.schedules import schedule_of
 from terrain.land.erosion.local.stencils import UNREACHED, F, blur, ease, slope
 from terrain.land.quadtree.window import Window
 
@@ -30,7 +30,7 @@ def warp_of(
     share *= schedule.warp
     down, east = (geology.noise(way, parent, 2) for way in ("down", "east"))
     is_first, keeping = parent.level == network.level, np.ones_like(heights)
-    if is_first or schedule is CONTINENT_SCHEDULE:
+    if is_first or schedule.makes_spurs:
         country = Traits(geology, parent)  # cliffs and desert ranges are all spurs and alcoves
         keeping *= (KEPT + (1 - KEPT) * slabs) * (1 - np.maximum(country.strata, country.faulting))
     _keep_to_contours(blur(heights, 1), slope(heights), keeping, down, east)
