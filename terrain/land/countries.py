@@ -15,7 +15,7 @@ INLAND = ("plateau", "arid")  # these have none
 ISLAND_DROWNING = 0.6  # a shape's outline must still be known
 STEERED_ROLLING = 0.4  # a plain that the user has drawn must stay one
 # On the smallest map, a plateau must keep its top and soft hills must stay fit to walk on.
-KEPT_TOP, STEEPER_CANYON, GENTLER_VALLEY, GENTLER_HILL = 0.7, 0.7, 0.8, 0.37
+KEPT_TOP, STEEPER_CANYON, GENTLER_VALLEY, GENTLER_HILL = 0.7, 1.9, 0.8, 0.37
 
 
 class Country(NamedTuple):
@@ -62,6 +62,7 @@ class Country(NamedTuple):
     rainfall: Any  # beside that of wet hills
     runoff: Any  # the same, of what reaches them
     floodplain: Any  # its width, beside the usual one
+    retreat: Any  # how far a canyon's walls stand back from its gorge, as a share of the most
 
 
 MOUNTAINS = Country(
@@ -70,7 +71,7 @@ MOUNTAINS = Country(
     perch=0.08, catchment=15, breadth=0.6, wall=0.52, trough=0.08, drowning=0.25, lakes=0.1,
     hillslope=58, dissection=0.28, rounding=0.1, talus=0.53, strata=0, crags=0.76,
     rolling=0.14, shattering=0.5, footing=0.95, gathering=2.6, slabs=0.3,
-    rainfall=1, runoff=1, floodplain=1.1,
+    rainfall=1, runoff=1, floodplain=1.1, retreat=0,
 )  # fmt: skip
 HILLS = Country(
     relief=540, summit=550, lowland=0.65, plains=0.7, ridges=0.35, spread=1.5, faulting=0,
@@ -78,7 +79,7 @@ HILLS = Country(
     perch=0.1, catchment=0.7, breadth=0.12, wall=0.4, trough=0.1, drowning=0.3, lakes=0.06,
     hillslope=26, dissection=0.26, rounding=0.72, talus=0.39, strata=0, crags=0.1,
     rolling=0.17, shattering=0.13, footing=1.08, gathering=0.75, slabs=0.6,
-    rainfall=1, runoff=1, floodplain=1.25,
+    rainfall=1, runoff=1, floodplain=1.25, retreat=0,
 )  # fmt: skip
 GLACIAL = Country(
     relief=2850, summit=2250, lowland=0.48, plains=0.25, ridges=0.45, spread=1.5, faulting=0,
@@ -86,15 +87,15 @@ GLACIAL = Country(
     perch=0.04, catchment=90, breadth=0.6, wall=0.8, trough=1, drowning=0.7, lakes=1,
     hillslope=100, dissection=0.36, rounding=0.02, talus=0.7, strata=0, crags=1,
     rolling=0.12, shattering=0.58, footing=0.95, gathering=5, slabs=0.5,
-    rainfall=1.1, runoff=1.2, floodplain=1.9,
+    rainfall=1.1, runoff=1.2, floodplain=1.9, retreat=0,
 )  # fmt: skip
 PLATEAU = Country(
-    relief=1120, summit=1160, lowland=0.89, plains=0.7, ridges=0, spread=1, faulting=0,
+    relief=1060, summit=1180, lowland=0.89, plains=0.7, ridges=0, spread=1, faulting=0,
     shore=0.05, beds=0.03, sinking=0, hogbacks=0,
-    perch=0.03, catchment=38, breadth=0, wall=0.54, trough=0, drowning=0.2, lakes=0,
+    perch=0.03, catchment=150, breadth=0, wall=0.45, trough=0, drowning=0.2, lakes=0,
     hillslope=40, dissection=0.5, rounding=0.05, talus=0.85, strata=1, crags=0.8,
-    rolling=0.33, shattering=0.05, footing=0.6, gathering=0.9, slabs=-2,
-    rainfall=0.4, runoff=0.08, floodplain=0.15,
+    rolling=0.33, shattering=0, footing=0.6, gathering=0.9, slabs=-2,
+    rainfall=0.4, runoff=0.08, floodplain=0.15, retreat=1,
 )  # fmt: skip
 ARID = Country(
     relief=1230, summit=1700, lowland=0.03, plains=0.1, ridges=1, spread=1.25, faulting=1,
@@ -102,7 +103,7 @@ ARID = Country(
     perch=0.05, catchment=7, breadth=0.8, wall=0.7, trough=0, drowning=0.05, lakes=0,
     hillslope=32, dissection=0.38, rounding=0.2, talus=0.54, strata=0, crags=0.7,
     rolling=0.19, shattering=0.25, footing=0.75, gathering=1.2, slabs=-0.3,
-    rainfall=0.22, runoff=0.006, floodplain=0.65,
+    rainfall=0.22, runoff=0.006, floodplain=0.65, retreat=0,
 )  # fmt: skip
 
 COUNTRIES = {
@@ -195,6 +196,7 @@ def countries_of(ground: Ground) -> list[Country]:
             talus=each.talus * steep * (1 - each.rounding * small * GENTLER_HILL),
             crags=each.crags * ground.roughness * 2,
             floodplain=each.floodplain * ground.sediment * 2 * wide,
+            retreat=each.retreat * min(size, 1) * wide * wide * (0.4 + 0.6 * short),
         )
         for each in kinds
     )

@@ -75,7 +75,7 @@ def _first_blocks(bedrock: Bedrock) -> Blocks:
     )
     cut = partial(cut_first_valleys, bedrock, roots, sea_rise(bedrock, roots))
     valleys = Blocks(geology.first, COARSE_BLOCK, cut, partial(fetch_roots, roots))
-    wear = partial(first_level, bedrock, valleys.read)
+    wear = partial(first_level, geology, valleys.read)
     return Blocks(
         geology.first, COARSE_BLOCK, wear, lambda at: valleys.fetch(at.grown(FIRST_MARGIN))
     )

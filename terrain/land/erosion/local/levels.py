@@ -6,7 +6,6 @@ import numpy as np
 
 from terrain.arrays import Floats
 from terrain.land.erosion.local import channels, creases, doubling, floodplains, hillslopes
-from terrain.land.erosion.local.bedrock import Bedrock
 from terrain.land.erosion.local.blocks import Blocks
 from terrain.land.erosion.local.coasts import cut_coast, round_shore, surf_level
 from terrain.land.erosion.local.doubling import CUBIC, LINEAR, doubled, warped
@@ -25,20 +24,19 @@ from terrain.land.erosion.local.stencils import (
     slope,
     smoothstep,
 )
-from terrain.land.erosion.local.strata import SAPPING_REACH, sapped, stepped, unstepped
+from terrain.land.erosion.local.strata import stepped, unstepped
 from terrain.land.erosion.local.streams import channel_depth, terrace_height
 from terrain.land.erosion.local.warp import warp_of
 from terrain.land.quadtree.window import Window
 from terrain.land.water.sediments import DEEP_GRAVEL, gravel_share, playa_share
 
-FIRST_MARGIN = hillslopes.SLOPE_REACH + FIRST_SCHEDULE.reach + SAPPING_REACH
+FIRST_MARGIN = hillslopes.SLOPE_REACH + FIRST_SCHEDULE.reach
 BEDS_SHOW = F(4.8)  # how far hard and soft beds change the first level's hillsides
 CLIFF_CELLS = 100  # to the relief; a finer level's cells already resolve the cliffs
 PINNED_CELLS = 4  # round each of the user's corners, which is neither moved nor worn
 BAY_CELLS, BAY_DEPTH = (14, 3.5), 0.5  # metres; and of those
 UNROUNDED = F(0.35)  # the share of a crest's rounding that a coarse level leaves to finer ones
 GORGE_WALLS = F(2)  # level beds stand this much steeper than their talus beside a stream
-SHEER = 2.1  # the steepest sapped wall, beside the slope of a trunk valley's side
 HOGBACK_LEVELS, UNWARPED, UNGULLIED = 2, F(0.8), F(0.2)  # below the valleys'; and shares
 FULL_BULGE, HIGHEST_CREST = F(0.04), F(0.35)  # of a cell, and of the relief
 FILL_SLOPE = 4e-4
@@ -46,9 +44,9 @@ REPOSE, FAN_REPOSE = F(0.12), F(0.5)  # the slopes from which half of the silt, 
 Reader = Callable[[Window], Floats]
 
 
-def first_level(bedrock: Bedrock, valleys: Reader, inner: Window) -> Floats:
+def first_level(geology: Geology, valleys: Reader, inner: Window) -> Floats:
     """Heights, drained areas and sediment, as at every level, and then the trunks' own areas."""
-    geology, window = bedrock.geology, inner.grown(FIRST_MARGIN)
+    window = inner.grown(FIRST_MARGIN)
     heights, area, sediment, hardness, unworn = valleys(window)
     patches = geology.noise("patches", window, 2) + (hardness - 1) * BEDS_SHOW
     sea = np.zeros_like(heights)
@@ -69,13 +67,7 @@ def first_level(bedrock: Bedrock, valleys: Reader, inner: Window) -> Floats:
         shore,
         free,
     )
-    planes = np.stack((*_worn(geology, window, ground, FIRST_SCHEDULE), area))
-    if bedrock.boldness(geology.typical):
-        country, drop = Traits(geology, window), F(geology.cell(window.level) * FILL_SLOPE)
-        wall = country.wall * F(geology.cell(window.level) * SHEER)
-        wall = wall * smoothstep(geology.noise("sapping", window, 6) * F(0.25) + F(0.6))
-        planes[0] = sapped(planes[0], geology.column, country.relief, country.strata, wall, drop)
-    return window.cut(planes, inner)
+    return window.cut(np.stack((*_worn(geology, window, ground, FIRST_SCHEDULE), area)), inner)
 
 
 def parent_of(geology: Geology, inner: Window) -> Window:

@@ -98,7 +98,7 @@ def cut_valleys(
                     you = wall * (wall + (ONE - wall) * FOOT_SLOPE) * F(0.6)
                     you += shoulder * (F(0.6) - F(0.2) * shoulder)
                     low = bed + fall * along
-                    shape = vee + (you - vee) * trough + (wall - vee) * rim
+                    shape = vee + (you - vee) * trough + (t * F(0.5) - vee) * rim
                     height = low + (high[i] - low) * shape
                     # Python's own min and max would become masked stores, which can be slow.
                     out[i] = np.minimum(out[i], height if t < TWO else high[i])

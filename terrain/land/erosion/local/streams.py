@@ -18,11 +18,11 @@ from terrain.land.erosion.local.drainage import (
 from terrain.land.erosion.local.geology import Geology, Traits
 from terrain.land.erosion.local.hillslopes import steepness
 from terrain.land.erosion.local.lakes import CLEARANCE, LAKE_STEPS, Streams, flooded
+from terrain.land.erosion.local.lines import FINER
 from terrain.land.erosion.local.network import BANK_HEIGHT, SPRING_TAPER, Links
 from terrain.land.erosion.local.slabs import slabs
 from terrain.land.erosion.local.stencils import DIAGONAL, UNREACHED, F
 from terrain.land.erosion.local.trunks import least_counted
-from terrain.land.erosion.local.valleys import FINER
 from terrain.land.quadtree.window import Window
 from terrain.land.water.sediments import DEEP_GRAVEL
 

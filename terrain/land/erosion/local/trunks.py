@@ -11,6 +11,7 @@ from terrain.land.erosion.local.bedrock import Bedrock
 from terrain.land.erosion.local.drainage import (
     CURVE_PLANES,
     CURVE_REACH,
+    Curves,
     Tree,
     basin_size,
     links,
@@ -25,7 +26,10 @@ ROUTING_STEPS = 48
 BASIN_STEPS = 32  # a river this long has cut its valley to the full depth
 LARGEST_BASIN = 400  # cells; a river of that length counts as draining this many
 BED_SMOOTHINGS, BED_EASING = 2, F(0.3)  # the second is of a link's fall
-TREE_MARGIN = max(CURVE_REACH, BED_SMOOTHINGS + 1) + 2
+# In level beds a side gorge eats back this many links from its river. Each then falls by at most
+# this share of the relief, over the root of the cells that it drains.
+GORGE_LINKS, GORGE_FALL = 3, F(0.4)
+TREE_MARGIN = max(CURVE_REACH, BED_SMOOTHINGS + GORGE_LINKS + 1) + 2
 MARGIN = ROUTING_STEPS + 1 + BASIN_STEPS + TREE_MARGIN
 # Far from the sea, rivers end in lakes. One may lie in each square of this many points, and no
 # point is more than ROUTING_STEPS from its own. None is in the home square, which they then cross.
@@ -51,6 +55,7 @@ MOUTH, MOUTH_APRON = F(0.07), F(0.3)  # of the relief and the apron: where a can
 LEAST_COUNTED, LEAST_COUNTED_WASH = 12.5, 150  # cells drained
 LEAST_FAN = 3  # cells drained
 JITTER, WINDING = F(0.9), F(0.85)  # cells
+DRIFT, FARTHEST_DRIFT = F(0.7), 1  # the same; a gorge's long walls would show the grid's bearings
 
 
 class Trunks(NamedTuple):
@@ -122,14 +127,16 @@ def route_trunks(bedrock: Bedrock, inner: Window) -> Floats:
     easing = (1 - geology.near_corners(middle, CORNER_REACH)).ravel() * BED_EASING
     for _ in range(BED_SMOOTHINGS):
         beds = beds + (beds[receiver] - beds) * easing
+    if bedrock.boldness(geology.typical):
+        steepest = country.relief * GORGE_FALL / (np.sqrt(cells) * country.strata + F(1e-6))
+        for _ in range(GORGE_LINKS):
+            beds = np.minimum(beds, beds[receiver] + steepest.ravel())
 
     needed = np.zeros_like(cells)
     middle.cut(needed, inner.grown(TREE_MARGIN))[:] = 1
     # Under ice, valleys begin at a cirque. The least ice upstream counts, so none breaks off.
     too_few = 1 - found.greatest * F(CIRQUE_CELLS - 1.5)
     tree = Tree.of(needed * cells > land * too_few, ways, receiver, cells)
-    jitter = np.stack([tree.pick(geology.chance(way).uniform(middle)) for way in ("south", "east")])
-    winding = (tree.pick(geology.chance("winding").uniform(middle)) - F(0.5)) * WINDING
     bed, gathered = tree.pick(beds), tree.pick(cells)
     fans = _fan_heights(tree, bed, base, heights, apron, country.relief) * (gathered >= LEAST_FAN)
     on_streams = gathered, bed, bed[tree.receiver], fans
@@ -137,10 +144,20 @@ def route_trunks(bedrock: Bedrock, inner: Window) -> Floats:
     stack = np.zeros((len(Trunks._fields) + CURVE_PLANES, land.size), F)
     stack[: len(on_streams), tree.points] = on_streams
     stack[len(on_streams) : -CURVE_PLANES] = heights.ravel(), blur(np.maximum(base, 0), 1).ravel()
-    stack[-CURVE_PLANES:, tree.points] = np.concatenate(
-        tree.curves((jitter - F(0.5)) * JITTER, winding)
-    )
+    stack[-CURVE_PLANES:, tree.points] = np.concatenate(_curves(bedrock, middle, tree, bed))
     return middle.cut(stack.reshape(-1, *land.shape), inner)
+
+
+def _curves(bedrock: Bedrock, window: Window, tree: Tree, bed: Floats) -> Curves:
+    geology, ways = bedrock.geology, ("south", "east")
+    luck = np.stack([tree.pick(geology.chance(way).uniform(window)) for way in (*ways, "winding")])
+    offsets, winding = (luck[:2] - F(0.5)) * JITTER, (luck[2] - F(0.5)) * WINDING
+    if bedrock.boldness(geology.typical):
+        country = Traits(geology, window)
+        drift = np.stack([tree.pick(geology.noise(f"drift {way}", window, 2)) for way in ways])
+        inland = smoothstep(bed / tree.pick(country.relief * country.perch))  # mouths stay put
+        offsets += soft_clip(drift * DRIFT, FARTHEST_DRIFT) * (tree.pick(country.strata) * inland)
+    return tree.curves(offsets, winding)
 
 
 def least_counted(geology: Geology) -> float:

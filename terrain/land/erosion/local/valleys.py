@@ -1,29 +1,24 @@
 """The first ground: the trunk rivers' valleys cut into the rock, and their gravel and deltas."""
 
-from typing import NamedTuple
-
 import numpy as np
 
 from terrain.arrays import Floats
-from terrain.land.countries import Country
 from terrain.land.curves import quantile
 from terrain.land.erosion.local import playas
 from terrain.land.erosion.local.bedrock import Bedrock, Rock
 from terrain.land.erosion.local.blocks import Blocks
-from terrain.land.erosion.local.drainage import CURVE_PLANES, Curves
-from terrain.land.erosion.local.geology import ROOT_LEVEL, VALLEY_LEVEL, Traits
-from terrain.land.erosion.local.stamps import cut_valleys, lay_beds, placed, raise_cones
-from terrain.land.erosion.local.stencils import UNREACHED, F, drained, enlarged, smoothstep
+from terrain.land.erosion.local.esplanades import strip_benches
+from terrain.land.erosion.local.geology import VALLEY_LEVEL, Traits
+from terrain.land.erosion.local.lines import FINER, REACH, Lines, roots_of
+from terrain.land.erosion.local.stamps import cut_valleys, lay_beds, raise_cones
+from terrain.land.erosion.local.stencils import UNREACHED, F, drained, smoothstep
 from terrain.land.erosion.local.strata import stepped, unstepped
-from terrain.land.erosion.local.trunks import Trunks
 from terrain.land.quadtree.window import Window
-from terrain.land.water.reaches import Places
 from terrain.land.water.sediments import THICKEST_GRAVEL
 
 # Lengths are in cells of the valleys' level, unless they are said to be the root's.
-FINER = 1 << VALLEY_LEVEL - ROOT_LEVEL
-WIDEST_SIDE, WIDEST_FLOOR, WIDEST_DELTA = 10, 4, 12
-ROOT_MARGIN = (2 * WIDEST_SIDE + WIDEST_FLOOR) // FINER + 5  # root cells; 4 for a link and its bend
+WIDEST_FLOOR, WIDEST_DELTA = 4, 12
+WIDEST_SIDE = (REACH - WIDEST_FLOOR) // 2
 MARGIN = DRAINING_STEPS = 24  # more than the 22 from any point to a stream, even under ice
 HALF_GROWN = 14  # root cells that drain to a valley of half the greatest width
 BENDING_CELLS = 10  # a valley that drains fewer is cut straight from node to node, which is quicker
@@ -48,38 +43,6 @@ TILL = F(0.8)  # metres that ice leaves
 CORNER_REACH = 20  # over which the ground is eased back to the user's corners
 
 
-class Lines(NamedTuple):
-    """The trunks' links that can reach a window."""
-
-    trunks: Trunks
-    country: Country
-    places: Places
-    beds: Floats  # metres, for each vertex
-    base: Floats  # on the window's own points
-
-    @classmethod
-    def of(cls, bedrock: Bedrock, roots: Blocks, window: Window) -> "Lines":
-        root = roots_of(window)
-        stack, traits = roots.read(root), Traits(bedrock.geology, root)
-        at = np.nonzero(stack[0])
-        nodes = stack[:, at[0], at[1]]
-        trunks, t = Trunks(*nodes[:-CURVE_PLANES]), np.arange(3, dtype=F) / 2
-        everywhere = (
-            np.broadcast_to(getattr(traits, name), stack[0].shape) for name in Country._fields
-        )
-        return cls(
-            trunks,
-            Country(*(trait[at] for trait in everywhere)),
-            placed(Curves.of(nodes).at(t), at, root, window),
-            trunks.bed[:, None] * (1 - t) + trunks.end_bed[:, None] * t,
-            enlarged(Trunks(*stack[:-CURVE_PLANES]).base, root, window),
-        )
-
-
-def roots_of(window: Window) -> Window:
-    return window.covering(ROOT_LEVEL).grown(ROOT_MARGIN)
-
-
 def fetch_roots(roots: Blocks, inner: Window) -> None:
     """Those that `cut_first_valleys` will read."""
     roots.fetch(roots_of(inner.grown(MARGIN)))
@@ -90,7 +53,7 @@ def sea_rise(bedrock: Bedrock, roots: Blocks) -> F:
     if not bedrock.sea_share:
         return F(0)
     window = bedrock.geology.home.window(VALLEY_LEVEL)
-    rock, lines, risen = bedrock.at(window), Lines.of(bedrock, roots, window), F(0)
+    rock, lines, risen = bedrock.at(window), Lines.of(bedrock.geology, roots, window), F(0)
     for _ in range(2):  # the valleys that it drowns are cut wider, and hold more of it
         ground, *_ = _carved(bedrock, rock, lines, window, risen)
         risen = max(quantile(ground, bedrock.sea_share), F(0))
@@ -101,7 +64,7 @@ def cut_first_valleys(bedrock: Bedrock, roots: Blocks, risen: F, inner: Window) 
     """Heights, cells drained, metres of sediment, the rock's hardness, and last a plane that is 1
     where water has hardly worn: on a hogback, or on the floor of a trough or a cirque."""
     geology, window = bedrock.geology, inner.grown(MARGIN)
-    rock, lines = bedrock.at(window), Lines.of(bedrock, roots, window)
+    rock, lines = bedrock.at(window), Lines.of(bedrock.geology, roots, window)
     ground, sediment, unworn = _carved(bedrock, rock, lines, window, risen)
     ground, beds = ground - risen, lines.beds - risen
     delta = geology.typical.relief * DELTA_HEIGHT
@@ -127,7 +90,7 @@ def _carved(
     bedrock: Bedrock, rock: Rock, lines: Lines, window: Window, risen: F
 ) -> tuple[Floats, Floats, Floats]:
     """The ground before the sea rises, the sediment in it, and how far each point is unworn."""
-    geology, (trunks, country, places, beds, base) = bedrock.geology, lines
+    geology, (trunks, country, places, beds, base, _) = bedrock.geology, lines
     around = Traits(geology, window)
     uncut = bedrock.uncut(rock.heights, base, around)
     boldness = bedrock.boldness(country)[:, None]
@@ -142,9 +105,9 @@ def _carved(
     floor += country.trough * (TROUGH_FLOOR + buried * OUTWASH_PLAIN)
     trough = country.trough * (1 - np.minimum(buried * 2, F(0.85)))
     floor = np.maximum(floor, is_drowned * INLET_FLOOR)
-    forms = np.column_stack(
-        (np.minimum(floor, WIDEST_FLOOR), side.clip(1, WIDEST_SIDE), trough, country.strata)
-    )
+    # A canyon's side has no shoulder, so it takes the whole of the way up to the rock.
+    side = np.minimum(np.maximum(side, 1) * (1 - country.strata / 2), WIDEST_SIDE)
+    forms = np.column_stack((np.minimum(floor, WIDEST_FLOOR), side, trough, country.strata))
     # Hard rock makes a side narrower, never wider, so that a valley's reach is known.
     spurs = rock.hardness * (1 + geology.noise("spurs", window, 2) * SPURS)
     resistance = 1 + np.maximum(spurs - SOFT_ROCK, 0) * F(0.5)
@@ -153,6 +116,8 @@ def _carved(
         chosen = is_chosen & (is_cut | is_drowned)
         course, falls = places[chosen, ::stride].copy(), beds[chosen, ::stride].copy()
         cut_valleys(course, falls, forms[chosen], uncut, resistance, ground, ice)
+    if bedrock.boldness(geology.typical):
+        strip_benches(geology, window, lines, beds[:, 0], uncut, resistance, ground)
 
     ground += (
         smoothstep(ice) * np.maximum(spurs - rock.hardness, 0) * (geology.typical.relief * KNOBS)
@@ -169,7 +134,7 @@ def _carved(
         gravel *= smoothstep(rock.floor / geology.typical.relief * 80)
         ground += gravel
         gravel = playas.with_clay(geology, ground, gravel, -fans)
-    mantle = smoothstep(around.folds.past_front * F(0.12) + F(0.9)) * around.strata * MANTLE
+    mantle = smoothstep(around.folds.past_front * F(0.12) + F(0.2)) * around.strata * MANTLE
     mantle *= smoothstep((ground / around.relief - PLATEAU_TOP) * 12)
     hard = smoothstep(hogbacks / (F(geology.cell(VALLEY_LEVEL)) * HARD_CORE)) * UNWORN_HOGBACK
     unworn = np.maximum(smoothstep(ice * 2 - F(0.6)), hard)

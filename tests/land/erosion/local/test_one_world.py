@@ -1,7 +1,7 @@
 """A landscape is a function of place: no window, order, size or thread may change it."""
 
 import pickle
-from functools import partial
+from functools import cache, partial
 
 import numpy as np
 import pytest
@@ -53,8 +53,9 @@ def test_the_way_that_work_is_shared_out_changes_nothing(monkeypatch):
     assert np.array_equal(alone("hills", size=257).height, plain)
 
 
-def stages():
-    landscape = landscape_of(Ground(seed=11, landscape="mixed", sea=0.1), None)
+@cache
+def stages(kind):
+    landscape = landscape_of(Ground(seed=11, landscape=kind, sea=0.1), None)
     geology, bedrock = landscape.geology, Bedrock(landscape.geology, None)
     roots = blocks.Blocks(5, 32, partial(trunks.route_trunks, bedrock))
 
@@ -70,24 +71,20 @@ def stages():
     return {
         "trunks": (5, partial(trunks.route_trunks, bedrock)),
         "valleys": (7, cut),
-        "first level": (7, partial(levels.first_level, bedrock, cut)),
+        "first level": (7, partial(levels.first_level, bedrock.geology, cut)),
         "streams": (7, partial(streams.find_streams, geology, landscape.planes)),
         **{f"level {level}": (level, finer) for level in (8, 9, 11, 14)},
     }
 
 
-@pytest.fixture(scope="module")
-def built():
-    return stages()
-
-
+@pytest.mark.parametrize("kind", ["mixed", "plateau"])
 @pytest.mark.parametrize(
     "stage",
     ["trunks", "valleys", "first level", "streams", "level 8", "level 9", "level 11", "level 14"],
 )
-def test_a_wider_margin_changes_nothing(built, stage):
+def test_a_wider_margin_changes_nothing(kind, stage):
     """Every point of a thin window lies on its edge, and has only the stage's own margin."""
-    level, build = built[stage]
+    level, build = stages(kind)[stage]
     corner = 2**level // 4
     wide = Window(level, corner, corner, 160, 160)
     whole = build(wide.grown(24))
