@@ -82,12 +82,12 @@ HILLS = Country(
     rainfall=1, runoff=1, floodplain=1.25, retreat=0,
 )  # fmt: skip
 GLACIAL = Country(
-    relief=2850, summit=2250, lowland=0.48, plains=0.25, ridges=0.45, spread=1.5, faulting=0,
-    shore=0.12, beds=0.4, sinking=0.5, hogbacks=1,
-    perch=0.04, catchment=90, breadth=0.6, wall=0.8, trough=1, drowning=0.7, lakes=1,
-    hillslope=100, dissection=0.36, rounding=0.02, talus=0.7, strata=0, crags=1,
-    rolling=0.12, shattering=0.58, footing=0.95, gathering=5, slabs=0.5,
-    rainfall=1.1, runoff=1.2, floodplain=1.9, retreat=0,
+    relief=2550, summit=2200, lowland=0.48, plains=0.25, ridges=0.45, spread=1.5, faulting=0,
+    shore=0.12, beds=0.55, sinking=0.5, hogbacks=1,
+    perch=0.04, catchment=28, breadth=0.5, wall=0.72, trough=1, drowning=0.7, lakes=1,
+    hillslope=88, dissection=0.26, rounding=0.02, talus=0.66, strata=0, crags=1,
+    rolling=0.12, shattering=0.6, footing=0.95, gathering=3.5, slabs=0.6,
+    rainfall=1.1, runoff=1.2, floodplain=1.8, retreat=0,
 )  # fmt: skip
 PLATEAU = Country(
     relief=1060, summit=1180, lowland=0.89, plains=0.7, ridges=0, spread=1, faulting=0,
@@ -98,11 +98,11 @@ PLATEAU = Country(
     rainfall=0.4, runoff=0.08, floodplain=0.15, retreat=1,
 )  # fmt: skip
 ARID = Country(
-    relief=1230, summit=1700, lowland=0.03, plains=0.1, ridges=1, spread=1.25, faulting=1,
+    relief=1300, summit=1700, lowland=0.03, plains=0.1, ridges=1, spread=1.5, faulting=1,
     shore=0.3, beds=0.3, sinking=0, hogbacks=0,
-    perch=0.05, catchment=7, breadth=0.8, wall=0.7, trough=0, drowning=0.05, lakes=0,
-    hillslope=32, dissection=0.38, rounding=0.2, talus=0.54, strata=0, crags=0.7,
-    rolling=0.19, shattering=0.25, footing=0.75, gathering=1.2, slabs=-0.3,
+    perch=0.05, catchment=9, breadth=0.8, wall=0.55, trough=0, drowning=0.05, lakes=0,
+    hillslope=32, dissection=0.36, rounding=0.2, talus=0.52, strata=0, crags=0.7,
+    rolling=0.19, shattering=0.25, footing=0.75, gathering=1.2, slabs=0,
     rainfall=0.22, runoff=0.006, floodplain=0.65, retreat=0,
 )  # fmt: skip
 

@@ -42,9 +42,10 @@ GRADE = F(0.0012)  # of the relief, for each cell of ordinary rock
 LEAST_COST = F(0.5)
 LOWLAND_COST = F(0.3)  # of crossing the lowest country, beside the highest
 ROUTE_WHIM, DETOURS = F(0.42), F(0.4)  # chance's part in that cost: smooth, and point by point
+PLANED = F(0.22)  # of the second, which ice has straightened out
 STEERED_PERCH = F(0.45)  # the user's heights are cut this much less
 CORNER_REACH, CORNER_COST = 3, F(20)  # rivers keep this far from the user's corners
-CIRQUE_CELLS, CIRQUE_DEPTH = 4, F(0.5)  # that drain to one, and the share of the rock that it cuts
+CIRQUE_CELLS, CIRQUE_DEPTH = 5, F(0.42)  # that drain to one, and the share of the rock that it cuts
 OLD_UPLAND, OLD_CATCHMENT = F(0.4), F(6)  # how far feeble erosion leaves one, and its wider valleys
 HOGBACK_COST = F(6)  # for each cell of its height, so that rivers run beside one to a water gap
 APRON_COST = F(12)  # for each relief of gravel, so that washes run straight down it
@@ -84,7 +85,7 @@ def route_trunks(bedrock: Bedrock, inner: Window) -> Floats:
 
     # Each river takes the cheapest way to an outlet, and climbs inland by what it costs.
     whim = geology.noise("routes", window, 1) * ROUTE_WHIM
-    whim += geology.chance("detours").normal(window) * DETOURS
+    whim += geology.chance("detours").normal(window) * (DETOURS - country.trough * PLANED)
     climb, strength = (
         LOWLAND_COST + above / country.relief,
         rock.hardness * (1 + soft_clip(whim, 0.85)),

@@ -22,9 +22,10 @@ WIDEST_SIDE = (REACH - WIDEST_FLOOR) // 2
 MARGIN = DRAINING_STEPS = 24  # more than the 22 from any point to a stream, even under ice
 HALF_GROWN = 14  # root cells that drain to a valley of half the greatest width
 BENDING_CELLS = 10  # a valley that drains fewer is cut straight from node to node, which is quicker
-FLOOR_WIDTH, TROUGH_FLOOR = F(0.25), F(0.35)
+FLOOR_WIDTH, TROUGH_FLOOR = F(0.25), F(0.45)
 GORGE_DEPTH = F(0.5)  # of the relief; so deep a river's valley has no floor
-OUTWASH_PLAIN, HALF_GREAT = F(1.8), 60  # in a great trough; the second is root cells drained
+OUTWASH_PLAIN, HALF_GREAT = F(3.1), 110  # in a great trough; the second is root cells drained
+RECUT = F(0.8)  # in some districts, rivers have since cut this share of a U back to a V
 INLET_FLOOR = F(0.8)  # the least of a drowned valley, lest it break into pools between the points
 SHALLOWEST = F(0.02)  # of the relief; a valley that would be shallower is left to the sweeps
 SPURS, SOFT_ROCK = F(0.07), F(0.6)  # chance's part in a side's hardness, and that of the widest
@@ -102,8 +103,12 @@ def _carved(
     floor *= 1 - smoothstep(depth / (country.relief * GORGE_DEPTH))
     great, is_drowned = trunks.cells / (trunks.cells + HALF_GREAT), trunks.end_bed < risen
     buried = great * great * ~is_drowned  # under outwash, which meets the walls at an angle
-    floor += country.trough * (TROUGH_FLOOR + buried * OUTWASH_PLAIN)
-    trough = country.trough * (1 - np.minimum(buried * 2, F(0.85)))
+    trough = country.trough
+    if geology.typical.trough:
+        recut = smoothstep(geology.broad_noise("recut", roots_of(window), 2)[lines.points])
+        trough = trough * (1 - recut * RECUT)
+    floor += trough * TROUGH_FLOOR + country.trough * buried * OUTWASH_PLAIN
+    trough = trough * (1 - np.minimum(buried * 2, F(0.85)))
     floor = np.maximum(floor, is_drowned * INLET_FLOOR)
     # A canyon's side has no shoulder, so it takes the whole of the way up to the rock.
     side = np.minimum(np.maximum(side, 1) * (1 - country.strata / 2), WIDEST_SIDE)

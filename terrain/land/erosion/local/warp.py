@@ -14,7 +14,7 @@ from terrain.land.quadtree.window import Window
 
 LEAST_WARP, HALF_WARP = 0.12, 0.15  # the share at the finest levels, and the hillslopes for half
 KEPT = F(0.35)  # how far the first warp keeps to the contours off a slab; the rest makes spurs
-KEPT_CLIFFS = F(0.7)  # the same in level beds, whose amphitheatres would else be lost
+KEPT_WALLS = F(0.75)  # the same, where canyons, troughs, faults or fans have long, even sides
 CREASE_FREEDOM = F(0.23)  # a crest or a gully has no one contour, and may move any way
 
 
@@ -32,9 +32,10 @@ def warp_of(
     down, east = (geology.noise(way, parent, 2) for way in ("down", "east"))
     is_first, keeping = parent.level == network.level, np.ones_like(heights)
     if is_first or schedule.makes_spurs:
-        country = Traits(geology, parent)  # a desert's ranges are all spurs
-        keeping *= (KEPT + (1 - KEPT) * slabs) * (1 - country.faulting)
-        keeping += (KEPT_CLIFFS - keeping) * country.strata
+        country = Traits(geology, parent)
+        walled = (country.strata + country.trough + country.faulting) * is_first
+        keeping *= KEPT + (KEPT_WALLS - KEPT) * walled
+        keeping += (1 - keeping) * slabs
     _keep_to_contours(blur(heights, 1), slope(heights), keeping, down, east)
     warp = [doubled(way, CUBIC) for way in (down, east)]
     _calm(
