@@ -31,7 +31,7 @@ from terrain.land.quadtree.window import Window
 from terrain.land.water.sediments import DEEP_GRAVEL, gravel_share, playa_share
 
 FIRST_MARGIN = hillslopes.SLOPE_REACH + FIRST_SCHEDULE.reach
-BEDS_SHOW = F(4.8)  # how far hard and soft beds change the first level's hillsides
+BEDS_SHOW = F(3)  # how far hard and soft beds change the first level's hillsides
 CLIFF_CELLS = 100  # to the relief; a finer level's cells already resolve the cliffs
 PINNED_CELLS = 4  # round each of the user's corners, which is neither moved nor worn
 BAY_CELLS, BAY_DEPTH = (14, 3.5), 0.5  # metres; and of those

@@ -33,6 +33,7 @@ class Schedule(NamedTuple):
     in_basins: float = 1  # the share of its rolling that a basin gets
     on_slabs: float = 1  # the share of its wear that a slab gets
     warp: float = 2.05  # cells by which the level above is bent
+    warp_blurs: int = 2  # a longer bend turns whole hillsides off the grid, and leaves no lumps
     makes_spurs: bool = False  # whether that bend crosses the contours, as the first always does
     keenness: float = 0.2  # how much sharper than they were it draws the crests, if it is coarse
 
@@ -47,9 +48,9 @@ class Schedule(NamedTuple):
 
 
 FIRST_SCHEDULE = Schedule(
-    settling=2, eroding=24, pace=1.6, pull=0.003, head=7, seeding=0.27,
-    rolling=1.3, footing=0.42, gathering=0.15, knobs=0.2, crest_pull=3, concavity=0.85,
-    upslope=5.5, fine_rock=0.35, coarse_rock=1.4, in_basins=0.3, on_slabs=0.5,
+    settling=2, eroding=24, pace=1.9, pull=0.003, head=4.6, seeding=0.3,
+    rolling=1.5, footing=0.48, gathering=0.25, knobs=0.2, crest_pull=3, concavity=0.85,
+    upslope=4.8, fine_rock=0.35, coarse_rock=1.4, in_basins=0.3, on_slabs=0.7,
 )  # fmt: skip
 COARSE_SCHEDULE = Schedule(
     settling=1, eroding=8, pace=1.35, pull=0.03, head=8, seeding=0.9,
@@ -59,13 +60,13 @@ COARSE_SCHEDULE = Schedule(
 # just below the first.
 VALLEY_SCHEDULES = (
     COARSE_SCHEDULE._replace(
-        eroding=18, pull=0.02, head=6.3, seeding=0.42, rolling=0.6, footing=1.25, gathering=0.7,
-        knobs=0.2, crest_pull=3, concavity=0.9, upslope=3.5, fine_rock=0.5, coarse_rock=1.1,
-        in_basins=0.6, on_slabs=0.15, warp=1.95, keenness=0.25,
+        eroding=18, pace=1.45, pull=0.012, head=4.2, seeding=0.38, rolling=0.55, footing=1.25, gathering=0.7,
+        knobs=0.2, crest_pull=3, concavity=0.95, upslope=3.8, fine_rock=0.6, coarse_rock=1.1,
+        in_basins=0.6, on_slabs=0.38, warp=1.75, warp_blurs=6, keenness=0.18,
     ),
     COARSE_SCHEDULE._replace(
-        eroding=10, pull=0.025, head=6.8, seeding=0.7, rolling=0.85, gathering=0.4, knobs=1.3,
-        crest_pull=2, concavity=0.45, fine_rock=1.05, coarse_rock=0.7, on_slabs=0.7,
+        eroding=10, pull=0.025, head=8.4, seeding=0.46, rolling=0.85, gathering=0.4, knobs=0.9,
+        crest_pull=2, concavity=0.45, fine_rock=1.05, coarse_rock=0.7, on_slabs=0.76, warp=2.55, warp_blurs=4,
     ),
 )  # fmt: skip
 VALLEY_CELLS = 75, 37  # metres; any coarser level of a larger square takes them too

@@ -55,7 +55,7 @@ SILTING_CELLS = F(60)  # a river that drains twice as many would lose its line o
 MOUTH, MOUTH_APRON = F(0.07), F(0.3)  # of the relief and the apron: where a canyon's walls end
 LEAST_COUNTED, LEAST_COUNTED_WASH = 12.5, 150  # cells drained
 LEAST_FAN = 3  # cells drained
-JITTER, WINDING = F(0.9), F(0.85)  # cells
+JITTER, WINDING = F(0.9), F(0.55)  # cells
 DRIFT, FARTHEST_DRIFT = F(0.7), 1  # the same; a gorge's long walls would show the grid's bearings
 
 

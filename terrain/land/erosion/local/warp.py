@@ -7,14 +7,14 @@ from terrain.compiled import kernel
 from terrain.land.erosion.local.blocks import Blocks
 from terrain.land.erosion.local.doubling import CUBIC, FARTHEST_WARP, LINEAR, doubled
 from terrain.land.erosion.local.drainage import Curves
-from terrain.land.erosion.local.geology import Geology, Traits
+from terrain.land.erosion.local.geology import Geology
 from terrain.land.erosion.local.schedules import schedule_of
 from terrain.land.erosion.local.stencils import UNREACHED, F, blur, ease, slope
 from terrain.land.quadtree.window import Window
 
 LEAST_WARP, HALF_WARP = 0.12, 0.15  # the share at the finest levels, and the hillslopes for half
-KEPT = F(0.35)  # how far the first warp keeps to the contours off a slab; the rest makes spurs
-KEPT_WALLS = F(0.75)  # the same, where canyons, troughs, faults or fans have long, even sides
+KEPT = F(0.85)  # how far the first warp keeps to the contours off a slab; the rest makes spurs
+KEPT_ON_CONTINENTS = F(0.35)  # the same, of each level whose cells hold whole hillsides
 CREASE_FREEDOM = F(0.23)  # a crest or a gully has no one contour, and may move any way
 
 
@@ -29,13 +29,13 @@ def warp_of(
     share = LEAST_WARP + (1 - LEAST_WARP) * hillslopes / (hillslopes + HALF_WARP)
     schedule = schedule_of(geology, parent.level + 1)
     share *= schedule.warp
-    down, east = (geology.noise(way, parent, 2) for way in ("down", "east"))
+    down, east = (
+        geology.noise(way, parent, round(schedule.warp_blurs)) for way in ("down", "east")
+    )
     is_first, keeping = parent.level == network.level, np.ones_like(heights)
     if is_first or schedule.makes_spurs:
-        country = Traits(geology, parent)
-        walled = (country.strata + country.trough + country.faulting) * is_first
-        keeping *= KEPT + (KEPT_WALLS - KEPT) * walled
-        keeping += (1 - keeping) * slabs
+        kept = KEPT_ON_CONTINENTS if schedule.makes_spurs else KEPT
+        keeping *= kept + (1 - kept) * slabs
     _keep_to_contours(blur(heights, 1), slope(heights), keeping, down, east)
     warp = [doubled(way, CUBIC) for way in (down, east)]
     _calm(
