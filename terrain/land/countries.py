@@ -15,7 +15,7 @@ INLAND = ("plateau", "arid")  # these have none
 ISLAND_DROWNING = 0.6  # a shape's outline must still be known
 STEERED_ROLLING = 0.4  # a plain that the user has drawn must stay one
 # On the smallest map, a plateau must keep its top and soft hills must stay fit to walk on.
-KEPT_TOP, STEEPER_CANYON, GENTLER_VALLEY, GENTLER_HILL = 0.7, 1.9, 0.8, 0.37
+KEPT_TOP, STEEPER_CANYON, GENTLER_VALLEY, GENTLER_HILL = 0.7, 1.9, 0.8, 0.55
 
 
 class Country(NamedTuple):
@@ -66,43 +66,43 @@ class Country(NamedTuple):
 
 
 MOUNTAINS = Country(
-    relief=2050, summit=1700, lowland=0.26, plains=0.55, ridges=0.85, spread=2.25, faulting=0,
+    relief=2050, summit=1700, lowland=0.26, plains=0.63, ridges=0.85, spread=2.25, faulting=0,
     shore=0.35, beds=0.48, sinking=1, hogbacks=1,
-    perch=0.08, catchment=13, breadth=0.6, wall=0.52, trough=0.08, drowning=0.25, lakes=0.1,
-    hillslope=53, dissection=0.4, rounding=0.05, talus=0.55, strata=0, crags=0.55,
-    rolling=0.18, shattering=0.64, footing=0.88, gathering=2.3, slabs=0.12,
-    rainfall=1, runoff=1, floodplain=0.55, retreat=0,
+    perch=0.08, catchment=15, breadth=0.6, wall=0.52, trough=0.08, drowning=0.25, lakes=0.1,
+    hillslope=60, dissection=0.4, rounding=0.07, talus=0.55, strata=0, crags=0.7,
+    rolling=0.18, shattering=0.64, footing=0.88, gathering=2.3, slabs=0.2,
+    rainfall=1, runoff=1, floodplain=0.7, retreat=0,
 )  # fmt: skip
 HILLS = Country(
-    relief=770, summit=650, lowland=0.65, plains=0.7, ridges=0.35, spread=1.5, faulting=0,
+    relief=620, summit=600, lowland=0.65, plains=0.8, ridges=0.35, spread=1.5, faulting=0,
     shore=0.45, beds=0.55, sinking=1, hogbacks=1,
     perch=0.1, catchment=5, breadth=0.5, wall=0.23, trough=0.1, drowning=0.3, lakes=0.06,
-    hillslope=28, dissection=0.44, rounding=0.57, talus=0.49, strata=0, crags=0.1,
-    rolling=0.24, shattering=0.19, footing=0.92, gathering=0.6, slabs=0.4,
-    rainfall=1, runoff=1, floodplain=0.75, retreat=0,
+    hillslope=28, dissection=0.41, rounding=0.62, talus=0.43, strata=0, crags=0.1,
+    rolling=0.18, shattering=0.19, footing=0.92, gathering=0.6, slabs=0.5,
+    rainfall=1, runoff=1, floodplain=0.85, retreat=0,
 )  # fmt: skip
 GLACIAL = Country(
-    relief=2600, summit=2200, lowland=0.48, plains=0.25, ridges=0.45, spread=1.5, faulting=0,
+    relief=2700, summit=2200, lowland=0.48, plains=0.25, ridges=0.45, spread=1.5, faulting=0,
     shore=0.12, beds=0.36, sinking=0.5, hogbacks=1,
     perch=0.04, catchment=22, breadth=0.5, wall=0.66, trough=1, drowning=0.7, lakes=1,
-    hillslope=98, dissection=0.26, rounding=0.02, talus=0.7, strata=0, crags=0.9,
-    rolling=0.15, shattering=0.82, footing=0.76, gathering=3.4, slabs=0.75,
+    hillslope=98, dissection=0.23, rounding=0.02, talus=0.7, strata=0, crags=1,
+    rolling=0.15, shattering=0.74, footing=0.76, gathering=3.4, slabs=0.75,
     rainfall=1.1, runoff=1.2, floodplain=0.9, retreat=0,
 )  # fmt: skip
 PLATEAU = Country(
-    relief=1100, summit=1240, lowland=0.89, plains=0.7, ridges=0, spread=1, faulting=0,
+    relief=1100, summit=1270, lowland=0.89, plains=0.7, ridges=0, spread=1, faulting=0,
     shore=0.05, beds=0.03, sinking=0, hogbacks=0,
-    perch=0.03, catchment=150, breadth=0, wall=0.5, trough=0, drowning=0.2, lakes=0,
+    perch=0.03, catchment=150, breadth=0, wall=0.45, trough=0, drowning=0.2, lakes=0,
     hillslope=30, dissection=0.5, rounding=0.05, talus=0.85, strata=1, crags=0.8,
     rolling=0.33, shattering=0, footing=0.68, gathering=0.9, slabs=-2,
     rainfall=0.4, runoff=0.08, floodplain=0.15, retreat=1,
 )  # fmt: skip
 ARID = Country(
-    relief=1300, summit=1700, lowland=0.03, plains=0.1, ridges=1, spread=1.5, faulting=1,
+    relief=1360, summit=1700, lowland=0.03, plains=0.1, ridges=1, spread=1.5, faulting=1,
     shore=0.3, beds=0.3, sinking=0, hogbacks=0,
     perch=0.05, catchment=8, breadth=0.8, wall=0.55, trough=0, drowning=0.05, lakes=0,
-    hillslope=34, dissection=0.4, rounding=0.2, talus=0.52, strata=0, crags=0.62,
-    rolling=0.23, shattering=0.42, footing=0.64, gathering=0.95, slabs=0,
+    hillslope=37, dissection=0.4, rounding=0.2, talus=0.52, strata=0, crags=0.66,
+    rolling=0.2, shattering=0.38, footing=0.64, gathering=0.95, slabs=0,
     rainfall=0.22, runoff=0.006, floodplain=0.65, retreat=0,
 )  # fmt: skip
 

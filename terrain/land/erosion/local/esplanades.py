@@ -20,7 +20,7 @@ UNEVEN = F(0.5)  # chance's part in that radius, from one to the next
 ALCOVE, ALCOVE_BITE = F(2.5), F(2)  # the radius of one in its wall, and how far that goes in
 WIDEST_SIDE = (REACH - WIDEST - ALCOVE_BITE) / 2
 FLOOR = F(0.65)  # of the way up the bench's bed, which leaves gullies room to raise their crests
-WALL, TOP = F(1), F(0.95)  # times the slope of a gorge's side; and of the relief
+WALL, TOP = F(1.1), F(0.95)  # times the slope of a gorge's side; and of the relief
 FEWEST_CELLS = 8  # that drain through one at all
 LEAST_BEDDED = F(0.7)  # where kinds are mixed, rock with fainter beds has no amphitheatres
 

@@ -40,7 +40,7 @@ NO_BASINS = np.array(-9, F)  # as a share of plains; the user's own land has non
 BELT_EDGE = F(3.5)  # steepens the change from one belt of rock to the next
 BORDER_SHARPNESS = 1.6  # between the regions of a mixed landscape
 VIGOUR_RANGE = 0.62, 1.5  # from smooth upland to badland, beside a country's usual dissection
-VIGOUR_CONTRAST, VIGOUR_DECAY = F(0.48), 0.9
+VIGOUR_CONTRAST, VIGOUR_DECAY = F(0.55), 0.9
 Choice = TypeVar("Choice")
 
 

@@ -61,9 +61,9 @@ CREEP_REACH = F(2.8)  # hillslopes; a level with cells this wide shows half of t
 FEEBLEST_PACE = F(0.75)  # the share of the cutting that is left where erosion has no vigour
 UNSCRATCH = F(0.5)  # the share of the finest ripples that is removed
 SCRATCHES, EDGES = F(0.72), F(0.35)  # the same at coarse levels, of hollow and of convex ones
-CLIFF_TEETH = F(0.66)  # and of level beds, where more would blur the cliffs
+CLIFF_TEETH = F(0.84)  # and of level beds, where more would blur the cliffs
 SPELLS, SPELL_LEVELS = F(0.25), 3  # each level gullies some hillsides more, and spares others
-SEEDED_PLAIN = F(0.255)  # of the slope that gullies give a plain; its bumps go by that share
+SEEDED_PLAIN = F(0.5)  # of the slope that gullies give a plain; its bumps go by that share
 FINE_SEEDING = F(0.08)  # the share of the bumps left at the finest levels
 DIP = F(0.2)  # of the beds: a deviation, in reliefs
 

@@ -50,7 +50,7 @@ class Schedule(NamedTuple):
 FIRST_SCHEDULE = Schedule(
     settling=2, eroding=24, pace=1.9, pull=0.003, head=4.6, seeding=0.3,
     rolling=1.5, footing=0.48, gathering=0.25, knobs=0.2, crest_pull=3, concavity=0.85,
-    upslope=4.8, fine_rock=0.35, coarse_rock=1.4, in_basins=0.3, on_slabs=0.7,
+    upslope=4.8, fine_rock=0.6, coarse_rock=1.4, in_basins=0.22, on_slabs=0.7,
 )  # fmt: skip
 COARSE_SCHEDULE = Schedule(
     settling=1, eroding=8, pace=1.35, pull=0.03, head=8, seeding=0.9,
@@ -60,13 +60,14 @@ COARSE_SCHEDULE = Schedule(
 # just below the first.
 VALLEY_SCHEDULES = (
     COARSE_SCHEDULE._replace(
-        eroding=18, pace=1.45, pull=0.012, head=4.2, seeding=0.38, rolling=0.55, footing=1.25, gathering=0.7,
-        knobs=0.2, crest_pull=3, concavity=0.95, upslope=3.8, fine_rock=0.6, coarse_rock=1.1,
-        in_basins=0.6, on_slabs=0.38, warp=1.75, warp_blurs=6, keenness=0.18,
+        eroding=18, pace=1.45, pull=0.012, head=4.8, seeding=0.38, rolling=0.55, footing=1.25,
+        gathering=0.7, knobs=0.45, crest_pull=3, concavity=0.95, upslope=3.8, fine_rock=0.85,
+        coarse_rock=1.1, in_basins=0.6, on_slabs=0.32, warp=1.75, warp_blurs=6, keenness=0.18,
     ),
     COARSE_SCHEDULE._replace(
-        eroding=10, pull=0.025, head=8.4, seeding=0.46, rolling=0.85, gathering=0.4, knobs=0.9,
-        crest_pull=2, concavity=0.45, fine_rock=1.05, coarse_rock=0.7, on_slabs=0.76, warp=2.55, warp_blurs=4,
+        eroding=10, pull=0.025, head=9.6, seeding=0.52, rolling=1.15, gathering=0.4, knobs=1.1,
+        crest_pull=2.8, concavity=0.45, fine_rock=0.9, coarse_rock=0.7, on_slabs=0.76, warp=2.55,
+        warp_blurs=4,
     ),
 )  # fmt: skip
 VALLEY_CELLS = 75, 37  # metres; any coarser level of a larger square takes them too

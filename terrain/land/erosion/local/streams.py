@@ -35,7 +35,7 @@ DOWNCUT_STEPS, GRADING_STEPS = 2, 3
 # cascade and a link's far end.
 MARGIN = UPSTREAM_STEPS + SEA_STEPS + DOWNCUT_STEPS + GRADING_STEPS + LAKE_STEPS + CLEARANCE + 7
 FEWEST_CELLS, FEWEST_HILLSLOPES = 9, 14  # drain to a stream's source; the second are squares
-ICE_SMOOTHED = 1.3  # times as many more, on the sides that ice has lately planed
+ICE_SMOOTHED = 0.9  # times as many more, on the sides that ice has lately planed
 CAPPED = 1.1  # and on level beds, whose cliffs each small stream would gash
 HALF_WIDTH, LEAST_HALF_WIDTH = F(2.2), F(0.5)  # metres; the first is for a square kilometre
 GREAT_RIVER = F(20)  # kilometres across its basin, past which a river widens more slowly
@@ -61,7 +61,7 @@ FLOODPLAIN, NARROWEST_FLOOR, WIDEST_FLOOR = F(19), F(1.3), F(1.7)  # half widths
 NARROWS = F(0.55)  # the share of its floor that a valley keeps where it is most pinched
 GORGE, CONFINING = F(0.94), F(0.55)  # the share lost between walls of this much of the talus slope
 OPENINGS = F(0.4)  # chance's part in that, so that narrows and flats alternate
-JITTER, FAN_JITTER = F(0.8), F(0.85)  # the second is a share; more would trench a fan
+JITTER, FAN_JITTER = F(0.92), F(0.85)  # the second is a share; more would trench a fan
 WINDING, WIDEST_SWING = F(1.6), F(0.9)  # of a great river, from link to link
 SPURS = F(0.1)  # even a small stream swings this far, round the spurs that interlock beside it
 MEANDER_LENGTH, MOST_BENDS = F(26), 5  # half widths for each wave, and waves for each link

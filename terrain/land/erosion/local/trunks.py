@@ -45,8 +45,11 @@ ROUTE_WHIM, DETOURS = F(0.42), F(0.4)  # chance's part in that cost: smooth, and
 PLANED = F(0.22)  # of the second, which ice has straightened out
 STEERED_PERCH = F(0.45)  # the user's heights are cut this much less
 CORNER_REACH, CORNER_COST = 3, F(20)  # rivers keep this far from the user's corners
-CIRQUE_CELLS, CIRQUE_DEPTH = 5, F(0.42)  # that drain to one, and the share of the rock that it cuts
-OLD_UPLAND, OLD_CATCHMENT = F(0.4), F(6)  # how far feeble erosion leaves one, and its wider valleys
+CIRQUE_CELLS, CIRQUE_DEPTH = 5, F(0.52)  # that drain to one, and the share of the rock that it cuts
+OLD_UPLAND, OLD_CATCHMENT = (
+    F(0.45),
+    F(6),
+)  # how far feeble erosion leaves one, and its wider valleys
 HOGBACK_COST = F(6)  # for each cell of its height, so that rivers run beside one to a water gap
 APRON_COST = F(12)  # for each relief of gravel, so that washes run straight down it
 HEADROOM = F(0.05)  # of the relief; a wash's line runs this far above gravel, so as not to cut it

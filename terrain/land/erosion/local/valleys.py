@@ -1,6 +1,7 @@
 """The first ground: the trunk rivers' valleys cut into the rock, and their gravel and deltas."""
 
 import numpy as np
+from numpy.typing import NDArray
 
 from terrain.arrays import Floats
 from terrain.land.curves import quantile
@@ -8,7 +9,7 @@ from terrain.land.erosion.local import playas
 from terrain.land.erosion.local.bedrock import Bedrock, Rock
 from terrain.land.erosion.local.blocks import Blocks
 from terrain.land.erosion.local.esplanades import strip_benches
-from terrain.land.erosion.local.geology import VALLEY_LEVEL, Traits
+from terrain.land.erosion.local.geology import VALLEY_LEVEL, Geology, Traits
 from terrain.land.erosion.local.lines import FINER, REACH, Lines, roots_of
 from terrain.land.erosion.local.stamps import cut_valleys, lay_beds, raise_cones
 from terrain.land.erosion.local.stencils import UNREACHED, F, drained, smoothstep
@@ -22,17 +23,17 @@ WIDEST_SIDE = (REACH - WIDEST_FLOOR) // 2
 MARGIN = DRAINING_STEPS = 24  # more than the 22 from any point to a stream, even under ice
 HALF_GROWN = 14  # root cells that drain to a valley of half the greatest width
 BENDING_CELLS = 10  # a valley that drains fewer is cut straight from node to node, which is quicker
-FLOOR_WIDTH, TROUGH_FLOOR = F(0.25), F(0.45)
+FLOOR_WIDTH, TROUGH_FLOOR = F(0.25), F(0.3)
 GORGE_DEPTH = F(0.5)  # of the relief; so deep a river's valley has no floor
-OUTWASH_PLAIN, HALF_GREAT = F(3.1), 110  # in a great trough; the second is root cells drained
+OUTWASH_PLAIN, HALF_GREAT = F(1.9), 140  # in a great trough; the second is root cells drained
 RECUT = F(0.8)  # in some districts, rivers have since cut this share of a U back to a V
 INLET_FLOOR = F(0.8)  # the least of a drowned valley, lest it break into pools between the points
 SHALLOWEST = F(0.02)  # of the relief; a valley that would be shallower is left to the sweeps
 SPURS, SOFT_ROCK = F(0.07), F(0.6)  # chance's part in a side's hardness, and that of the widest
 LEAST_DELTA, DELTA_HEIGHT = 18, F(0.0025)  # root cells drained, and of the relief
 FILL_DROP = DELTA_HEIGHT / (4 * WIDEST_DELTA)  # of the relief, for each cell; chance may double it
-LEAST_FAN, FAN_RUN, WIDEST_FAN = F(3), F(48), 22  # radii; the second is for the root of a basin
-BETWEEN_FANS = F(0.1)  # the share of a range's apron that lies there
+LEAST_FAN, FAN_RUN, WIDEST_FAN = F(3), F(42), 22  # radii; the second is for the root of a basin
+BETWEEN_FANS = F(0.16)  # the share of a range's apron that lies there
 TRIMMING_CELLS, TRIMMING_FORM = 40, np.array((1, 3, 0, 0.5), F)  # see `cut_valleys`
 GAP_CELLS, GAP_FORM = 4, np.array((0.2, 1.1, 0, 0), F)  # the same, of a water gap in a hogback
 HOGBACK_KNOBS = F(2.5)  # times the spurs' part in its height
@@ -40,7 +41,7 @@ HARD_CORE, UNWORN_HOGBACK = F(0.25), F(0.8)  # from so many cells high, it wears
 MANTLE, PLATEAU_TOP = F(4), F(0.9)  # metres of soil that smooth a plateau's sags; of the relief
 PERENNIAL = 200  # root cells drained
 KNOBS = F(0.03)  # of the relief, for each unit of hardness: the rock that ice leaves on its floor
-TILL = F(0.8)  # metres that ice leaves
+TILL = F(0.4)  # metres that ice leaves
 CORNER_REACH = 20  # over which the ground is eased back to the user's corners
 
 
@@ -96,23 +97,8 @@ def _carved(
     uncut = bedrock.uncut(rock.heights, base, around)
     boldness = bedrock.boldness(country)[:, None]
     beds = unstepped(beds, geology.column, country.relief[:, None], boldness)
-    grown, depth = trunks.cells / (trunks.cells + HALF_GROWN), trunks.rock - trunks.end_bed
-    side = np.maximum(depth, 0) / (country.wall * F(geology.cell(VALLEY_LEVEL)))
-    side += country.breadth * FINER * (F(0.5) + grown)
-    floor = grown * grown * country.floodplain * FLOOR_WIDTH
-    floor *= 1 - smoothstep(depth / (country.relief * GORGE_DEPTH))
-    great, is_drowned = trunks.cells / (trunks.cells + HALF_GREAT), trunks.end_bed < risen
-    buried = great * great * ~is_drowned  # under outwash, which meets the walls at an angle
-    trough = country.trough
-    if geology.typical.trough:
-        recut = smoothstep(geology.broad_noise("recut", roots_of(window), 2)[lines.points])
-        trough = trough * (1 - recut * RECUT)
-    floor += trough * TROUGH_FLOOR + country.trough * buried * OUTWASH_PLAIN
-    trough = trough * (1 - np.minimum(buried * 2, F(0.85)))
-    floor = np.maximum(floor, is_drowned * INLET_FLOOR)
-    # A canyon's side has no shoulder, so it takes the whole of the way up to the rock.
-    side = np.minimum(np.maximum(side, 1) * (1 - country.strata / 2), WIDEST_SIDE)
-    forms = np.column_stack((np.minimum(floor, WIDEST_FLOOR), side, trough, country.strata))
+    depth, is_drowned = trunks.rock - trunks.end_bed, trunks.end_bed < risen
+    forms = _cross_sections(geology, window, lines, depth, is_drowned)
     # Hard rock makes a side narrower, never wider, so that a valley's reach is known.
     spurs = rock.hardness * (1 + geology.noise("spurs", window, 2) * SPURS)
     resistance = 1 + np.maximum(spurs - SOFT_ROCK, 0) * F(0.5)
@@ -144,6 +130,27 @@ def _carved(
     hard = smoothstep(hogbacks / (F(geology.cell(VALLEY_LEVEL)) * HARD_CORE)) * UNWORN_HOGBACK
     unworn = np.maximum(smoothstep(ice * 2 - F(0.6)), hard)
     return ground, gravel + mantle + smoothstep(ice) * TILL, unworn
+
+
+def _cross_sections(
+    geology: Geology, window: Window, lines: Lines, depth: Floats, is_drowned: NDArray[np.bool_]
+) -> Floats:
+    """Each line's `forms`, for `cut_valleys`."""
+    cells, country = lines.trunks.cells, lines.country
+    grown, great = cells / (cells + HALF_GROWN), cells / (cells + HALF_GREAT)
+    side = np.maximum(depth, 0) / (country.wall * F(geology.cell(VALLEY_LEVEL)))
+    side += country.breadth * FINER * (F(0.5) + grown)
+    # A canyon's side has no shoulder, so it takes the whole of the way up to the rock.
+    side = np.minimum(np.maximum(side, 1) * (1 - country.strata / 2), WIDEST_SIDE)
+    floor = grown * grown * country.floodplain * FLOOR_WIDTH
+    floor *= 1 - smoothstep(depth / (country.relief * GORGE_DEPTH))
+    buried = great * great * ~is_drowned  # under outwash, which meets the walls at an angle
+    recut = smoothstep(geology.broad_noise("recut", roots_of(window), 2)[lines.points])
+    trough = country.trough * (1 - recut * RECUT)
+    floor += trough * TROUGH_FLOOR + country.trough * buried * OUTWASH_PLAIN
+    floor = np.minimum(np.maximum(floor, is_drowned * INLET_FLOOR), WIDEST_FLOOR)
+    trough *= 1 - np.minimum(buried * 2, F(0.85))
+    return np.column_stack((floor, side, trough, country.strata))
 
 
 def _with_water_gaps(lines: Lines, hogbacks: Floats) -> Floats:

@@ -29,9 +29,7 @@ def warp_of(
     share = LEAST_WARP + (1 - LEAST_WARP) * hillslopes / (hillslopes + HALF_WARP)
     schedule = schedule_of(geology, parent.level + 1)
     share *= schedule.warp
-    down, east = (
-        geology.noise(way, parent, round(schedule.warp_blurs)) for way in ("down", "east")
-    )
+    down, east = (geology.noise(way, parent, schedule.warp_blurs) for way in ("down", "east"))
     is_first, keeping = parent.level == network.level, np.ones_like(heights)
     if is_first or schedule.makes_spurs:
         kept = KEPT_ON_CONTINENTS if schedule.makes_spurs else KEPT

@@ -107,7 +107,8 @@ def weather(
             )
             change -= (gathering - bump * F(0.12)) * washed * CAP_RILLS
             edge = max(convex[x], ZERO) - min(convex[x], ZERO) * HOLLOWS_FILL
-            change += edge * shattering[x] * PARING * frost * coarse * ease(patch * F(0.3) + F(0.7))
+            jagged = ease(patch * F(0.3) + bump * F(0.3) + F(0.6))
+            change += edge * shattering[x] * PARING * frost * coarse * jagged
             bold = strata[x] * LEVEL_LEDGES * is_fine * ease(steepest * F(2) - F(0.7))
             bold *= ease(broken + patch * F(0.2) + F(0.25))
             rock = ledge((height + tilt[x]) * to_beds + patch * F(0.12) * (ONE - strata[x]))
