@@ -15,7 +15,7 @@ INLAND = ("plateau", "arid")  # these have none
 ISLAND_DROWNING = 0.6  # a shape's outline must still be known
 STEERED_ROLLING = 0.4  # a plain that the user has drawn must stay one
 # On the smallest map, a plateau must keep its top and soft hills must stay fit to walk on.
-KEPT_TOP, STEEPER_CANYON, GENTLER_VALLEY, GENTLER_HILL = 0.7, 1.9, 0.8, 0.55
+KEPT_TOP, STEEPER_CANYON, GENTLER_VALLEY, GENTLER_HILL = 0.7, 2.3, 0.8, 0.52
 
 
 class Country(NamedTuple):
@@ -70,24 +70,24 @@ MOUNTAINS = Country(
     shore=0.35, beds=0.48, sinking=1, hogbacks=1,
     perch=0.08, catchment=15, breadth=0.6, wall=0.52, trough=0.08, drowning=0.25, lakes=0.1,
     hillslope=60, dissection=0.4, rounding=0.07, talus=0.55, strata=0, crags=0.7,
-    rolling=0.18, shattering=0.64, footing=0.88, gathering=2.3, slabs=0.2,
+    rolling=0.18, shattering=0.64, footing=0.88, gathering=2.3, slabs=0.32,
     rainfall=1, runoff=1, floodplain=0.7, retreat=0,
 )  # fmt: skip
 HILLS = Country(
     relief=620, summit=600, lowland=0.65, plains=0.8, ridges=0.35, spread=1.5, faulting=0,
     shore=0.45, beds=0.55, sinking=1, hogbacks=1,
     perch=0.1, catchment=5, breadth=0.5, wall=0.23, trough=0.1, drowning=0.3, lakes=0.06,
-    hillslope=28, dissection=0.41, rounding=0.62, talus=0.43, strata=0, crags=0.1,
+    hillslope=28, dissection=0.41, rounding=0.62, talus=0.42, strata=0, crags=0.1,
     rolling=0.18, shattering=0.19, footing=0.92, gathering=0.6, slabs=0.5,
     rainfall=1, runoff=1, floodplain=0.85, retreat=0,
 )  # fmt: skip
 GLACIAL = Country(
     relief=2700, summit=2200, lowland=0.48, plains=0.25, ridges=0.45, spread=1.5, faulting=0,
     shore=0.12, beds=0.36, sinking=0.5, hogbacks=1,
-    perch=0.04, catchment=22, breadth=0.5, wall=0.66, trough=1, drowning=0.7, lakes=1,
+    perch=0.04, catchment=42, breadth=0.5, wall=0.66, trough=1, drowning=0.7, lakes=1,
     hillslope=98, dissection=0.23, rounding=0.02, talus=0.7, strata=0, crags=1,
     rolling=0.15, shattering=0.74, footing=0.76, gathering=3.4, slabs=0.75,
-    rainfall=1.1, runoff=1.2, floodplain=0.9, retreat=0,
+    rainfall=1.1, runoff=1.2, floodplain=1.25, retreat=0,
 )  # fmt: skip
 PLATEAU = Country(
     relief=1100, summit=1270, lowland=0.89, plains=0.7, ridges=0, spread=1, faulting=0,

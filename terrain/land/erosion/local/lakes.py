@@ -20,10 +20,10 @@ RIM = F(1.4)  # cells from any ground that lies lower, since finer levels wear t
 THREAD = F(0.02)  # the least share of its width and depth that a lake keeps
 NARROWEST = F(2.5)  # half widths of its river, whose banks it must reach
 CHANCE = F(0.13)  # of a dam at each node, in a country of lakes
-HEAD = F(0.017)  # of the relief: about how far a lake floods up its valley
+HEAD = F(0.026)  # of the relief: about how far a lake floods up its valley
 WIDEST = F(2.8)  # cells beyond the valley's floor
 LEAST_RIVER, HALF_WIDE = 30, 150  # cells drained, for any lake and for one of half that width
-STEEPEST_RIVER, LOWEST = F(0.05), F(0.006)  # its slope, and its height as a share of the relief
+STEEPEST_RIVER, LOWEST = F(0.07), F(0.006)  # its slope, and its height as a share of the relief
 DEEPEST = F(0.7)  # of its height above the sea
 Mask = NDArray[np.bool_]
 

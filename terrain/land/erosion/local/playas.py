@@ -12,9 +12,9 @@ from terrain.land.erosion.local.stencils import F, blur, slope
 from terrain.land.quadtree.window import Window
 from terrain.land.water.sediments import THICKEST_CLAY, THICKEST_GRAVEL
 
-FULL_RELIEF = F(1250)  # metres
+FULL_RELIEF = F(1350)  # metres
 BURIAL = F(0.036)  # of the relief, at most
-STEEPEST = F(0.0028)  # of the relief, across a cell of the first level
+STEEPEST = F(0.0022)  # of the relief, across a cell of the first level
 RAGGED = F(0.055)  # chance's part in the clay's thickness, at each level
 
 
@@ -35,6 +35,13 @@ def with_clay(geology: Geology, ground: Floats, gravel: Floats, flooded: Floats)
     gravel = np.minimum(gravel * max(FULL_RELIEF / relief, F(1)), THICKEST_GRAVEL)
     sediment: Floats = gravel + (THICKEST_CLAY - gravel) * clay
     return sediment
+
+
+def level_clay(geology: Geology, heights: Floats, sediment: Floats) -> Floats:
+    """A hollow that has been filled up to a wash's sloping line keeps only its gravel."""
+    is_level = smoothstep(2 - slope(heights) / (geology.typical.relief * STEEPEST))
+    kept: Floats = sediment - np.maximum(sediment - THICKEST_GRAVEL, 0) * (1 - is_level)
+    return kept
 
 
 def frayed(sediment: Floats, patches: Floats) -> Floats:

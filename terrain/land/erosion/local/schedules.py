@@ -62,7 +62,7 @@ VALLEY_SCHEDULES = (
     COARSE_SCHEDULE._replace(
         eroding=18, pace=1.45, pull=0.012, head=4.8, seeding=0.38, rolling=0.55, footing=1.25,
         gathering=0.7, knobs=0.45, crest_pull=3, concavity=0.95, upslope=3.8, fine_rock=0.85,
-        coarse_rock=1.1, in_basins=0.6, on_slabs=0.32, warp=1.75, warp_blurs=6, keenness=0.18,
+        coarse_rock=1.1, in_basins=0.6, on_slabs=0.24, warp=1.75, warp_blurs=6, keenness=0.18,
     ),
     COARSE_SCHEDULE._replace(
         eroding=10, pull=0.025, head=9.6, seeding=0.52, rolling=1.15, gathering=0.4, knobs=1.1,

@@ -20,13 +20,14 @@ from terrain.land.water.sediments import THICKEST_GRAVEL
 # Lengths are in cells of the valleys' level, unless they are said to be the root's.
 WIDEST_FLOOR, WIDEST_DELTA = 4, 12
 WIDEST_SIDE = (REACH - WIDEST_FLOOR) // 2
-MARGIN = DRAINING_STEPS = 24  # more than the 22 from any point to a stream, even under ice
+DRAINING_STEPS = 24  # more than the 22 from any point to a stream, even under ice
+MARGIN = DRAINING_STEPS + 1
 HALF_GROWN = 14  # root cells that drain to a valley of half the greatest width
 BENDING_CELLS = 10  # a valley that drains fewer is cut straight from node to node, which is quicker
-FLOOR_WIDTH, TROUGH_FLOOR = F(0.25), F(0.3)
+FLOOR_WIDTH, TROUGH_FLOOR = F(0.25), F(0.5)
 GORGE_DEPTH = F(0.5)  # of the relief; so deep a river's valley has no floor
-OUTWASH_PLAIN, HALF_GREAT = F(1.9), 140  # in a great trough; the second is root cells drained
-RECUT = F(0.8)  # in some districts, rivers have since cut this share of a U back to a V
+OUTWASH_PLAIN, HALF_GREAT = F(1.9), 110  # in a great trough; the second is root cells drained
+RECUT = F(0.65)  # in some districts, rivers have since cut this share of a U back to a V
 INLET_FLOOR = F(0.8)  # the least of a drowned valley, lest it break into pools between the points
 SHALLOWEST = F(0.02)  # of the relief; a valley that would be shallower is left to the sweeps
 SPURS, SOFT_ROCK = F(0.07), F(0.6)  # chance's part in a side's hardness, and that of the widest
@@ -83,6 +84,8 @@ def cut_first_valleys(bedrock: Bedrock, roots: Blocks, risen: F, inner: Window) 
     levels = np.where(is_silted, np.maximum(levels, np.minimum(ground, deltas)), levels)
     drop = (geology.chance("fill").uniform(window) + 1) * (geology.typical.relief * FILL_DROP)
     heights = drained(levels, ground, drop, DRAINING_STEPS)
+    if geology.typical.faulting:
+        sediment = playas.level_clay(geology, heights, sediment)
     sediment += np.minimum(silt, np.maximum(THICKEST_GRAVEL - sediment, 0))
     planes = heights, area, sediment, rock.hardness, unworn
     return np.stack([window.cut(each, inner) for each in planes])

@@ -118,7 +118,8 @@ def test_drowned_valleys_do_not_break_into_strings_of_pools(seed):
 
 @pytest.mark.parametrize("seed", [1, 2])
 def test_a_cascade_digs_no_pool_of_sea_at_its_foot(seed):
-    assert pools_of(terrain.generate(landscape="glacial", seed=seed, size=513).height <= 0) <= 2
+    is_sea = terrain.generate(landscape="glacial", seed=seed, size=513).height <= 0
+    assert pools_of(np.pad(is_sea, 1, constant_values=True)) <= 2  # at the edge, it may be a bay
 
 
 def pools_of(is_sea):
