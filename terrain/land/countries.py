@@ -77,7 +77,7 @@ HILLS = Country(
     relief=620, summit=600, lowland=0.65, plains=0.8, ridges=0.35, spread=1.5, faulting=0,
     shore=0.45, beds=0.55, sinking=1, hogbacks=1,
     perch=0.1, catchment=5, breadth=0.5, wall=0.23, trough=0.1, drowning=0.3, lakes=0.06,
-    hillslope=28, dissection=0.41, rounding=0.62, talus=0.42, strata=0, crags=0.1,
+    hillslope=28, dissection=0.41, rounding=0.66, talus=0.42, strata=0, crags=0.1,
     rolling=0.18, shattering=0.19, footing=0.92, gathering=0.6, slabs=0.5,
     rainfall=1, runoff=1, floodplain=0.85, retreat=0,
 )  # fmt: skip
@@ -86,7 +86,7 @@ GLACIAL = Country(
     shore=0.12, beds=0.36, sinking=0.5, hogbacks=1,
     perch=0.04, catchment=42, breadth=0.5, wall=0.66, trough=1, drowning=0.7, lakes=1,
     hillslope=98, dissection=0.23, rounding=0.02, talus=0.7, strata=0, crags=1,
-    rolling=0.15, shattering=0.74, footing=0.76, gathering=3.4, slabs=0.75,
+    rolling=0.15, shattering=0.74, footing=0.85, gathering=3.4, slabs=0.75,
     rainfall=1.1, runoff=1.2, floodplain=1.25, retreat=0,
 )  # fmt: skip
 PLATEAU = Country(
