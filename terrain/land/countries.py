@@ -74,7 +74,7 @@ MOUNTAINS = Country(
     rainfall=1, runoff=1, floodplain=0.7, retreat=0,
 )  # fmt: skip
 HILLS = Country(
-    relief=620, summit=600, lowland=0.65, plains=0.8, ridges=0.35, spread=1.5, faulting=0,
+    relief=620, summit=610, lowland=0.65, plains=0.8, ridges=0.35, spread=1.5, faulting=0,
     shore=0.45, beds=0.55, sinking=1, hogbacks=1,
     perch=0.1, catchment=5, breadth=0.5, wall=0.23, trough=0.1, drowning=0.3, lakes=0.06,
     hillslope=28, dissection=0.41, rounding=0.66, talus=0.42, strata=0, crags=0.1,
@@ -82,7 +82,7 @@ HILLS = Country(
     rainfall=1, runoff=1, floodplain=0.85, retreat=0,
 )  # fmt: skip
 GLACIAL = Country(
-    relief=2700, summit=2200, lowland=0.48, plains=0.25, ridges=0.45, spread=1.5, faulting=0,
+    relief=2700, summit=2100, lowland=0.48, plains=0.25, ridges=0.45, spread=1.5, faulting=0,
     shore=0.12, beds=0.36, sinking=0.5, hogbacks=1,
     perch=0.04, catchment=42, breadth=0.5, wall=0.66, trough=1, drowning=0.7, lakes=1,
     hillslope=98, dissection=0.23, rounding=0.02, talus=0.7, strata=0, crags=1,
@@ -92,7 +92,7 @@ GLACIAL = Country(
 PLATEAU = Country(
     relief=1100, summit=1270, lowland=0.89, plains=0.7, ridges=0, spread=1, faulting=0,
     shore=0.05, beds=0.03, sinking=0, hogbacks=0,
-    perch=0.03, catchment=150, breadth=0, wall=0.45, trough=0, drowning=0.2, lakes=0,
+    perch=0.03, catchment=150, breadth=0, wall=0.51, trough=0, drowning=0.2, lakes=0,
     hillslope=30, dissection=0.5, rounding=0.05, talus=0.85, strata=1, crags=0.8,
     rolling=0.33, shattering=0, footing=0.68, gathering=0.9, slabs=-2,
     rainfall=0.4, runoff=0.08, floodplain=0.15, retreat=1,

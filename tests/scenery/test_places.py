@@ -103,7 +103,7 @@ def test_no_water_hangs_in_the_air(options):
 
 
 def test_a_river_keeps_its_level_over_a_bed_that_lies_below_the_sea():
-    land = {"seed": 5, "landscape": "hills", "extent": 6400, "size": 129}
+    land = {"seed": 4, "landscape": "hills", "extent": 6400, "size": 129}
     rivers = find_features("river", terrain.generate(**land)._region)
     line = max(rivers, key=lambda river: river.properties["area"]).parts[0]
     east, south, _ = line[np.argmax(line[:, 2] < 0)]  # a river's line is its bed

@@ -16,11 +16,11 @@ from terrain.land.water.reaches import PLACE_STEP
 
 NARROWEST, WIDEST = F(1.1), F(14)  # radii of an amphitheatre's floor
 HALF_GROWN = F(140)  # root cells that drain through one of about 70% of the widest
-UNEVEN = F(0.5)  # chance's part in that radius, from one to the next
+UNEVEN = F(0.7)  # chance's part in that radius, from one to the next
 ALCOVE, ALCOVE_BITE = F(2.5), F(2)  # the radius of one in its wall, and how far that goes in
 WIDEST_SIDE = (REACH - WIDEST - ALCOVE_BITE) / 2
-FLOOR = F(0.65)  # of the way up the bench's bed, which leaves gullies room to raise their crests
-WALL, TOP = F(1.1), F(0.95)  # times the slope of a gorge's side; and of the relief
+FLOOR = F(0.75)  # of the way up the bench's bed, which leaves gullies room to raise their crests
+TOP = F(0.95)  # of the relief
 FEWEST_CELLS = 8  # that drain through one at all
 LEAST_BEDDED = F(0.7)  # where kinds are mixed, rock with fainter beds has no amphitheatres
 
@@ -43,7 +43,7 @@ def strip_benches(
         retreat = grown * district * (1 - luck * UNEVEN) * smoothstep((top - beds) / (top - foot))
         radius = (NARROWEST + (WIDEST - NARROWEST) * retreat) * (share * F(tier / len(tiers)))
         floor = foot + (top - foot) * FLOOR
-        side = (country.relief * TOP - floor) / (country.wall * (WALL * cell * 2))
+        side = (country.relief * TOP - floor) / (country.wall * (cell * 2))
         forms = np.column_stack((radius, side.clip(0.5, WIDEST_SIDE), 0 * side, 0 * side + 1))
         aside = np.rint(way * (radius + ALCOVE_BITE - ALCOVE)[:, None] / F(PLACE_STEP)) * PLACE_STEP
         chosen = (beds < floor) & (radius > 0) & (lines.trunks.cells >= FEWEST_CELLS)

@@ -28,7 +28,7 @@ LARGEST_BASIN = 400  # cells; a river of that length counts as draining this man
 BED_SMOOTHINGS, BED_EASING = 2, F(0.3)  # the second is of a link's fall
 # In level beds a side gorge eats back this many links from its river. Each then falls by at most
 # this share of the relief, over the root of the cells that it drains.
-GORGE_LINKS, GORGE_FALL = 3, F(0.4)
+GORGE_LINKS, GORGE_FALL = 3, F(0.32)
 TREE_MARGIN = max(CURVE_REACH, BED_SMOOTHINGS + GORGE_LINKS + 1) + 2
 MARGIN = ROUTING_STEPS + 1 + BASIN_STEPS + TREE_MARGIN
 # Far from the sea, rivers end in lakes. One may lie in each square of this many points, and no

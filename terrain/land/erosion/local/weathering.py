@@ -19,9 +19,10 @@ KNOB_RUN, LONGEST_RUN = F(0.65), F(200)  # of the relief, and metres; knobs grow
 CAPPED_RUN = F(0.18)  # of the relief, in caprock, which deeper knobs and rills would break through
 TUSSOCKS = F(0.028)  # metres, times the root of a cell's
 LEVEL_TUFTS = F(0.25)  # the share of those on level ground, where silt settles between them
+TURF = F(0.5)  # so much higher on deep soil
 TUFTS_PER_SLOPE = F(12)  # and more on a slope
 WRINKLES, WRINKLE_RISE = F(1.7), F(2.3)  # of a tussock; and cells of height between two
-SLUMPS = F(0.28)  # of the fall across a cell: the scoops that slipped soil leaves
+SLUMPS = F(0.46)  # of the fall across a cell: the scoops that slipped soil leaves
 RILLS = F(4)  # that sheet wash cuts in stony ground, in tussocks
 CAP_RILLS = F(0.22)  # of a cell: those on the level tops and benches of a plateau
 CAP_KNOBS = F(0.15)  # the share of a plain's knobs that these have
@@ -121,7 +122,7 @@ def weather(
             fallen -= BOULDER_RARITY
             change += max(fallen, ZERO) * boulder * crags[x] * crags[x]
             tufts = ease(patch * F(0.15) + F(0.2) + min(grade, F(0.25)) + broken * F(0.2))
-            tufts *= min(LEVEL_TUFTS + grade * TUFTS_PER_SLOPE, ONE)
+            tufts *= min(LEVEL_TUFTS + grade * TUFTS_PER_SLOPE, ONE) * (ONE + soil[x] * TURF)
             # Creeping turf wrinkles along the contours, where a slope is not too steep to show it.
             wrinkled = ease(grade * F(6) - F(0.5)) * ease(F(3) - grade * F(4)) * soil[x] * creeping
             wrinkle = ripple(height * to_wrinkles + patch * F(0.16) + spell[x] * F(0.7))

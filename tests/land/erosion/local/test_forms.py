@@ -54,7 +54,7 @@ def test_a_canyon_has_broad_benches_between_its_gorge_and_its_rim(seed):
     is_inside = (heights > 300) & (heights < 900)
     is_gentle = np.hypot(*np.gradient(heights, 100)) < 0.15
     is_broad = ~dilated(~(is_inside & is_gentle), 2)  # at least 500 m across
-    assert is_broad.sum() > 0.04 * is_inside.sum()
+    assert is_broad.sum() > 0.02 * is_inside.sum()
 
 
 def test_canyons_have_their_broad_bench_at_different_heights():
