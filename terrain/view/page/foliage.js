@@ -4,6 +4,7 @@ import { DAYLIGHT, SHARED } from "./daylight.js";
 import { CHUNK, GRASS_VERTEX } from "./ground.js";
 
 export const PORTRAITS = 8; // along each side of their sheet
+export const PORTRAIT_HEIGHT = 7 / 8; // of its cell; any more shows the next trunk's foot in the sky
 
 const INSTANCE = `
 layout(location = 4) in vec4 iPlace; // and the model
@@ -62,6 +63,7 @@ void main() {
   gl_Position = uLens * vec4(vPlace, 1);
   vPlace += uSun * radius * .8; // clear of its own shadow
   if (iRotation.y > .7) corner.x = 1. - corner.x;
+  corner.y *= ${PORTRAIT_HEIGHT};
   vUv = (vec2(model % ${PORTRAITS}, model / ${PORTRAITS}) + corner) / ${PORTRAITS}.;
   vNormal = uRight * side.x * .9 + vec3(0, .35 + .55 * side.y, 0) - uAhead * .55;
   vColour = hue() * (.62 + .14 * side.y); // its leaves shade one another

@@ -1,7 +1,7 @@
 // Draws what stands on the chunks: trees, rocks, houses, bridges and grass.
 
 import { PROP_FLOATS } from "./chunks.js";
-import { PORTRAITS } from "./foliage.js";
+import { PORTRAIT_HEIGHT, PORTRAITS } from "./foliage.js";
 import { attributes, buffer, texture, vertexArray } from "./gl.js";
 import { axesOf, orthographic } from "./lens.js";
 import { clamp } from "./numbers.js";
@@ -216,7 +216,7 @@ export class Props {
     const program = this.programs.portrait.use({ uLens, uFoliage: 0 });
     this.models.forEach(({ near, ranges, frame: [radius, foot, top] }, i) => {
       if (ranges.length > 1) return;
-      const place = [i % PORTRAITS, Math.floor(i / PORTRAITS), 1, 1];
+      const place = [i % PORTRAITS, Math.floor(i / PORTRAITS), 1, PORTRAIT_HEIGHT];
       gl.viewport(...place.map((at) => at * PORTRAIT_PIXELS));
       const scale = [1 / radius, 2 / (top - foot), 1 / radius];
       this.#drawInstances(program, near, [0, -1 - foot * scale[1], 0, i, 0, 0, 0, 1, ...scale]);
