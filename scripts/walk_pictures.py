@@ -110,14 +110,14 @@ def at_brink(region: Region, place: np.ndarray, low: np.ndarray) -> Stance:
 
 LEVEL = {"preset": "level", "sun": "250,32"}
 GORGE = {"preset": "gorge", "seed": 3, "sun": "250,25"}
-DOWNS = {"seed": 4, "landscape": "hills", "extent": 6400, "sun": "250,32"}
+DOWNS = {"seed": 2, "landscape": "hills", "extent": 6400, "sun": "250,32"}
 RANGE = {"seed": 1, "landscape": "mountains", "sun": "250,25"}
 FJORDS = {"seed": 2, "landscape": "glacial", "latitude": 49, "sun": "250,25"}
 SCENES = [
     (town, LEVEL),
     (river, DOWNS),
     (rim, GORGE),
-    (wood, DOWNS | {"seed": 5}),
+    (wood, DOWNS | {"seed": 3}),
     (summit, FJORDS),
     (river, RANGE),
 ]

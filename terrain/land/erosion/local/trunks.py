@@ -42,21 +42,18 @@ GRADE = F(0.0012)  # of the relief, for each cell of ordinary rock
 LEAST_COST = F(0.5)
 LOWLAND_COST = F(0.3)  # of crossing the lowest country, beside the highest
 ROUTE_WHIM, DETOURS = F(0.42), F(0.4)  # chance's part in that cost: smooth, and point by point
-PLANED = F(0.12)  # of the second, which ice has straightened out
+PLANED = F(0.12)  # so much less of the second, where ice has straightened the valleys
 STEERED_PERCH = F(0.45)  # the user's heights are cut this much less
 CORNER_REACH, CORNER_COST = 3, F(20)  # rivers keep this far from the user's corners
 CIRQUE_CELLS, CIRQUE_DEPTH = 5, F(0.52)  # that drain to one, and the share of the rock that it cuts
-OLD_UPLAND, OLD_CATCHMENT = (
-    F(0.45),
-    F(6),
-)  # how far feeble erosion leaves one, and its wider valleys
+OLD_UPLAND, OLD_CATCHMENT = F(0.45), F(6)  # how far feeble erosion leaves one; its wider valleys
 HOGBACK_COST = F(6)  # for each cell of its height, so that rivers run beside one to a water gap
 APRON_COST = F(12)  # for each relief of gravel, so that washes run straight down it
 HEADROOM = F(0.05)  # of the relief; a wash's line runs this far above gravel, so as not to cut it
 SILTING = F(0.005)  # the same, above a basin's floor, which silts up level with it
 SILTING_CELLS = F(60)  # a river that drains twice as many would lose its line on such a flat
 MOUTH, MOUTH_APRON = F(0.07), F(0.3)  # of the relief and the apron: where a canyon's walls end
-LEAST_COUNTED, LEAST_COUNTED_WASH = 12.5, 150  # cells drained
+LEAST_COUNTED, LEAST_COUNTED_DRY = 12.5, 150  # cells drained
 LEAST_FAN = 3  # cells drained
 JITTER, WINDING = F(0.9), F(0.55)  # cells
 DRIFT, FARTHEST_DRIFT = F(0.7), 1  # the same; a gorge's long walls would show the grid's bearings
@@ -166,8 +163,9 @@ def _curves(bedrock: Bedrock, window: Window, tree: Tree, bed: Floats) -> Curves
 
 def least_counted(geology: Geology) -> float:
     """Root cells. A stream takes the area of no smaller trunk: it might stray from that one's line,
-    most of all on a fan, and would then narrow."""
-    return max(LEAST_COUNTED, float(geology.typical.faulting) * LEAST_COUNTED_WASH)
+    down a fan or into another's side gorge, and would then narrow."""
+    country = geology.typical
+    return max(LEAST_COUNTED, float(max(country.faulting, country.strata)) * LEAST_COUNTED_DRY)
 
 
 def _fan_heights(

@@ -37,7 +37,7 @@ BED_CELLS, LEVEL_LEDGES = F(6), F(0.4)  # a bed's thickness, and the share that 
 SCARPS_APART, STEEP_DIP = F(0.33), F(1.6)  # of the relief; and times the dip of thin beds
 SCARP_SPAN = F(0.4)  # of the way between two, to each side of one
 SCARP_LEVELS, DISTRICTS = F(80), F(1.6)  # cells to the relief that show one; and per relief of dip
-SCARP_BOLDNESS = F(0.75)
+SCARP_BOLDNESS = F(0.45)
 PARING, HOLLOWS_FILL = F(5.5), F(0.3)  # of a crest's bulge, by frost; that share of a hollow's
 BOULDERS, BOULDER_RARITY = F(0.5), F(6.2)  # of a cell, and in deviations on level ground
 

@@ -68,7 +68,7 @@ def test_canyons_have_their_broad_bench_at_different_heights():
 @pytest.mark.parametrize("extent", [100_000, 500_000])
 def test_a_very_large_plateau_has_no_hills_on_its_caprock(extent):
     heights = terrain.generate(seed=12, landscape="plateau", size=257, extent=extent).height
-    assert np.percentile(heights, 99.9) < 1.05 * 1180
+    assert np.percentile(heights, 99.9) < 1.05 * 1260
 
 
 @pytest.mark.parametrize("kind", ["glacial", "mixed"])

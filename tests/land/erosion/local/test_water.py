@@ -46,6 +46,12 @@ def test_no_bed_lies_dry_in_a_shallow_lake_or_at_its_head(kind, seed):
     assert dry_pits(world(kind, seed=seed)).sum() == 0
 
 
+@pytest.mark.parametrize("seed", [16, 17])
+def test_a_stream_that_a_side_gorge_takes_from_its_valley_does_not_narrow(seed):
+    for river in world("plateau", seed=seed, size=129, streams=1).features("river"):
+        assert (np.diff(river["properties"]["widths"]) >= 0).all()
+
+
 @pytest.mark.parametrize("kind", KINDS)
 def test_rivers_fall_widen_and_end_in_water_or_on_the_edge(kind, tmp_path):
     made = world(kind, streams=1)
