@@ -66,43 +66,43 @@ class Country(NamedTuple):
 
 
 MOUNTAINS = Country(
-    relief=2050, summit=1700, lowland=0.26, plains=0.63, ridges=0.85, spread=2.25, faulting=0,
+    relief=2050, summit=1700, lowland=0.12, plains=0.76, ridges=0.85, spread=2.25, faulting=0,
     shore=0.35, beds=0.48, sinking=1, hogbacks=1,
-    perch=0.08, catchment=15, breadth=0.6, wall=0.52, trough=0.08, drowning=0.25, lakes=0.1,
-    hillslope=60, dissection=0.4, rounding=0.07, talus=0.55, strata=0, crags=0.7,
-    rolling=0.18, shattering=0.64, footing=0.88, gathering=2.3, slabs=0.32,
+    perch=0.08, catchment=21, breadth=0.6, wall=0.52, trough=0.08, drowning=0.25, lakes=0.1,
+    hillslope=42, dissection=0.4, rounding=0.07, talus=0.71, strata=0, crags=0.78,
+    rolling=0.18, shattering=0.55, footing=0.94, gathering=1.8, slabs=0.32,
     rainfall=1, runoff=1, floodplain=0.7, retreat=0,
 )  # fmt: skip
 HILLS = Country(
-    relief=620, summit=610, lowland=0.65, plains=0.8, ridges=0.35, spread=1.5, faulting=0,
+    relief=571, summit=610, lowland=0.6, plains=0.91, ridges=0.47, spread=1.5, faulting=0,
     shore=0.45, beds=0.55, sinking=1, hogbacks=1,
-    perch=0.1, catchment=5, breadth=0.5, wall=0.23, trough=0.1, drowning=0.3, lakes=0.06,
-    hillslope=28, dissection=0.41, rounding=0.66, talus=0.42, strata=0, crags=0.1,
-    rolling=0.18, shattering=0.19, footing=0.92, gathering=0.6, slabs=0.5,
+    perch=0.1, catchment=5.7, breadth=0.5, wall=0.23, trough=0.1, drowning=0.3, lakes=0.06,
+    hillslope=28, dissection=0.41, rounding=0.66, talus=0.55, strata=0, crags=0.1,
+    rolling=0.18, shattering=0.17, footing=1, gathering=0.6, slabs=0.5,
     rainfall=1, runoff=1, floodplain=0.85, retreat=0,
 )  # fmt: skip
 GLACIAL = Country(
-    relief=2700, summit=2100, lowland=0.48, plains=0.25, ridges=0.45, spread=1.5, faulting=0,
+    relief=2460, summit=2100, lowland=0.33, plains=0.25, ridges=0.63, spread=1.5, faulting=0,
     shore=0.12, beds=0.36, sinking=0.5, hogbacks=1,
-    perch=0.04, catchment=42, breadth=0.5, wall=0.66, trough=1, drowning=0.7, lakes=1,
-    hillslope=98, dissection=0.23, rounding=0.02, talus=0.7, strata=0, crags=1,
-    rolling=0.15, shattering=0.74, footing=0.85, gathering=3.4, slabs=0.75,
-    rainfall=1.1, runoff=1.2, floodplain=1.25, retreat=0,
+    perch=0.035, catchment=42, breadth=0.5, wall=0.59, trough=1, drowning=0.7, lakes=1,
+    hillslope=78, dissection=0.25, rounding=0.02, talus=0.94, strata=0, crags=1,
+    rolling=0.15, shattering=0.85, footing=0.91, gathering=2.2, slabs=0.87,
+    rainfall=1.1, runoff=1.2, floodplain=0.9, retreat=0,
 )  # fmt: skip
 PLATEAU = Country(
     relief=1100, summit=1270, lowland=0.89, plains=0.7, ridges=0, spread=1, faulting=0,
     shore=0.05, beds=0.03, sinking=0, hogbacks=0,
-    perch=0.03, catchment=150, breadth=0, wall=0.51, trough=0, drowning=0.2, lakes=0,
-    hillslope=30, dissection=0.5, rounding=0.05, talus=0.85, strata=1, crags=0.8,
-    rolling=0.33, shattering=0, footing=0.68, gathering=0.9, slabs=-2,
+    perch=0.038, catchment=150, breadth=0, wall=0.45, trough=0, drowning=0.2, lakes=0,
+    hillslope=28, dissection=0.5, rounding=0.05, talus=0.79, strata=1, crags=0.8,
+    rolling=0.29, shattering=0, footing=0.68, gathering=1.8, slabs=-2,
     rainfall=0.4, runoff=0.08, floodplain=0.15, retreat=1,
 )  # fmt: skip
 ARID = Country(
     relief=1360, summit=1700, lowland=0.03, plains=0.1, ridges=1, spread=1.5, faulting=1,
     shore=0.3, beds=0.3, sinking=0, hogbacks=0,
-    perch=0.05, catchment=8, breadth=0.8, wall=0.55, trough=0, drowning=0.05, lakes=0,
-    hillslope=37, dissection=0.4, rounding=0.2, talus=0.52, strata=0, crags=0.66,
-    rolling=0.2, shattering=0.38, footing=0.64, gathering=0.95, slabs=0,
+    perch=0.05, catchment=7, breadth=0.8, wall=0.55, trough=0, drowning=0.05, lakes=0,
+    hillslope=50, dissection=0.4, rounding=0.13, talus=0.54, strata=0, crags=0.86,
+    rolling=0.2, shattering=0.35, footing=0.71, gathering=0.95, slabs=0,
     rainfall=0.22, runoff=0.006, floodplain=0.65, retreat=0,
 )  # fmt: skip
 

@@ -28,6 +28,7 @@ class Surface:
     overlays: tuple[Callable[[Floats, Grid], None], ...] = ()  # edits, which change the samples
     flat_sea: FlatSea | None = None
     unedited: "Surface | None" = None  # which decides where rain falls, so that edits stay local
+    sharpened: Callable[[Lattice], Lattice] | None = None  # for samples that miss its points
 
     @property
     def home(self) -> Outline:
@@ -39,6 +40,8 @@ class Surface:
 
     def sample(self, grid: Grid, *, keep_points: bool = False) -> Floats:
         lattice = next((each for each in self.mipmaps if grid.fits(each.level)), self.lattice)
+        if self.sharpened and grid.misses(lattice.level):
+            lattice = self.sharpened(lattice)
         heights = sample(lattice, self.rule, grid, keep_points=keep_points and not self.mipmaps)
         if self.flat_sea:
             heights = self.flat_sea.calmed(heights, grid)

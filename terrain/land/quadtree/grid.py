@@ -94,6 +94,10 @@ class Grid(NamedTuple):
             axis.stride(level) or axis.span << level >= axis.steps << halvings for axis in self
         )
 
+    def misses(self, level: int) -> bool:
+        """Whether it fits this level, with samples that lie between its points."""
+        return self.fits(level) and not all(axis.stride(level) for axis in self)
+
     def window(self, level: int) -> Window:
         (top, rows), (left, columns) = self.rows.reach(level), self.columns.reach(level)
         return Window(level, top, left, rows, columns)

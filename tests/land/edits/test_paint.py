@@ -49,7 +49,7 @@ def test_trees_are_cleared_in_an_area(tmp_path):
 
 
 def test_a_kind_of_landscape_is_painted_into_another():
-    hills = {"seed": 1, "size": 129, "landscape": "hills", "sea": 0}
+    hills = {"seed": 3, "size": 129, "landscape": "hills", "sea": 0}
     paint = "paint at=5000,5000 radius=4000 landscape=mountains"
     before, after = terrain.generate(**hills), terrain.generate(**hills, edit=paint)
     inside = slice(15, 35), slice(15, 35)

@@ -22,27 +22,27 @@ from terrain.recipe.ground import NOISE_METHODS
 # Each seed has two sets of faults, none of them along the grid.
 FAULT_SETS = ((4, 1), (-2, 3)), ((1, 4), (3, -2)), ((3, 2), (-1, 4)), ((2, 3), (4, -1))
 FAULT_BENDING, FAULT_KINKS = F(0.16), F(0.008)  # of the way from one to the next
-CRUSHED_WIDTH, CRUSHED_SLOPE = F(2.2), F(0.5)  # of the groove along one; cells, on each side
+CRUSHED_WIDTH, CRUSHED_SLOPE = F(1.6), F(0.5)  # of the groove along one; cells, on each side
 DEEPEST_GROOVE = F(0.35)  # of the rock's height
 RAGGED_COAST = 0.92  # of the usual decay
 SWELL = 0.5  # how far land is drawn into the home square
-BENDING, FAULT_STRAIGHTNESS = F(0.18), F(0.1)  # of a range's line, in wavelengths
-FRONT_STEEPNESS, BACK_STEEPNESS = F(7), F(2.5)  # of a tilted block, in heights for each wavelength
+BENDING, FAULT_STRAIGHTNESS = F(0.15), F(0.1)  # of a range's line, in wavelengths
+FRONT_STEEPNESS, BACK_STEEPNESS = F(7), F(3.4)  # of a tilted block, in heights for each wavelength
 BLOCK_MIDDLE, BLOCK_WIDTH = F(0.27), F(0.68)  # wavelengths behind its front
 CANYON_NOTCH = F(0.028)  # the same
 PLAYA = F(0.05)  # the share of the way from range to range that no gravel reaches
 RIB, RIB_WIDTH = F(0.3), F(0.22)  # of the relief, and of the way from one to the next
-HOGBACK_SLOPE, HIGHEST_HOGBACK = F(0.4), F(0.32)  # the second is of the relief
+HOGBACK_SLOPE, HIGHEST_HOGBACK = F(0.4), F(0.21)  # the second is of the relief
 UNBROKEN = 1.2  # cells that a hogback's crest is widened by for the roots, lest rivers slip through
 RAGGED_FRONT = F(0.3)  # cells
-APRON_HEIGHT = F(0.53)  # of the relief
-PEDIMENT, FOOTHILLS = F(0.07), F(0.7)  # of that: the basin's own floor, and the rock under a range
+APRON_HEIGHT = F(0.56)  # of the relief
+PEDIMENT, FOOTHILLS = F(0.07), F(0.79)  # of that: the basin's own floor, and the rock under a range
 BURIED = F(0.02)  # of the relief: the gravel over that floor
 CRUSHED_WEAKNESS, SOFTEST = F(0.6), F(0.25)
 HARD_BEDS_STAND = F(0.3)  # how much higher, for each unit of hardness
 SEA_SLOPE, DEEPEST_SEA = F(0.35), 0.3  # of the relief
 UPLAND = F(0.035)  # of the relief
-BASIN_FLOOR = F(0.19)  # of the height of the lowest country elsewhere
+BASIN_FLOOR = F(0.13)  # of the height of the lowest country elsewhere
 SUMMIT_SHARE = F(0.9)  # of the height of a shape that has a summit of its own
 
 

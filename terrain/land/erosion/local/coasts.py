@@ -15,7 +15,9 @@ BEACH_SLOPE, SAND = F(0.045), F(8)  # and metres
 SURF_REACH = 4  # cells; no more than `steep` has read
 SHORE_BLURS, SHORE_RISE = 3, F(4)  # the second is cells' falls, across the blurred shore
 NIBBLES = F(0.09)  # chance's part in its line
-COVES = F(0.2)  # chance's part in the retreat
+COVES = F(0.09)  # chance's part in the retreat
+BAY_LEVELS, BAYS = 3, F(0.55)  # coarser: the noise that parts bays from headlands; and its part
+PLUNGING = F(0.6)  # the slope of a coast that has a beach in only a few of its bays
 
 
 def round_shore(is_sea: NDArray[np.bool_], steep: Floats, patches: Floats, target: Floats) -> None:
@@ -51,21 +53,23 @@ def cut_coast(
     cell, vigour = F(geology.cell(window.level)), Traits(geology, window).vigour
     cells = np.minimum(geology.typical.hillslope * F(RETREAT) / cell, F(2 * RETREAT_CELLS))
     wet = blur(is_sea.astype(F), SURF_REACH)
-    planes = (each.reshape(-1) for each in (wet, vigour, steep, patches, target, sediment, free))
-    _cut_coast(cell, cells, *planes)
+    bays = geology.broad_noise("coves", window, BAY_LEVELS)
+    planes = wet, vigour, bays, steep, patches, target, sediment, free
+    _cut_coast(cell, cells, *(each.reshape(-1) for each in planes))
 
 
 @kernel
 def _cut_coast(
-    cell: F, cells: F, wet: Floats, vigour: Floats, steep: Floats, patches: Floats,
+    cell: F, cells: F, wet: Floats, vigour: Floats, bays: Floats, steep: Floats, patches: Floats,
     target: Floats, sediment: Floats, free: Floats,
 ) -> None:  # fmt: skip
     for i in range(len(target)):
-        retreat = cells * max(vigour[i] * F(0.6) + F(0.3) + patches[i] * COVES, F(0.2))
         fall = steep[i] + cell * F(1e-3)
+        bay = ease(F(1.1) - min(fall / (cell * PLUNGING), ONE) + bays[i] * BAYS)
+        retreat = cells * max(vigour[i] * F(0.6) + F(0.4) + patches[i] * COVES, F(0.2)) * bay
         # Cells from the shore. A low floodplain is as near the sea's level, but no wave reaches it.
         inland = abs(target[i]) / fall + max(ONE - wet[i] * F(250), ZERO) * F(9)
-        beach = ease((retreat - inland) * F(1.6) + F(0.5)) * free[i]
+        beach = ease((retreat - inland) * F(1.6) + F(0.5)) * free[i] * ease(retreat * F(2))
         target[i] *= ONE + (min(cell * BEACH_SLOPE / fall, ONE) - ONE) * beach
         sediment[i] = max(sediment[i], ease(retreat - inland) * SAND)
         free[i] *= ease((inland - retreat) * F(0.4) - F(0.2))

@@ -8,11 +8,10 @@ import numpy as np
 from terrain.arrays import Floats
 from terrain.land.erosion.local.geology import VALLEY_LEVEL, Geology
 from terrain.land.erosion.local.lines import REACH, Lines, roots_of
-from terrain.land.erosion.local.stamps import cut_valleys
+from terrain.land.erosion.local.stamps import cut_valleys, snapped
 from terrain.land.erosion.local.stencils import F, sine, smoothstep
 from terrain.land.erosion.local.strata import benches
 from terrain.land.quadtree.window import Window
-from terrain.land.water.reaches import PLACE_STEP
 
 NARROWEST, WIDEST = F(1.1), F(14)  # radii of an amphitheatre's floor
 HALF_GROWN = F(140)  # root cells that drain through one of about 70% of the widest
@@ -44,11 +43,11 @@ def strip_benches(
         radius = (NARROWEST + (WIDEST - NARROWEST) * retreat) * (share * F(tier / len(tiers)))
         floor = foot + (top - foot) * FLOOR
         side = (country.relief * TOP - floor) / (country.wall * (cell * 2))
-        forms = np.column_stack((radius, side.clip(0.5, WIDEST_SIDE), 0 * side, 0 * side + 1))
-        aside = np.rint(way * (radius + ALCOVE_BITE - ALCOVE)[:, None] / F(PLACE_STEP)) * PLACE_STEP
+        side = side.clip(0.5, WIDEST_SIDE)
         chosen = (beds < floor) & (radius > 0) & (lines.trunks.cells >= FEWEST_CELLS)
-        for offset in 0 * aside, aside, -aside:
+        floors, alcove = np.repeat(floor[chosen, None], 2, axis=1), np.minimum(radius, ALCOVE)
+        aside = snapped(way * (radius + ALCOVE_BITE - ALCOVE)[:, None])
+        for offset, width in (0, radius), (aside, alcove), (-aside, alcove):
             centres = np.repeat((lines.places[:, 0] + offset)[chosen, None], 2, axis=1)
-            floors = np.repeat(floor[chosen, None], 2, axis=1)
+            forms = np.column_stack((width, side, 0 * side, 0 * side + 1))
             cut_valleys(centres, floors, forms[chosen], rock, resistance, ground, unused)
-            forms[:, 0] = np.minimum(radius, ALCOVE)

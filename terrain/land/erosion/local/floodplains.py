@@ -24,14 +24,16 @@ BLUFFS = F(1.5)  # half widths of a river, by which it has lately cut into its v
 NOTCH = F(0.75)  # cells; between steep walls, a sharper V would show the grid as a dotted line
 PARING = F(0.3)  # of a cell: the most that a finer level takes off a floor, away from the channel
 FOOT = F(1)  # trimmed off the slope at a floor's edge
+FAN_SLOPE, FAN_SOURCE = F(0.07), F(0.2)  # of a fan on a floor, and of the sides that build one
+FANNED = F(0.41)  # about the share of such a floor's edge that has them
 SILT = F(4.2)  # on a floodplain, for each metre of channel
 HIGHEST_DYKE, DYKE_DEPTHS = F(0.25), F(2.8)  # of a cell, and of the channel
 DYKE_FADING = F(0.4)  # for each cell from the bank; a wider fill would be combed by the old links
 BESIDE_RIVER = F(0.06)  # the least slope down to a floodplain
-RAVINE = F(0.75)  # the same, of the land's slope; with less, gullies run beside a steep stream
+RAVINE = F(0.64)  # the same, of the land's slope; with less, gullies run beside a steep stream
 UNDERCUT = F(0.3)  # more, at a level too coarse to show the stream
 
-FREEING, COARSE_FREEING = F(0.35), F(0.65)  # to erode, for each cell from a bank; and more
+FREEING, COARSE_FREEING = F(0.49), F(0.44)  # to erode, for each cell from a bank; and more
 
 RISER = F(1.8)  # a terrace's height, in channel depths
 TERRACED_WIDTH = F(6)  # half widths of a river; a much narrower floor has no room for one
@@ -112,6 +114,7 @@ def fit(
     freeing = FREEING + (ONE - shown) * COARSE_FREEING
     ravine = RAVINE + (ONE - shown) * UNDERCUT
     shaping, to_cells = ONE if depth_below <= SHAPING_LEVELS else ZERO, ONE / cell
+    fans, to_fans = FAN_SLOPE * cell * shaping, ONE / (cell * FAN_SOURCE)
     paring = UNREACHED if depth_below <= SHAPING_LEVELS else PARING
     for row in range(len(target)):
         weights, levels, depths = planes[WEIGHT, row], planes[LEVEL, row], planes[DEPTH, row]
@@ -153,6 +156,10 @@ def fit(
             # Where two floors overlap, each finer level would else steepen the step between them.
             pared = (paring + max(ONE + half - bank, ZERO) * F(2)) * cell
             above = max(above, height - plain - pared - depth)
+            # Fans spread from a steep side over a wide floor, and end short of the channel.
+            fan = ease(age[i] * F(0.6) + FANNED) * ease(width - ONE) * ease(falls[i] * to_fans)
+            fan *= min(max(bank - NARROWEST_LOW, ZERO), width) * fans * ease(ONE - floor * F(0.5))
+            above = above if is_lake or height <= 0 else max(above, min(above, ZERO) + fan)
             above = _terraced(above, riser, patch, floor, cell)
             # The foot of the slope is trimmed wherever it lies, so that the floor has an edge.
             slope, foot = max(above - riser, ZERO), falls[i] * FOOT * ease(width - ONE) + TINY

@@ -20,7 +20,7 @@ FRONT_WIDTH = F(5)  # over which a range falls to its basin
 INNER_HOGBACK, OUTER_HOGBACK = F(4.5), F(14)  # from the front
 HOGBACK_HALF_WIDTH, SCARP_SIDE, DIP_SIDE = F(2.4), F(1.2), F(0.8)  # the last two are steepnesses
 LEAST_DIP, STEEPEST_DIP = F(0.35), F(1.5)  # beside the usual; flatter beds would make domes
-CREST_POINTS, CREST_SLOPE, CREST_KNOBS = F(2.2), F(0.2), F(0.45)  # that a finer level adds
+CREST_POINTS, CREST_SLOPE, CREST_KNOBS = F(1.6), F(0.26), F(0.45)  # that a finer level adds
 CREST_KINKS = F(0.5)  # points
 
 

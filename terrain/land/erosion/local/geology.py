@@ -35,12 +35,12 @@ CREST_WIDTH, WIDEST_HILLSIDE = 32, 400  # metres
 MOST_VAST = 4  # with more, a continent looks flat from above
 MORE_RANGES = 3, 12  # a map this many times the usual extent has one more of each
 CRESTS_ASIDE = -0.3, -0.2, 0.2, 0.3  # wavelengths from the middle of the home square
-FRONT_BENDING = F(0.11)  # of a basin's line, in wavelengths
+FRONT_BENDING = F(0.086)  # of a basin's line, in wavelengths
 NO_BASINS = np.array(-9, F)  # as a share of plains; the user's own land has none of ours
 BELT_EDGE = F(3.5)  # steepens the change from one belt of rock to the next
 BORDER_SHARPNESS = 1.6  # between the regions of a mixed landscape
 VIGOUR_RANGE = 0.62, 1.5  # from smooth upland to badland, beside a country's usual dissection
-VIGOUR_CONTRAST, VIGOUR_DECAY = F(0.55), 0.9
+VIGOUR_CONTRAST, VIGOUR_DECAY = F(0.55), 1.02
 Choice = TypeVar("Choice")
 
 

@@ -42,30 +42,33 @@ SLOPE_BLURS = 3
 SLOPE_REACH = SLOPE_BLURS + 1
 SETTLING_PULL, WEATHERING_PULL = 0.6, 0.85
 LEAST_DROP = 1e-4  # of a cell, which the guard keeps between a point and its receiver
-HEAD_GROWTH = 1.2  # more cells drain to a gully's head at levels finer than a hillslope
+HEAD_GROWTH = 0.97  # more cells drain to a gully's head at levels finer than a hillslope
 HALF_CUT = F(0.35)  # hillslopes across a cell of the level that cuts half as much as a coarse one
-GRAVEL_WEAR = F(0.3)  # of sediment, beside rock
+GRAVEL_WEAR = F(0.46)  # of sediment, beside rock
 FAN_WEAR = F(0.02)  # the same, of a fan
-YOUNG_FAN, OLD_FAN = F(0.1), F(0.57)  # and more, at the levels that show its furrows
-FURROWS, FURROWED_SLOPE = F(2.5), F(0.07)  # the hillslopes across a cell too wide to show them
+YOUNG_FAN, OLD_FAN = F(0.13), F(0.41)  # and more, at the levels that show its furrows
+FURROWS, FURROWED_SLOPE = F(3.2), F(0.07)  # the hillslopes across a cell too wide to show them
 AWASH = F(5e-4)  # of a cell; a level sea bed deeper than this is not worn, lest it shoal
-CAPROCK = F(1.15)  # how far level beds of hard rock hold up the coarse levels' slopes
-BEDDED_CONCAVITY = 0.5  # the least in level beds, whose talus would else have no ribs
-PAST_TALUS = F(1.03)  # a hillside steepens no further than about this many times its talus slope
-USUAL_EASING, MOST_EASING = F(0.9), F(0.345)  # the share of its slope that a hillside keeps
-EASING_AT_TALUS = F(0.33)  # more of it, lest its foot become a cliff
-PATCHINESS = F(0.08)  # of the rock's strength, from one hillside to the next
-CUTTING, LEAST_CREEP, CREEPING = F(0.275), F(0.08), F(0.62)  # shares of the way, for each sweep
-FINE_CUTTING = F(0.35)  # the share of that left at the finest levels
-CREEP_REACH = F(2.8)  # hillslopes; a level with cells this wide shows half of the creep
+CAPROCK = F(1.12)  # how far level beds of hard rock hold up the coarse levels' slopes
+# Even flutes would bead a cliff, so chance decides where it yields: by stretches, and in spots.
+JOINTED_WALLS, JOINTS = F(0.4), F(0.53)
+BEDDED_CONCAVITY = 0.95  # the least in level beds, whose talus would else have no ribs
+PAST_TALUS = F(0.92)  # a hillside steepens no further than about this many times its talus slope
+USUAL_EASING, MOST_EASING = F(0.96), F(0.4)  # the share of its slope that a hillside keeps
+EASING_AT_TALUS = F(0.24)  # more of it, lest its foot become a cliff
+PATCHINESS = F(0.1)  # of the rock's strength, from one hillside to the next
+CUTTING, LEAST_CREEP, CREEPING = F(0.25), F(0.034), F(0.44)  # shares of the way, for each sweep
+FINE_CUTTING = F(0.26)  # the share of that left at the finest levels
+CREEP_REACH = F(3.8)  # hillslopes; a level with cells this wide shows half of the creep
 FEEBLEST_PACE = F(0.75)  # the share of the cutting that is left where erosion has no vigour
 UNSCRATCH = F(0.5)  # the share of the finest ripples that is removed
 SCRATCHES, EDGES = F(0.72), F(0.35)  # the same at coarse levels, of hollow and of convex ones
-CLIFF_TEETH = F(0.84)  # and of level beds, where more would blur the cliffs
+CLIFF_TEETH = F(0.91)  # and of level beds, where more would blur the cliffs
 SPELLS, SPELL_LEVELS = F(0.25), 3  # each level gullies some hillsides more, and spares others
 SEEDED_PLAIN = F(0.5)  # of the slope that gullies give a plain; its bumps go by that share
-FINE_SEEDING = F(0.08)  # the share of the bumps left at the finest levels
-DIP = F(0.2)  # of the beds: a deviation, in reliefs
+FINE_SEEDING = F(0.12)  # the share of the bumps left at the finest levels
+OLD_CREEP = F(0.08)  # more, at coarse levels, which rounds the crests where erosion is feeble
+DIP = F(0.37)  # of the beds: a deviation, in reliefs
 
 
 class Hillsides(NamedTuple):
@@ -215,10 +218,12 @@ def _set_laws(
             bite = cell * vigours[x] * (vigours[x] + F(0.2))
             coarse = bite / (bite + hillslope[x] * HALF_CUT)
             crisp = cell / (cell + hillslope[x] * HALF_CUT)
-            uncapped = ONE - strata[x] * min(crisp * CAPROCK, ONE) * (ONE - softs[x])
+            jointed = ease(F(0.6) + spell[x] * JOINTED_WALLS + noise[x] * JOINTS) * F(2) - ONE
+            yielding = softs[x] * (ONE + (ONE - softs[x]) * jointed)
+            uncapped = ONE - strata[x] * min(crisp * CAPROCK, ONE) * (ONE - yielding)
             exposed = GRAVEL_WEAR + (ONE - GRAVEL_WEAR) * HALF_BURIED / (HALF_BURIED + silt[x])
             # A fan keeps its form, but one that is old and steep is furrowed by small gullies.
-            old = ease(vigours[x] * F(2) - F(1.4)) * ease(falls[x] / (cell * FURROWED_SLOPE))
+            old = ease(vigours[x] * F(2) - F(1.5)) * ease(falls[x] / (cell * FURROWED_SLOPE))
             furrows = (YOUNG_FAN + old * OLD_FAN) * ease(ONE - cell / (hillslope[x] * FURROWS))
             loose = exposed + (furrows + FAN_WEAR - exposed) * ease(silt[x] / DEEP_GRAVEL)
             loose *= frees[x]
@@ -235,8 +240,8 @@ def _set_laws(
             hillside *= ONE + cutting
             share = hillside / (max(talus[x] * cell, fall) * PAST_TALUS)
             share *= share
-            hillside /= np.sqrt(np.sqrt(ONE + share * share * F(0.5)))
-            firm = footing * footings[x] * ease(crisp * F(1.8) - F(0.55))
+            hillside /= np.sqrt(np.sqrt(ONE + share * share * F(0.66)))
+            firm = footing * footings[x] * ease(crisp * F(2) - F(0.55))
             lowest = MOST_EASING + min(hillside / (talus[x] * cell), ONE) * EASING_AT_TALUS
             hillside *= ONE + (USUAL_EASING / max(easings[x], lowest) - ONE) * firm
             dry = ease((ground[x] - level[x]) / (fall + cell * AWASH) + F(0.5))
@@ -250,5 +255,6 @@ def _set_laws(
             incisions[x] = CUTTING * pace * dry * loose * min(gullying, ONE)
             span = cell / (hillslope[x] * CREEP_REACH)
             creep = rounding[x] * CREEPING / (ONE + (span * span) * (span * span))
+            creep += OLD_CREEP * crisp * ease(F(1.9) - vigours[x] * F(1.7)) * (ONE - strata[x])
             soiled = ONE - crags[x] * (ONE - crisp) * F(0.8)  # bare rock does not creep
             creeps[x] = (LEAST_CREEP * soiled + creep) * loose * uncapped

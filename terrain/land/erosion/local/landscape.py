@@ -29,6 +29,7 @@ from terrain.land.erosion.local.levels import (
     parent_of,
 )
 from terrain.land.erosion.local.schedules import growth
+from terrain.land.erosion.local.sharpening import sharpened
 from terrain.land.erosion.local.stencils import F
 from terrain.land.erosion.local.surveyed import surveyed_level
 from terrain.land.erosion.local.trunks import fetch_setting, route_trunks
@@ -207,4 +208,5 @@ class Landscape:
         rule = Rule(cubic, geology.chance("gravel"), gravel)
         rainfall = Lattice(geology.regions.level, geology.rainfall)
         bounds = with_headroom(low, high)
-        return Surface(finest, rule, outline, lowest, highest, bounds, tuple(mipmaps), rainfall)
+        surface = Surface(finest, rule, outline, lowest, highest, bounds, tuple(mipmaps), rainfall)
+        return replace(surface, sharpened=sharpened)

@@ -12,7 +12,12 @@ from terrain.land.erosion.local.doubling import CUBIC, LINEAR, doubled, warped
 from terrain.land.erosion.local.geology import VALLEY_LEVEL, Geology, Traits
 from terrain.land.erosion.local.hillslopes import Hillsides, steepness, worn
 from terrain.land.erosion.local.playas import frayed
-from terrain.land.erosion.local.schedules import FIRST_SCHEDULE, Schedule, schedule_of
+from terrain.land.erosion.local.schedules import (
+    FIRST_SCHEDULE,
+    Schedule,
+    first_schedule,
+    schedule_of,
+)
 from terrain.land.erosion.local.slabs import slabs
 from terrain.land.erosion.local.stamps import FLOOR
 from terrain.land.erosion.local.stencils import (
@@ -36,7 +41,7 @@ CLIFF_CELLS = 100  # to the relief; a finer level's cells already resolve the cl
 PINNED_CELLS = 4  # round each of the user's corners, which is neither moved nor worn
 BAY_CELLS, BAY_DEPTH = (14, 3.5), 0.5  # metres; and of those
 UNROUNDED = F(0.35)  # the share of a crest's rounding that a coarse level leaves to finer ones
-GORGE_WALLS = F(2)  # level beds stand this much steeper than their talus beside a stream
+GORGE_WALLS = F(1.7)  # level beds stand this much steeper than their talus beside a stream
 HOGBACK_LEVELS, UNWARPED, UNGULLIED = 2, F(0.8), F(0.2)  # below the valleys'; and shares
 FULL_BULGE, HIGHEST_CREST = F(0.04), F(0.35)  # of a cell, and of the relief
 FILL_SLOPE = 4e-4
@@ -67,7 +72,8 @@ def first_level(geology: Geology, valleys: Reader, inner: Window) -> Floats:
         shore,
         free,
     )
-    return window.cut(np.stack((*_worn(geology, window, ground, FIRST_SCHEDULE), area)), inner)
+    planes = _worn(geology, window, ground, first_schedule(geology))
+    return window.cut(np.stack((*planes, area)), inner)
 
 
 def parent_of(geology: Geology, inner: Window) -> Window:

@@ -13,8 +13,9 @@ from terrain.land.quadtree.window import Window
 from terrain.land.water.sediments import THICKEST_CLAY, THICKEST_GRAVEL
 
 FULL_RELIEF = F(1350)  # metres
-BURIAL = F(0.036)  # of the relief, at most
-STEEPEST = F(0.0022)  # of the relief, across a cell of the first level
+BURIAL = F(0.052)  # of the relief, at most
+REACH = 2  # points that `with_clay` reads
+STEEPEST = F(0.002)  # of the relief, across a cell of the first level
 RAGGED = F(0.055)  # chance's part in the clay's thickness, at each level
 
 
@@ -25,23 +26,20 @@ def clay_depths(geology: Geology, window: Window, drained: Floats) -> Floats:
     return depths
 
 
-def with_clay(geology: Geology, ground: Floats, gravel: Floats, flooded: Floats) -> Floats:
-    """The sediment, from a basin's gravel and the metres by which clay has `flooded` its fans."""
-    relief = geology.typical.relief
-    is_low = smoothstep(flooded / (relief * BURIAL * F(0.25))) * (gravel > 0)
-    is_level = smoothstep(2 - slope(ground) * 2 / (relief * STEEPEST))
-    clay = blur(is_low * is_level, 1)
-    # On a small map fans are lower, but must count as deep all the same, or gullies destroy them.
-    gravel = np.minimum(gravel * max(FULL_RELIEF / relief, F(1)), THICKEST_GRAVEL)
-    sediment: Floats = gravel + (THICKEST_CLAY - gravel) * clay
+def deepened(geology: Geology, gravel: Floats) -> Floats:
+    """On a small map fans are lower, but must count as deep, or gullies would destroy them."""
+    gain = max(FULL_RELIEF / geology.typical.relief, F(1))
+    sediment: Floats = np.minimum(gravel * gain, THICKEST_GRAVEL)
     return sediment
 
 
-def level_clay(geology: Geology, heights: Floats, sediment: Floats) -> Floats:
-    """A hollow that has been filled up to a wash's sloping line keeps only its gravel."""
-    is_level = smoothstep(2 - slope(heights) / (geology.typical.relief * STEEPEST))
-    kept: Floats = sediment - np.maximum(sediment - THICKEST_GRAVEL, 0) * (1 - is_level)
-    return kept
+def with_clay(geology: Geology, heights: Floats, sediment: Floats, flooded: Floats) -> Floats:
+    """Clay settles on level ground, where it has `flooded` the fans by some metres."""
+    relief = geology.typical.relief
+    is_low = smoothstep(flooded / (relief * BURIAL * F(0.25)))
+    is_level = smoothstep(2 - slope(heights) / (relief * STEEPEST))
+    covered: Floats = sediment + (THICKEST_CLAY - sediment) * blur(is_low * is_level, 1)
+    return covered
 
 
 def frayed(sediment: Floats, patches: Floats) -> Floats:

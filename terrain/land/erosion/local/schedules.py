@@ -3,6 +3,7 @@
 from itertools import count, takewhile
 from typing import NamedTuple
 
+from terrain.land.countries import continental_share
 from terrain.land.erosion.local.geology import Geology
 from terrain.land.erosion.local.stencils import F
 from terrain.land.erosion.local.sweep import SWEEP_REACH
@@ -34,7 +35,7 @@ class Schedule(NamedTuple):
     on_slabs: float = 1  # the share of its wear that a slab gets
     warp: float = 2.05  # cells by which the level above is bent
     warp_blurs: int = 2  # a longer bend turns whole hillsides off the grid, and leaves no lumps
-    makes_spurs: bool = False  # whether that bend crosses the contours, as the first always does
+    contouring: float = 1  # how far that bend keeps to the contours; the rest of it makes spurs
     keenness: float = 0.2  # how much sharper than they were it draws the crests, if it is coarse
 
     @property
@@ -48,35 +49,44 @@ class Schedule(NamedTuple):
 
 
 FIRST_SCHEDULE = Schedule(
-    settling=2, eroding=24, pace=1.9, pull=0.003, head=4.6, seeding=0.3,
-    rolling=1.5, footing=0.48, gathering=0.25, knobs=0.2, crest_pull=3, concavity=0.85,
-    upslope=4.8, fine_rock=0.6, coarse_rock=1.4, in_basins=0.22, on_slabs=0.7,
+    settling=2, eroding=24, pace=2, pull=0.003, head=3.3, seeding=0.25,
+    rolling=1.5, footing=0.48, gathering=0.25, knobs=0.2, crest_pull=3.5, concavity=0.85,
+    upslope=12, fine_rock=0.27, coarse_rock=1.4, in_basins=0.22, on_slabs=0.7,
 )  # fmt: skip
+CALM_UPSLOPE = 2.5  # with the usual one, a continent's peaks would stand 11 km high
 COARSE_SCHEDULE = Schedule(
-    settling=1, eroding=8, pace=1.35, pull=0.03, head=8, seeding=0.9,
-    rolling=0.95, footing=1, gathering=1,
+    settling=1, eroding=8, pace=1.03, pull=0.03, head=7, seeding=1.11,
+    rolling=1.5, footing=1, gathering=1,
 )  # fmt: skip
 # Gullies need time to capture one another and grow into valleys. That is cheap at the levels
 # just below the first.
 VALLEY_SCHEDULES = (
     COARSE_SCHEDULE._replace(
-        eroding=18, pace=1.45, pull=0.012, head=4.8, seeding=0.38, rolling=0.55, footing=1.25,
-        gathering=0.7, knobs=0.45, crest_pull=3, concavity=0.95, upslope=3.8, fine_rock=0.85,
-        coarse_rock=1.1, in_basins=0.6, on_slabs=0.24, warp=1.75, warp_blurs=6, keenness=0.18,
+        eroding=18, pace=1.45, pull=0.014, head=8.1, seeding=0.32, rolling=0.49, footing=1.25,
+        gathering=1.08, knobs=0.45, crest_pull=3, concavity=0.96, upslope=4.5, fine_rock=0.85,
+        coarse_rock=1.45, in_basins=0.6, on_slabs=0.061, warp=1.9, warp_blurs=6, keenness=0.18,
+        contouring=0.85,
     ),
     COARSE_SCHEDULE._replace(
-        eroding=10, pull=0.025, head=9.6, seeding=0.52, rolling=1.15, gathering=0.4, knobs=1.1,
-        crest_pull=2.8, concavity=0.45, fine_rock=0.9, coarse_rock=0.7, on_slabs=0.76, warp=2.55,
+        eroding=10, pull=0.061, head=8.6, seeding=0.43, rolling=1.15, gathering=0.46, knobs=0.98,
+        crest_pull=2.8, concavity=0.45, fine_rock=1.02, coarse_rock=0.7, on_slabs=0.84, warp=2.3,
         warp_blurs=4,
     ),
 )  # fmt: skip
 VALLEY_CELLS = 75, 37  # metres; any coarser level of a larger square takes them too
 # A slab is one hillside, which is narrower than its cells.
-CONTINENT_SCHEDULE = VALLEY_SCHEDULES[0]._replace(on_slabs=1, makes_spurs=True)
+CONTINENT_SCHEDULE = VALLEY_SCHEDULES[0]._replace(on_slabs=1, contouring=0.35)
 CONTINENT_CELL = 150  # metres; any coarser level takes that
 # A level much finer than a hillslope has little to cut.
-FINE_SCHEDULE = COARSE_SCHEDULE._replace(eroding=6, pace=1.25, pull=0.06, head=6, seeding=1.1)
+FINE_SCHEDULE = COARSE_SCHEDULE._replace(eroding=6, pace=1.25, pull=0.053, head=6, seeding=0.62)
 FINE_HILLSLOPES = 0.5  # for each cell
+
+
+def first_schedule(geology: Geology) -> Schedule:
+    """It steepens a continent less, and the user's own land."""
+    calm = 1 if geology.ground.is_steered else continental_share(geology.ground.extent)
+    usual = FIRST_SCHEDULE.upslope
+    return FIRST_SCHEDULE._replace(upslope=usual + (CALM_UPSLOPE - usual) * calm)
 
 
 def schedule_of(geology: Geology, level: int) -> Schedule:

@@ -9,7 +9,7 @@ from terrain.land.erosion.local.geology import Geology, Traits
 from terrain.land.erosion.local.stencils import F, blur, slope, smoothstep
 
 BLURS = 2  # with the slope it reads three points, which each caller's margin holds
-MASSIVE, DIP_SLOPES = F(0.85), F(2.1)  # how far each decides, and so how sharp a slab's edge is
+MASSIVE, DIP_SLOPES = F(1.09), F(2.1)  # how far each decides, and so how sharp a slab's edge is
 SHATTERED = F(1)  # how far frost breaks one up towards its crest
 GENTLE = F(0.05)  # such a slope hardly faces any way, and one about twice as steep may be a slab
 

@@ -15,7 +15,7 @@ from terrain.land.water.reaches import PLACE_STEP, Places
 
 LANES = 16  # a row of a stamp is padded to whole vectors
 TWO = F(2)
-BULGE = F(0.75)  # of a V's side: 0 is straight, and 1 is level at the top
+BULGE = F(0.81)  # of a V's side: 0 is straight, and 1 is level at the top
 FOOT_SLOPE = F(0.3)  # of a U's side, beside its mean slope
 CONCAVITY = F(0.35)  # the share of its mean slope that a cone lacks at its toe
 SOFTNESS = F(0.4)  # of a half width; with none, each segment would leave a ring in a wide bed
@@ -25,6 +25,10 @@ WEIGHT, LEVEL, DEPTH, BANK, FLOOR, LAKE, SURFACE = range(7)
 SPREAD = WEIGHT  # which a course has in its place
 
 
+def snapped(offsets: Floats) -> Places:
+    return np.rint(offsets * F(1 / PLACE_STEP)).astype(np.float64) * PLACE_STEP
+
+
 def placed(
     offsets: Floats, points: tuple[NDArray[np.intp], ...], own: Window, window: Window
 ) -> Places:
@@ -32,10 +36,8 @@ def placed(
     finer = window.level - own.level
     corner = (own.top << finer) - window.top, (own.left << finer) - window.left
     whole = (np.stack(points) << finer) + np.array(corner)[:, None]
-    steps = np.rint(offsets * F(1 / PLACE_STEP)).astype(np.float64)
-    return np.ascontiguousarray(
-        (steps * (PLACE_STEP * 2**finer) + whole[..., None]).transpose(1, 2, 0)
-    )
+    places = snapped(offsets) * 2**finer + whole[..., None]
+    return np.ascontiguousarray(places.transpose(1, 2, 0))
 
 
 @inlined

@@ -28,7 +28,7 @@ LARGEST_BASIN = 400  # cells; a river of that length counts as draining this man
 BED_SMOOTHINGS, BED_EASING = 2, F(0.3)  # the second is of a link's fall
 # In level beds a side gorge eats back this many links from its river. Each then falls by at most
 # this share of the relief, over the root of the cells that it drains.
-GORGE_LINKS, GORGE_FALL = 3, F(0.32)
+GORGE_LINKS, GORGE_FALL = 3, F(0.4)
 TREE_MARGIN = max(CURVE_REACH, BED_SMOOTHINGS + GORGE_LINKS + 1) + 2
 MARGIN = ROUTING_STEPS + 1 + BASIN_STEPS + TREE_MARGIN
 # Far from the sea, rivers end in lakes. One may lie in each square of this many points, and no
@@ -38,10 +38,10 @@ GREAT_BENDS, WEAKEST_LINE = F(4), F(0.15)  # points, and of the usual cost
 BACKING, BACKING_COST = F(0.15), F(4)  # of the way to the next sink, and times the usual cost
 SINK_HEIGHT = F(0.035)  # of the relief; rivers that can reach the sea lower down pass it by
 BEYOND_EDGE = 2  # points past a steered map, where its rivers end
-GRADE = F(0.0012)  # of the relief, for each cell of ordinary rock
-LEAST_COST = F(0.5)
-LOWLAND_COST = F(0.3)  # of crossing the lowest country, beside the highest
-ROUTE_WHIM, DETOURS = F(0.42), F(0.4)  # chance's part in that cost: smooth, and point by point
+GRADE = F(0.0011)  # of the relief, for each cell of ordinary rock
+LEAST_COST = F(0.39)
+LOWLAND_COST = F(0.26)  # of crossing the lowest country, beside the highest
+ROUTE_WHIM, DETOURS = F(0.32), F(0.47)  # chance's part in that cost: smooth, and point by point
 PLANED = F(0.12)  # so much less of the second, where ice has straightened the valleys
 STEERED_PERCH = F(0.45)  # the user's heights are cut this much less
 CORNER_REACH, CORNER_COST = 3, F(20)  # rivers keep this far from the user's corners
@@ -56,7 +56,7 @@ MOUTH, MOUTH_APRON = F(0.07), F(0.3)  # of the relief and the apron: where a can
 LEAST_COUNTED, LEAST_COUNTED_DRY = 12.5, 150  # cells drained
 LEAST_FAN = 3  # cells drained
 JITTER, WINDING = F(0.9), F(0.55)  # cells
-DRIFT, FARTHEST_DRIFT = F(0.7), 1  # the same; a gorge's long walls would show the grid's bearings
+DRIFT, FARTHEST_DRIFT = F(0.62), 1  # the same; a gorge's long walls would show the grid's bearings
 
 
 class Trunks(NamedTuple):

@@ -21,19 +21,20 @@ from terrain.land.water.sediments import THICKEST_GRAVEL
 WIDEST_FLOOR, WIDEST_DELTA = 4, 12
 WIDEST_SIDE = (REACH - WIDEST_FLOOR) // 2
 DRAINING_STEPS = 24  # more than the 22 from any point to a stream, even under ice
-MARGIN = DRAINING_STEPS + 1
-HALF_GROWN = 14  # root cells that drain to a valley of half the greatest width
+MARGIN = DRAINING_STEPS + playas.REACH
+HALF_GROWN = 19  # root cells that drain to a valley of half the greatest width
 BENDING_CELLS = 10  # a valley that drains fewer is cut straight from node to node, which is quicker
 FLOOR_WIDTH, TROUGH_FLOOR = F(0.25), F(0.5)
 GORGE_DEPTH = F(0.5)  # of the relief; so deep a river's valley has no floor
-OUTWASH_PLAIN, HALF_GREAT = F(1.9), 110  # in a great trough; the second is root cells drained
+OUTWASH_PLAIN, HALF_GREAT = F(2.3), 120  # in a great trough; the second is root cells drained
+PINCHING = F(0.6)  # chance's part in its width, where spurs and fans crowd it
 RECUT = F(0.65)  # in some districts, rivers have since cut this share of a U back to a V
 INLET_FLOOR = F(0.8)  # the least of a drowned valley, lest it break into pools between the points
 SHALLOWEST = F(0.02)  # of the relief; a valley that would be shallower is left to the sweeps
 SPURS, SOFT_ROCK = F(0.07), F(0.6)  # chance's part in a side's hardness, and that of the widest
 LEAST_DELTA, DELTA_HEIGHT = 18, F(0.0025)  # root cells drained, and of the relief
 FILL_DROP = DELTA_HEIGHT / (4 * WIDEST_DELTA)  # of the relief, for each cell; chance may double it
-LEAST_FAN, FAN_RUN, WIDEST_FAN = F(3), F(42), 22  # radii; the second is for the root of a basin
+LEAST_FAN, FAN_RUN, WIDEST_FAN = F(3), F(54), 22  # radii; the second is for the root of a basin
 BETWEEN_FANS = F(0.16)  # the share of a range's apron that lies there
 TRIMMING_CELLS, TRIMMING_FORM = 40, np.array((1, 3, 0, 0.5), F)  # see `cut_valleys`
 GAP_CELLS, GAP_FORM = 4, np.array((0.2, 1.1, 0, 0), F)  # the same, of a water gap in a hogback
@@ -42,7 +43,7 @@ HARD_CORE, UNWORN_HOGBACK = F(0.25), F(0.8)  # from so many cells high, it wears
 MANTLE, PLATEAU_TOP = F(4), F(0.9)  # metres of soil that smooth a plateau's sags; of the relief
 PERENNIAL = 200  # root cells drained
 KNOBS = F(0.03)  # of the relief, for each unit of hardness: the rock that ice leaves on its floor
-TILL = F(0.4)  # metres that ice leaves
+TILL = F(0.35)  # metres that ice leaves
 CORNER_REACH = 20  # over which the ground is eased back to the user's corners
 
 
@@ -68,7 +69,7 @@ def cut_first_valleys(bedrock: Bedrock, roots: Blocks, risen: F, inner: Window) 
     where water has hardly worn: on a hogback, or on the floor of a trough or a cirque."""
     geology, window = bedrock.geology, inner.grown(MARGIN)
     rock, lines = bedrock.at(window), Lines.of(bedrock.geology, roots, window)
-    ground, sediment, unworn = _carved(bedrock, rock, lines, window, risen)
+    ground, sediment, flooded, unworn = _carved(bedrock, rock, lines, window, risen)
     ground, beds = ground - risen, lines.beds - risen
     delta = geology.typical.relief * DELTA_HEIGHT
     deltas = _deltas(lines, beds, delta, ground.shape)
@@ -85,7 +86,7 @@ def cut_first_valleys(bedrock: Bedrock, roots: Blocks, risen: F, inner: Window) 
     drop = (geology.chance("fill").uniform(window) + 1) * (geology.typical.relief * FILL_DROP)
     heights = drained(levels, ground, drop, DRAINING_STEPS)
     if geology.typical.faulting:
-        sediment = playas.level_clay(geology, heights, sediment)
+        sediment = playas.with_clay(geology, heights, sediment, flooded)
     sediment += np.minimum(silt, np.maximum(THICKEST_GRAVEL - sediment, 0))
     planes = heights, area, sediment, rock.hardness, unworn
     return np.stack([window.cut(each, inner) for each in planes])
@@ -93,8 +94,9 @@ def cut_first_valleys(bedrock: Bedrock, roots: Blocks, risen: F, inner: Window) 
 
 def _carved(
     bedrock: Bedrock, rock: Rock, lines: Lines, window: Window, risen: F
-) -> tuple[Floats, Floats, Floats]:
-    """The ground before the sea rises, the sediment in it, and how far each point is unworn."""
+) -> tuple[Floats, Floats, Floats, Floats]:
+    """The ground before the sea rises, the sediment in it, the metres by which clay has flooded
+    that, and how far each point is unworn."""
     geology, (trunks, country, places, beds, base, _) = bedrock.geology, lines
     around = Traits(geology, window)
     uncut = bedrock.uncut(rock.heights, base, around)
@@ -120,19 +122,19 @@ def _carved(
     knobs = 1 + (spurs - rock.hardness) * HOGBACK_KNOBS
     hogbacks = _with_water_gaps(lines, rock.hogbacks * np.maximum(knobs, 0))
     ground = stepped(ground + hogbacks, geology.column, around.relief, bedrock.boldness(around))
-    gravel = np.zeros_like(ground)
+    gravel = flooded = np.zeros_like(ground)
     if geology.typical.faulting:
         fans = _fans(lines, rock.apron)
         fans -= playas.clay_depths(geology, window, _beside_rivers(lines, fans.shape))
         gravel = np.maximum(base + np.maximum(fans, 0) - ground, 0)
         gravel *= smoothstep(rock.floor / geology.typical.relief * 80)
         ground += gravel
-        gravel = playas.with_clay(geology, ground, gravel, -fans)
+        gravel, flooded = playas.deepened(geology, gravel), -fans * (gravel > 0)
     mantle = smoothstep(around.folds.past_front * F(0.12) + F(0.2)) * around.strata * MANTLE
     mantle *= smoothstep((ground / around.relief - PLATEAU_TOP) * 12)
     hard = smoothstep(hogbacks / (F(geology.cell(VALLEY_LEVEL)) * HARD_CORE)) * UNWORN_HOGBACK
     unworn = np.maximum(smoothstep(ice * 2 - F(0.6)), hard)
-    return ground, gravel + mantle + smoothstep(ice) * TILL, unworn
+    return ground, gravel + mantle + smoothstep(ice) * TILL, flooded, unworn
 
 
 def _cross_sections(
@@ -148,9 +150,13 @@ def _cross_sections(
     floor = grown * grown * country.floodplain * FLOOR_WIDTH
     floor *= 1 - smoothstep(depth / (country.relief * GORGE_DEPTH))
     buried = great * great * ~is_drowned  # under outwash, which meets the walls at an angle
-    recut = smoothstep(geology.broad_noise("recut", roots_of(window), 2)[lines.points])
-    trough = country.trough * (1 - recut * RECUT)
-    floor += trough * TROUGH_FLOOR + country.trough * buried * OUTWASH_PLAIN
+    trough = country.trough.copy()
+    if geology.typical.trough:
+        recut = smoothstep(geology.broad_noise("recut", roots_of(window), 2)[lines.points])
+        trough *= 1 - recut * RECUT
+        opening = geology.noise("openings", roots_of(window), 1)[lines.points]
+        floor += country.trough * buried * OUTWASH_PLAIN * np.maximum(1 + opening * PINCHING, 0)
+    floor += trough * TROUGH_FLOOR
     floor = np.minimum(np.maximum(floor, is_drowned * INLET_FLOOR), WIDEST_FLOOR)
     trough *= 1 - np.minimum(buried * 2, F(0.85))
     return np.column_stack((floor, side, trough, country.strata))

@@ -12,10 +12,8 @@ from terrain.land.erosion.local.schedules import schedule_of
 from terrain.land.erosion.local.stencils import UNREACHED, F, blur, ease, slope
 from terrain.land.quadtree.window import Window
 
-LEAST_WARP, HALF_WARP = 0.12, 0.15  # the share at the finest levels, and the hillslopes for half
-KEPT = F(0.85)  # how far the first warp keeps to the contours off a slab; the rest makes spurs
-KEPT_ON_CONTINENTS = F(0.35)  # the same, of each level whose cells hold whole hillsides
-CREASE_FREEDOM = F(0.23)  # a crest or a gully has no one contour, and may move any way
+LEAST_WARP, HALF_WARP = 0.12, 0.19  # the share at the finest levels, and the hillslopes for half
+CREASE_FREEDOM = F(0.26)  # a crest or a gully has no one contour, and may move any way
 
 
 def warp_of(
@@ -30,10 +28,8 @@ def warp_of(
     schedule = schedule_of(geology, parent.level + 1)
     share *= schedule.warp
     down, east = (geology.noise(way, parent, schedule.warp_blurs) for way in ("down", "east"))
-    is_first, keeping = parent.level == network.level, np.ones_like(heights)
-    if is_first or schedule.makes_spurs:
-        kept = KEPT_ON_CONTINENTS if schedule.makes_spurs else KEPT
-        keeping *= kept + (1 - kept) * slabs
+    is_first = parent.level == network.level
+    keeping = np.full_like(heights, 1 - F(1 - schedule.contouring) * (1 - slabs))
     _keep_to_contours(blur(heights, 1), slope(heights), keeping, down, east)
     warp = [doubled(way, CUBIC) for way in (down, east)]
     _calm(

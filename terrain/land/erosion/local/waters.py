@@ -33,7 +33,7 @@ Mask = NDArray[np.bool_]
 MAIN_RIVER = 900  # cells drained by the least river shown at --streams 0
 SCARCITY = 6  # the power by which that falls as --streams rises
 BANK_MOISTURE, BANK_BLURS, HALF_WET_CELLS = F(1.5), 1, F(120)
-NARROWEST_LAKE = 0.75  # cells to each side, which hold every point that its bed was laid on
+NARROWEST_LAKE = 1.5  # cells to each side, which hold its bed as this level or the last laid it
 LAKE_HEAD = F(0.6)  # first-level cells round its upper end, where coarser levels laid that bed
 
 

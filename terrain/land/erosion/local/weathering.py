@@ -17,20 +17,21 @@ COULOIRS = F(3.4)  # the same, where bare rock gathers all the water around
 KNOBS, KNOBBED_PLAIN = F(0.11), F(0.6)  # the same, where erosion is feeble; and the least slope
 KNOB_RUN, LONGEST_RUN = F(0.65), F(200)  # of the relief, and metres; knobs grow no more past these
 CAPPED_RUN = F(0.18)  # of the relief, in caprock, which deeper knobs and rills would break through
-TUSSOCKS = F(0.028)  # metres, times the root of a cell's
+TUSSOCKS = F(0.039)  # metres, times the root of a cell's
 LEVEL_TUFTS = F(0.25)  # the share of those on level ground, where silt settles between them
-TURF = F(0.5)  # so much higher on deep soil
 TUFTS_PER_SLOPE = F(12)  # and more on a slope
+TURF = F(0.58)  # they are so much higher on deep soil
 WRINKLES, WRINKLE_RISE = F(1.7), F(2.3)  # of a tussock; and cells of height between two
-SLUMPS = F(0.46)  # of the fall across a cell: the scoops that slipped soil leaves
+SLUMPS = F(0.25)  # of the fall across a cell: the scoops that slipped soil leaves
 RILLS = F(4)  # that sheet wash cuts in stony ground, in tussocks
-CAP_RILLS = F(0.22)  # of a cell: those on the level tops and benches of a plateau
+CAP_RILLS = F(0.26)  # of a cell: those on the level tops and benches of a plateau
 CAP_KNOBS = F(0.15)  # the share of a plain's knobs that these have
-CRAG_SLOPE = F(0.95)  # of the talus slope, from which rock shows
-FROST = F(0.9)  # how much more readily it shows at the relief's full height than at the sea
+CRAG_SLOPE = F(1.14)  # of the talus slope, from which rock shows
+SOIL_REPOSE = F(0.55)  # which counts as that slope close up, in a country of steeper talus
+FROST = F(0.87)  # how much more readily it shows at the relief's full height than at the sea
 SCREE = F(1)  # rock is buried where about this share of a gully head's area drains
-GULLY_BED, BED_AREA = F(0.16), F(4000)  # of a cell's width, and the square metres that cut one
-RAGGED_BED = F(0.42)  # chance's part in its depth, which breaks it into steps and shallows
+GULLY_BED, BED_AREA = F(0.2), F(5500)  # of a cell's width, and the square metres that cut one
+RAGGED_BED = F(0.28)  # chance's part in its depth, which breaks it into steps and shallows
 COARSEST_BED = F(16)  # metres; a wider cell cannot show one
 LEDGES, CRAG_LEDGES = F(0.085), F(0.2)  # of a bed's thickness, and the share of that in any crag
 BED_CELLS, LEVEL_LEDGES = F(6), F(0.4)  # a bed's thickness, and the share that level ones show
@@ -38,7 +39,10 @@ SCARPS_APART, STEEP_DIP = F(0.33), F(1.6)  # of the relief; and times the dip of
 SCARP_SPAN = F(0.4)  # of the way between two, to each side of one
 SCARP_LEVELS, DISTRICTS = F(80), F(1.6)  # cells to the relief that show one; and per relief of dip
 SCARP_BOLDNESS = F(0.45)
-PARING, HOLLOWS_FILL = F(5.5), F(0.3)  # of a crest's bulge, by frost; that share of a hollow's
+PARING, HOLLOWS_FILL = F(4.8), F(0.3)  # of a crest's bulge, by frost; that share of a hollow's
+OLD_CRESTS = F(1.6)  # for each unit of vigour; frost spares those of a feeble erosion
+SMOOTH_BELTS = F(0.6)  # the share of its bumps that ground loses or gains from belt to belt
+MOUNDS, MOUND_RARITY = F(0.25), F(2.9)  # that roots leave in soil: in metres, and in deviations
 BOULDERS, BOULDER_RARITY = F(0.5), F(6.2)  # of a cell, and in deviations on level ground
 
 
@@ -71,6 +75,7 @@ def weather(
     run, capped_run = min(cell, relief * KNOB_RUN, LONGEST_RUN), min(cell, relief * CAPPED_RUN)
     slumps = SLUMPS * ease(cell * F(0.6)) * is_fine
     creeping, to_wrinkles = ease(F(1.6) - cell * F(0.4)), ONE / (cell * WRINKLE_RISE)
+    mound = MOUNDS * ease(cell * F(1.2) - F(0.4)) * ease(F(1.8) - cell * F(0.4))
     to_scree, to_frost = SCREE / head, FROST / relief
     to_district, scarps = DISTRICTS / relief, scarps * ease(cell / relief * SCARP_LEVELS - F(0.2))
     for y in range(len(target)):
@@ -85,30 +90,33 @@ def weather(
         for x in range(len(out)):
             height, fall, patch = ground[x], falls[x], noise[x]
             grade, exposed = fall * to_grade, HALF_BURIED / (HALF_BURIED + silt[x])
-            steepest, coarse = grade / talus[x], cell / (cell + hillslope[x])
-            frost = min(max(height, ZERO) * to_frost, FROST) + ONE - FROST * F(0.35)
-            bare = ease((steepest * frost - CRAG_SLOPE + patch * F(0.1)) * F(4)) * crags[x]
+            thin_soil = max(talus[x] - SOIL_REPOSE, ZERO) * is_fine * (ONE - strata[x])
+            steepest, coarse = grade / (talus[x] - thin_soil), cell / (cell + hillslope[x])
+            frost = min(max(height, ZERO) * to_frost, FROST) + ONE - FROST * F(0.47)
+            bare = ease((steepest * frost - CRAG_SLOPE + patch * F(0.1)) * F(3.3)) * crags[x]
             bare *= ease(F(1.25) - drained[x] * to_scree)  # scree buries the hollows and the foot
 
             broken = ease(F(0.35) - spell[x] * F(0.4))  # as against ground that soil has smoothed
             stones = (crags[x] + STONY_SOIL) * ease(F(0.25) + broken * F(0.4) - patch * F(0.2))
             roughness = bare * BARE_BUMPS * (ONE + coarse * coarse * RUGGED)
             roughness += stones * SOIL_BUMPS * (ONE + coarse * coarse * RUGGED_SOIL)
-            knobs = KNOBS * coarse * coarse * ease(F(1.3) - vigours[x] * F(0.7) + patch * F(0.25))
+            knobs = KNOBS * coarse * coarse * ease(F(1.11) - vigours[x] * F(0.58) + patch * F(0.23))
             knobs *= min(crags[x] + SOFT_KNOBS, ONE)
             washed = strata[x] * coarse * capped_run * ease(ONE - grade * F(4)) * (broken + F(0.4))
-            bump = smooth[x] * BUMP_GAIN + white[x] * F(0.4)
+            bump = smooth[x] * BUMP_GAIN + white[x] * F(0.36)
             knob = (smooth[x] * BUMP_GAIN + white[x]) * F(0.75)
             knobbed = (run + (capped_run * broken * CAP_KNOBS - run) * strata[x]) * KNOBBED_PLAIN
             bedded = fall * (ONE - strata[x] * coarse)  # level beds keep a wall even
             change = (bump * roughness * bedded + knob * knobs * (bedded + knobbed)) * knobbiness
+            change *= ONE + ripple(tilt[x] * to_district + F(0.27)) * SMOOTH_BELTS * coarse
             gathering = max((drained[x] - around[x]) / (drained[x] + around[x]), F(-0.08))
             change -= (
                 gathering * COULOIRS * bare * fall * (ONE - coarse) * (ONE - strata[x] * F(0.7))
             )
             change -= (gathering - bump * F(0.12)) * washed * CAP_RILLS
             edge = max(convex[x], ZERO) - min(convex[x], ZERO) * HOLLOWS_FILL
-            jagged = ease(patch * F(0.3) + bump * F(0.3) + F(0.6))
+            jagged = ease(patch * F(0.28) + bump * F(0.27) + F(0.69))
+            jagged *= ease(vigours[x] * OLD_CRESTS - F(0.72))
             change += edge * shattering[x] * PARING * frost * coarse * jagged
             bold = strata[x] * LEVEL_LEDGES * is_fine * ease(steepest * F(2) - F(0.7))
             bold *= ease(broken + patch * F(0.2) + F(0.25))
@@ -118,16 +126,18 @@ def weather(
             outcrop *= ease(steepest * F(2) - F(0.4)) * scarps * ease(patch * F(0.25) + F(0.8))
             in_beds = height + tilt[x] * STEEP_DIP + patch * fall * F(0.35)
             change += _scarp(in_beds, relief * SCARPS_APART) * outcrop * SCARP_BOLDNESS
-            fallen = white[x] + patch * F(0.5) + broken * F(1.5) + min(steepest, ONE) * F(2.5)
+            fallen = white[x] + patch * F(0.5) + broken * F(1.5) + min(steepest, ONE) * F(3)
             fallen -= BOULDER_RARITY
             change += max(fallen, ZERO) * boulder * crags[x] * crags[x]
-            tufts = ease(patch * F(0.15) + F(0.2) + min(grade, F(0.25)) + broken * F(0.2))
+            tufts = ease(patch * F(0.14) + F(0.2) + min(grade, F(0.25)) + broken * F(0.2))
             tufts *= min(LEVEL_TUFTS + grade * TUFTS_PER_SLOPE, ONE) * (ONE + soil[x] * TURF)
             # Creeping turf wrinkles along the contours, where a slope is not too steep to show it.
-            wrinkled = ease(grade * F(6) - F(0.5)) * ease(F(3) - grade * F(4)) * soil[x] * creeping
-            wrinkle = ripple(height * to_wrinkles + patch * F(0.16) + spell[x] * F(0.7))
-            tufts *= (bump + (wrinkle * WRINKLES - bump * F(0.55)) * wrinkled) * tussock * F(0.8)
+            wrinkled = ease(grade * F(6) - F(0.39)) * ease(F(3) - grade * F(4)) * soil[x] * creeping
+            wrinkle = ripple(height * to_wrinkles + patch * F(0.14) + spell[x] * F(0.7))
+            tufts *= (bump + (wrinkle * WRINKLES - bump * F(0.64)) * wrinkled) * tussock * F(0.8)
             tufts -= max(-patch - F(0.3), ZERO) * (broken + F(0.1)) * soil[x] * slumps * fall
+            thrown = white[x] + patch * F(0.3) - spell[x] * F(0.43)
+            tufts += max(thrown - MOUND_RARITY, ZERO) * mound * (soil[x] + F(0.2))
             change = change * exposed + tufts - gathering * tussock * RILLS * crags[x]
 
             in_gully = ease(drained[x] * to_gully - F(0.1)) * is_fine

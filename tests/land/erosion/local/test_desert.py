@@ -36,14 +36,14 @@ def test_a_tile_across_a_playa_is_that_part_of_the_whole_map():
     whole = desert()
     layers = {name: whole.layer(name) for name in ("sediment", "map")}
     CACHE.clear()
-    tile = desert(size=129, tile=(2, 3, 1))
+    tile = desert(size=129, tile=(2, 0, 2))
     assert 0.1 < np.mean(tile.layer("sediment") > CLAY) < 0.9
     for name, values in layers.items():
-        assert np.array_equal(tile.layer(name), values[128:257, 384:513]), name
+        assert np.array_equal(tile.layer(name), values[256:385, :129]), name
 
 
 def test_nothing_is_scattered_on_a_playa(tmp_path):
-    made = desert(tile=(2, 3, 1))
+    made = desert(tile=(2, 0, 2))
     made.save(tmp_path, layers=[], export=["scatter"])
     with (tmp_path / "scatter.csv").open() as file:
         places = np.array([(row["east"], row["south"]) for row in csv.DictReader(file)], float)

@@ -28,13 +28,13 @@ def river(fall, floor):
     return planes
 
 
-def fitted(age, bay=0):
-    """Metres above the top of the bank, across a floor that was high ground."""
+def fitted(age, bay=0, height=120, slope=0):
+    """Metres above the top of the bank, across a floor that was level ground of that height."""
     level = np.zeros((SIDE, SIDE), F)
-    target, talus = level + 120, np.full((1, 1, SIDE), 0.6, F)
+    target, talus = level + height, np.full((1, 1, SIDE), 0.6, F)
     results = [level.copy() for _ in range(4)]
-    noises = level, level + age, level + bay
-    fit(river(0, 12), level, *noises, talus, CELL, F(4), F(0.7), 2, target, *results)
+    around = level + slope * CELL, level, level + age, level + bay
+    fit(river(0, 12), *around, talus, CELL, F(4), F(0.7), 2, target, *results)
     return target[MIDDLE:, MIDDLE] - (100 + DEPTH * BANK_HEIGHT)
 
 
@@ -47,6 +47,21 @@ def test_an_old_floor_keeps_a_flat_terrace_and_a_young_one_does_not():
     old, young = fitted(age=2)[5:11], fitted(age=-2)[5:11]
     assert old.min() > DEPTH and np.ptp(old) < 0.2
     assert young.max() < 0.3
+
+
+def test_a_floor_that_lies_below_its_river_is_filled_only_along_the_bank():
+    """A wider fill would be combed along the grid."""
+    raised = fitted(age=-2, height=96) + 100 + DEPTH * BANK_HEIGHT - 96
+    assert raised[2] > 0.5
+    assert raised[6:11].max() < 0.01
+
+
+def test_a_fan_rises_across_the_floor_to_a_steep_side_and_not_to_a_gentle_one():
+    steep, gentle = (fitted(age=2, height=101, slope=slope) for slope in (0.5, 0))
+    assert (np.diff(steep[4:11]) >= 0).all()
+    assert 2 < np.degrees(np.arctan((steep[10] - steep[4]) / (6 * CELL))) < 8
+    assert np.ptp(gentle[4:11]) < 0.2
+    assert steep[0] < -DEPTH * BANK_HEIGHT
 
 
 def test_a_channel_lies_below_its_water():

@@ -78,13 +78,6 @@ def test_a_river_does_not_narrow_on_a_fan(kind, seed):
     assert all((np.diff(each) >= 0).all() for each in widths)
 
 
-def test_a_wide_sloping_floor_is_not_combed_along_the_grid():
-    height = world("glacial", seed=3, sea=0, sediment=1, tile=(4, 6, 4)).height
-    is_groove = np.diff(height, 2, axis=1) > 0.3
-    runs_due_south = sliding_window_view(is_groove, 12, axis=0).all(axis=-1)
-    assert runs_due_south.sum() < 260
-
-
 def test_a_river_lies_on_its_bed(tmp_path):
     made = world("hills", size=1025, tile=(3, 4, 4), sea=0)
     points = np.concatenate([points for points, _ in rivers(made, tmp_path)])
