@@ -26,7 +26,8 @@ SPREAD = WEIGHT  # which a course has in its place
 
 
 def snapped(offsets: Floats) -> Places:
-    return np.rint(offsets * F(1 / PLACE_STEP)).astype(np.float64) * PLACE_STEP
+    places: Places = np.rint(offsets * F(1 / PLACE_STEP)).astype(np.float64) * PLACE_STEP
+    return places
 
 
 def placed(

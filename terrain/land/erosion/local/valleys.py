@@ -20,7 +20,7 @@ from terrain.land.water.sediments import THICKEST_GRAVEL
 # Lengths are in cells of the valleys' level, unless they are said to be the root's.
 WIDEST_FLOOR, WIDEST_DELTA = 4, 12
 WIDEST_SIDE = (REACH - WIDEST_FLOOR) // 2
-DRAINING_STEPS = 24  # more than the 22 from any point to a stream, even under ice
+DRAINING_STEPS = 24  # well over the 14 seen from a point to a stream, even under ice
 MARGIN = DRAINING_STEPS + playas.REACH
 HALF_GROWN = 19  # root cells that drain to a valley of half the greatest width
 BENDING_CELLS = 10  # a valley that drains fewer is cut straight from node to node, which is quicker
