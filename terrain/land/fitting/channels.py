@@ -26,7 +26,7 @@ from terrain.land.fitting.lines import (
 from terrain.land.fitting.stencils import dilated
 from terrain.land.quadtree.grid import Grid
 from terrain.land.quadtree.window import Window
-from terrain.land.water.reaches import FLOWING, Reaches
+from terrain.land.water.reaches import FLOWING, SEA, Reaches
 
 TOWPATH = 2.0  # metres of bank that stay as they are on each side of a river
 TIGHT_BEND = TOWPATH / 2  # metres from a river's vertex to the line between its neighbours
@@ -34,7 +34,10 @@ LATTICE_BED, WIDEST_BED = 0.75, 20.0  # half of a bed that is cut afterwards, in
 RIVERSIDE = 8.0  # metres beyond the towpath over which earthworks give way to a river
 FARTHEST_BANK = WIDEST_BED + RIVERSIDE  # metres from a river's water at which it still acts
 MUDFLAT, OPEN_WATER = 0.0625, -0.5  # metres above the sea, between which an inlet's shallows lie
-CREEK_MARGIN = 2  # points that `creeks_of` reads beyond those that it answers for
+MOUTH = 10.0  # metres round a river's end that stay open, so that it gets past a quay
+INLET, MOST_INLET_CELLS = 24.0, 4  # metres from each shore, across which two quays might meet
+CREEK_BED = 1.25  # cells to each side, since finer levels bend a creek
+CREEK_MARGIN = 2 * MOST_INLET_CELLS + 1  # points that `creeks_of` reads beyond those that it answers for
 
 
 class Channels(NamedTuple):
@@ -93,6 +96,7 @@ def _measured(segments: Array) -> tuple[Array, Array, float]:
 def channels_of(reaches: Reaches, grid: Grid, *, is_landscape: bool) -> list[Array]:
     """Tables of segments, for the reaches that were found for this grid."""
     places, nodes = placed(reaches, grid)
+    mouths = _shallows(*places[reaches.mouth[nodes] == SEA].T, MOUTH)
     flows = np.flatnonzero(reaches.mouth[nodes] == FLOWING)
     places, nodes = places.take(flows, axis=0), nodes[flows]
     level, run = reaches.bed + reaches.depth, reaches.run * reaches.cell
@@ -104,19 +108,26 @@ def channels_of(reaches: Reaches, grid: Grid, *, is_landscape: bool) -> list[Arr
     least = 0 if is_landscape else min(LATTICE_BED * reaches.cell, WIDEST_BED)
     table[:, HALF] = np.maximum(reaches.half_width[nodes] * reaches.cell + TOWPATH, least)
     table[:, REACH] = RIVERSIDE
-    return _paired(table) if reaches.has_banks else [table]
+    return [*_paired(table), mouths] if reaches.has_banks else [table]
 
 
 def creeks_of(heights: Floats, window: Window, cell: float) -> Array:
-    """Segments of no length, in the shallows through which a landscape's rivers reach open sea."""
-    is_low = heights <= MUDFLAT
-    is_creek = is_low & dilated(is_low & ~dilated(heights < OPEN_WATER))
+    """Segments of no length, in the shallows and inlets through which a landscape's rivers reach open sea."""
+    is_low, inlet = heights <= MUDFLAT, min(max(round(INLET / cell), 1), MOST_INLET_CELLS)
+    is_open = (heights < OPEN_WATER) & ~dilated(~is_low, inlet)
+    is_creek = is_low & ~dilated(is_open, inlet)
+    is_creek = is_low & dilated(is_creek)
     is_creek = is_creek[CREEK_MARGIN:-CREEK_MARGIN, CREEK_MARGIN:-CREEK_MARGIN]
     rows, columns = np.divmod(np.flatnonzero(is_creek), is_creek.shape[1])
-    table = np.zeros((len(rows), REACH + 1))
-    table[:, EAST] = table[:, END_EAST] = (columns + CREEK_MARGIN + window.left) * cell
-    table[:, SOUTH] = table[:, END_SOUTH] = (rows + CREEK_MARGIN + window.top) * cell
-    table[:, HALF], table[:, REACH] = min(LATTICE_BED * cell, WIDEST_BED), RIVERSIDE
+    east, south = columns + CREEK_MARGIN + window.left, rows + CREEK_MARGIN + window.top
+    return _shallows(east * cell, south * cell, min(CREEK_BED * cell, WIDEST_BED))
+
+
+def _shallows(east: Array, south: Array, radius: float) -> Array:
+    table = np.zeros((len(east), REACH + 1))
+    table[:, EAST] = table[:, END_EAST] = east
+    table[:, SOUTH] = table[:, END_SOUTH] = south
+    table[:, HALF], table[:, REACH] = radius, RIVERSIDE
     return table
 
 

@@ -5,8 +5,9 @@ from numpy.typing import NDArray
 
 from terrain.arrays import Floats
 from terrain.compiled import kernel
+from terrain.land.erosion.local.doubling import LINEAR, doubled, warped
 from terrain.land.erosion.local.geology import Geology, Traits
-from terrain.land.erosion.local.stencils import ONE, ZERO, F, blur, ease
+from terrain.land.erosion.local.stencils import ONE, ZERO, F, blur, ease, smoothstep
 from terrain.land.quadtree.window import Window
 
 RETREAT = 0.5  # of a hillslope's length, on a coast of the usual vigour
@@ -14,17 +15,27 @@ RETREAT_CELLS = 2  # the level that cuts it is the first with this many cells to
 BEACH_SLOPE, SAND = F(0.045), F(8)  # and metres
 SURF_REACH = 4  # cells; no more than `steep` has read
 SHORE_BLURS, SHORE_RISE = 3, F(4)  # the second is cells' falls, across the blurred shore
+STRAIT_LEVELS = 3  # below the first; finer ones would widen the rivers' own channels
+OPEN_SEA, STRAIT_WIDTH = F(0.66), F(2)  # the share of sea round a point; and the parent's cells
 NIBBLES = F(0.09)  # chance's part in its line
 COVES = F(0.09)  # chance's part in the retreat
 BAY_LEVELS, BAYS = 3, F(0.55)  # coarser: the noise that parts bays from headlands; and its part
 PLUNGING = F(0.6)  # the slope of a coast that has a beach in only a few of its bays
 
 
-def round_shore(is_sea: NDArray[np.bool_], steep: Floats, patches: Floats, target: Floats) -> None:
+def with_straits(is_sea: NDArray[np.bool_], parent: Floats, down: Floats, east: Floats) -> Floats:
+    """1 at sea, and across the whole width of an inlet that was one of the parent's points wide.
+    Between high banks, each level would else halve that, down to a thread."""
+    was_sea = (parent <= 0).astype(F)
+    narrows = was_sea * smoothstep((OPEN_SEA - blur(was_sea, 1)) * 8)
+    return np.maximum(is_sea, warped(doubled(narrows, LINEAR), down, east) * STRAIT_WIDTH).clip(0, 1)
+
+
+def round_shore(sea: Floats, steep: Floats, patches: Floats, target: Floats) -> None:
     """Lower the target towards a smooth shore that is as steep under water as above it. Beside a
     shallow sea, doubling would lay the shore through the sea's last points, along the grid."""
-    if is_sea.any():
-        wet = blur(is_sea.astype(F), SHORE_BLURS)
+    if sea.any():
+        wet = blur(sea, SHORE_BLURS)
         _round_shore(wet.ravel(), steep.ravel(), patches.ravel(), target.reshape(-1))
 
 

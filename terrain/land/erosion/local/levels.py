@@ -7,7 +7,7 @@ import numpy as np
 from terrain.arrays import Floats
 from terrain.land.erosion.local import channels, creases, doubling, floodplains, hillslopes
 from terrain.land.erosion.local.blocks import Blocks
-from terrain.land.erosion.local.coasts import cut_coast, round_shore, surf_level
+from terrain.land.erosion.local.coasts import STRAIT_LEVELS, cut_coast, round_shore, surf_level, with_straits
 from terrain.land.erosion.local.doubling import CUBIC, LINEAR, doubled, warped
 from terrain.land.erosion.local.geology import VALLEY_LEVEL, Geology, Traits
 from terrain.land.erosion.local.hillslopes import Hillsides, steepness, worn
@@ -133,7 +133,9 @@ def _unworn(geology: Geology, above: Reader, network: Blocks, parent: Window) ->
         terrace_height(geology), channel_depth(geology), window.level - network.level,
         target, sediment, water, base, free,
     )  # fmt: skip
-    round_shore(is_sea, steep, patches, target)
+    has_straits = window.level <= network.level + STRAIT_LEVELS and is_sea.any()
+    sea = with_straits(is_sea, heights, down, east) if has_straits else is_sea.astype(F)
+    round_shore(sea, steep, patches, target)
     if spared:
         free *= doubled(1 - smooth * spared, LINEAR)
     if hard.ndim:
