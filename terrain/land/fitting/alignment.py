@@ -8,6 +8,7 @@ from terrain.compiled import kernel
 from terrain.land.curves import smoothstep
 from terrain.land.fitting.lines import (
     Array,
+    Mask,
     chainage,
     close_to,
     distances,
@@ -43,10 +44,12 @@ def aligned(
     obstacles: Array,
     via: Array,
     sway: Callable[[Array], Array],
+    slid: Callable[[Array], Array] | None,
 ) -> Array:
     """It keeps the ends of `points`, and passes each place of `via`, which is among them.
 
-    `sway` gives the metres by which places on the line drift to the right.
+    `sway` gives the metres by which places on the line drift to the right, and `slid` moves
+    the whole line to fit the ground.
     """
     origin, step = points[0], step_for(cell)
     line = resampled(points - origin, cell / 2)
@@ -56,6 +59,8 @@ def aligned(
     drift[[0, -1]] = 0
     line += to_the_right(headings(line)) * smoothed(drift, CURVE_PASSES)[:, None]
     line = smoothed(resampled(smoothed(line, 1), step), 4)
+    if slid is not None:
+        line = resampled(slid(line + origin) - origin, step)
 
     marks = chainage(points)
     shares = np.array([marks[distances(points, each).argmin()] for each in via]) / marks[-1:]
@@ -128,6 +133,15 @@ def worst_overlap(line: Array, gap: float, step: float) -> float:
     for i, j in _close_pairs(line, gap, step, int(1.6 * gap / step) + 2):
         worst = max(worst, abs(line[j, 2] - line[i, 2]))
     return worst
+
+
+@kernel
+def returning(line: Array, gap: float, step: float, apart: int) -> Mask:
+    """Whether each vertex lies closer than `gap` to one that is at least so many before it."""
+    is_near = np.zeros(len(line), np.bool_)
+    for _, later in _close_pairs(line, gap, step, apart):
+        is_near[later] = True
+    return is_near
 
 
 @kernel

@@ -37,7 +37,7 @@ MUDFLAT, OPEN_WATER = 0.0625, -0.5  # metres above the sea, between which an inl
 MOUTH = 10.0  # metres round a river's end that stay open, so that it gets past a quay
 INLET, MOST_INLET_CELLS = 24.0, 4  # metres from each shore, across which two quays might meet
 CREEK_BED = 1.25  # cells to each side, since finer levels bend a creek
-CREEK_MARGIN = 2 * MOST_INLET_CELLS + 1  # points that `creeks_of` reads beyond those that it answers for
+CREEK_MARGIN = 2 * MOST_INLET_CELLS + 1  # points that `creeks_of` reads beyond its answer
 
 
 class Channels(NamedTuple):
@@ -96,7 +96,7 @@ def _measured(segments: Array) -> tuple[Array, Array, float]:
 def channels_of(reaches: Reaches, grid: Grid, *, is_landscape: bool) -> list[Array]:
     """Tables of segments, for the reaches that were found for this grid."""
     places, nodes = placed(reaches, grid)
-    mouths = _shallows(*places[reaches.mouth[nodes] == SEA].T, MOUTH)
+    ends = places[reaches.mouth[nodes] == SEA]
     flows = np.flatnonzero(reaches.mouth[nodes] == FLOWING)
     places, nodes = places.take(flows, axis=0), nodes[flows]
     level, run = reaches.bed + reaches.depth, reaches.run * reaches.cell
@@ -108,11 +108,13 @@ def channels_of(reaches: Reaches, grid: Grid, *, is_landscape: bool) -> list[Arr
     least = 0 if is_landscape else min(LATTICE_BED * reaches.cell, WIDEST_BED)
     table[:, HALF] = np.maximum(reaches.half_width[nodes] * reaches.cell + TOWPATH, least)
     table[:, REACH] = RIVERSIDE
-    return [*_paired(table), mouths] if reaches.has_banks else [table]
+    if not reaches.has_banks:
+        return [table]
+    return [*_paired(table), _shallows(ends[:, 0], ends[:, 1], MOUTH)]
 
 
 def creeks_of(heights: Floats, window: Window, cell: float) -> Array:
-    """Segments of no length, in the shallows and inlets through which a landscape's rivers reach open sea."""
+    """Segments of no length, in the shallows and inlets between a landscape's rivers and sea."""
     is_low, inlet = heights <= MUDFLAT, min(max(round(INLET / cell), 1), MOST_INLET_CELLS)
     is_open = (heights < OPEN_WATER) & ~dilated(~is_low, inlet)
     is_creek = is_low & ~dilated(is_open, inlet)

@@ -19,7 +19,14 @@ from terrain.land.fitting.lines import (
     joined,
     nearest_point,
 )
-from terrain.land.fitting.search import Cells, cheapest_way, hasty_guesses, straight_guesses
+from terrain.land.fitting.profile import highest_below
+from terrain.land.fitting.search import (
+    HAIRPIN,
+    Cells,
+    cheapest_way,
+    hasty_guesses,
+    straight_guesses,
+)
 from terrain.land.fitting.site import COARSER, Patch, Site, Survey
 from terrain.land.fitting.spline import add_enlarged
 from terrain.land.fitting.stencils import dilated, slopes, softened
@@ -36,6 +43,7 @@ ROADSIDE = 14.0  # beside a road that is there already
 CAUSEWAY = 1.5  # metres above standing water at which a way crosses it
 NARROWEST = 130.0  # metres of corridor on each side of the coarse way
 LONG_HAUL_CELL = 16.0  # metres; a square with a coarser survey has a hundred kilometres of road
+COARSE_HAIRPIN = 150.0  # there, cheaper ones are sought in knots that no road can follow
 Part = tuple[slice, slice]  # of a grid
 
 
@@ -45,6 +53,7 @@ class Pace(NamedTuple):
     longest_step: int  # cells
     haste: float | None = None  # the cost that is guessed for each metre to the nearest end
     lag: float = np.inf  # cells; a hasty search turns back no further, unless it must
+    hairpin: float = HAIRPIN
 
 
 class Effort(NamedTuple):
@@ -53,20 +62,22 @@ class Effort(NamedTuple):
     fine: Pace
     tries: int = 4  # at an easy way, if one is sound
     short_cut: float = 1.55  # one is sought if the road is this much longer than the crow flies
-    gives_up: bool = False  # on a way whose cutting is far too deep
+    is_haul: bool = False  # see `hauls`
 
     @property
     def second(self) -> "Effort":
         """For a way that was hard to build."""
-        return HARD_HAUL if self == LONG_HAUL else THOROUGH
+        return HARD_HAUL if self.is_haul else THOROUGH
 
 
 # Each takes about half the time of the one before, and its ways cost a few per cent more.
 THOROUGH = Effort(Pace(4), 2, Pace(5))
 QUICK = Effort(Pace(2, haste=2.5), 1, Pace(5))
-HARD_HAUL = QUICK._replace(fine=Pace(4, haste=4), gives_up=True)
-LONG_HAUL = Effort(
-    Pace(2, haste=5, lag=24), 1, Pace(3, haste=6, lag=24), tries=2, short_cut=2.2, gives_up=True
+HARD_HAUL = QUICK._replace(fine=Pace(5, haste=6, hairpin=COARSE_HAIRPIN), tries=2, is_haul=True)
+LONG_HAUL = HARD_HAUL._replace(
+    coarse=Pace(2, haste=5, lag=24),
+    fine=Pace(3, haste=6, lag=24, hairpin=COARSE_HAIRPIN),
+    short_cut=2.2,
 )
 
 
@@ -77,6 +88,31 @@ def first_effort(site: Site) -> Effort:
     return LONG_HAUL if site.cell(site.level) > LONG_HAUL_CELL else QUICK
 
 
+class Errand(NamedTuple):
+    """Starts and ends have four columns: east, south, height, and the cost of using each."""
+
+    starts: Array
+    ends: Array
+    aim: Array  # an end costs at least its distance from this
+    box: Box  # which the way stays in
+    longest: float = np.inf  # metres, with the costs of its start and end
+
+
+class Route(NamedTuple):
+    """A way on a part of the coarse grid."""
+
+    cells: Cells
+    part: Part
+    along: Array  # metres to each cell
+    heights: Array
+
+    def cut(self, grade: float) -> float:
+        """Metres, at the deepest cutting that it would need to keep this grade."""
+        climb = self.along * grade
+        gaps = highest_below(-self.heights, climb) + highest_below(self.heights, climb)
+        return float(gaps.min()) / -2
+
+
 class Way(NamedTuple):
     points: Array
     start: int  # which of the starts it leaves from
@@ -85,8 +121,6 @@ class Way(NamedTuple):
 
 
 class Going:
-    """Starts and ends have four columns: east, south, height, and the cost of using each."""
-
     def __init__(self, site: Site, survey: Survey, works: Works) -> None:
         self.survey = survey
         ground, heights = survey.ground, survey.ground.values.copy()
@@ -127,39 +161,32 @@ class Going:
         self._toll[~allowed] = np.inf
         self._coarse_toll[~allowed[::COARSER, ::COARSER]] = np.inf
 
-    def way(
-        self,
-        starts: Array,
-        ends: Array,
-        aim: Array,
-        grade: float,
-        box: Box,
-        longest: float = np.inf,
-        effort: Effort = THOROUGH,
-    ) -> Way | None:
-        """An end costs at least its distance from `aim`. The way stays in the box, and with the
-        costs of its start and end, it is at most `longest` metres."""
-        top, bottom, left, right = self.coarse.ends(box.grown(self.coarse.cell))
+    def way(self, errand: Errand, grade: float, effort: Effort) -> Way | None:
+        route = self.route(errand, grade, effort.coarse)
+        return route and self.along(route, errand, grade, effort)
+
+    def route(self, errand: Errand, grade: float, pace: Pace) -> Route | None:
+        top, bottom, left, right = self.coarse.ends(errand.box.grown(self.coarse.cell))
         part = slice(top, bottom + 1), slice(left, right + 1)
         toll: Array = self._coarse_toll[part]
-        cells, start, end, _ = _searched(
-            self.coarse, part, toll, starts, ends, aim, grade, effort.coarse
-        )
+        cells, start, end, _ = _searched(self.coarse, part, toll, errand, grade, pace)
         if not len(cells):
             return None
-        if chainage(cells)[-1] * self.coarse.cell + starts[start, 3] + ends[end, 3] > longest:
+        along = chainage(cells) * self.coarse.cell
+        if along[-1] + errand.starts[start, 3] + errand.ends[end, 3] > errand.longest:
             return None
+        return Route(cells, part, along, self.coarse.values[part][*cells.T].astype(np.float64))
 
+    def along(self, route: Route, errand: Errand, grade: float, effort: Effort) -> Way | None:
         radius = max(effort.corridor, round(NARROWEST / self.coarse.cell))
-        part, toll = self._corridor(cells, part, radius)
+        part, toll = self._corridor(route.cells, route.part, radius)
         east, south = self.ground.east[part[1]], self.ground.south[part[0]]
-        cells, start, end, cost = _searched(
-            self.ground, part, toll, starts, ends, aim, grade, effort.fine
-        )
+        cells, start, end, cost = _searched(self.ground, part, toll, errand, grade, effort.fine)
         if not len(cells):
             return None
         between = np.column_stack((east[cells[1:-1, 1]], south[cells[1:-1, 0]]))
-        return Way(np.vstack((starts[start, :2], between, ends[end, :2])), start, end, cost)
+        points = np.vstack((errand.starts[start, :2], between, errand.ends[end, :2]))
+        return Way(points, start, end, cost)
 
     def _corridor(self, way: Cells, within: Part, radius: int) -> tuple[Part, Array]:
         """The fine grid's tolls near a way through a part of the coarse one, and else infinity."""
@@ -234,16 +261,10 @@ def _open_along(way: Cells, radius: int, tolls: Floats, top: int, left: int, par
 
 
 def _searched(
-    ground: Patch,
-    part: Part,
-    toll: Floats,
-    starts: Array,
-    ends: Array,
-    aim: Array,
-    grade: float,
-    pace: Pace,
+    ground: Patch, part: Part, toll: Floats, errand: Errand, grade: float, pace: Pace
 ) -> tuple[Cells, int, int, float]:
     """The cells of the way through a part of a grid, the start and end that it takes, its cost."""
+    starts, ends, aim, *_ = errand
     west, north = float(ground.east[part[1].start]), float(ground.south[part[0].start])
     own = Patch(west, north, ground.cell, ground.values[part].copy())
     (start_costs, start_at), (end_costs, end_at) = (
@@ -264,6 +285,7 @@ def _searched(
         grade,
         pace.longest_step,
         lag,
+        pace.hairpin,
     )
     if not len(way):
         return way, -1, -1, total

@@ -66,7 +66,7 @@ def distances(points: Array, place: Array) -> Array:
 
 def chainage(line: Array) -> Array:
     """Metres along the line to each vertex."""
-    return _chainage(_table(line))
+    return along_line(_table(line))
 
 
 def at_chainage(line: Array, along: Array, wanted: Array) -> Array:
@@ -88,7 +88,7 @@ def smoothed(values: Array, passes: int) -> Array:
 
 def headings(line: Array) -> Array:
     """A unit vector along the line at each vertex."""
-    return _headings(_table(line))
+    return unit_headings(_table(line))
 
 
 def to_the_right(heading: Array) -> Array:
@@ -203,7 +203,7 @@ def _nearest_points(places: Array, first: float, cell: float, count: int) -> NDA
 
 
 @kernel
-def _chainage(line: Array) -> Array:
+def along_line(line: Array) -> Array:
     along = np.zeros(len(line))
     for at in range(1, len(line)):
         east, south = line[at, 0] - line[at - 1, 0], line[at, 1] - line[at - 1, 1]
@@ -225,7 +225,7 @@ def _at_chainage(line: Array, along: Array, wanted: Array) -> Array:
 
 @kernel
 def _resampled(line: Array, step: float) -> Array:
-    along = _chainage(line)
+    along = along_line(line)
     count = max(2, round(along[-1] / step))
     even = _at_chainage(line, along, np.arange(count + 1) * (along[-1] / count))
     for axis in range(line.shape[1]):
@@ -234,7 +234,7 @@ def _resampled(line: Array, step: float) -> Array:
 
 
 @kernel
-def _headings(line: Array) -> Array:
+def unit_headings(line: Array) -> Array:
     unit = np.empty((len(line), 2))
     for at in range(len(line)):
         before, after = max(at - 1, 0), min(at + 1, len(line) - 1)

@@ -10,7 +10,8 @@ from numpy.typing import NDArray
 
 from terrain.land.fitting.alignment import ROOMY_CELL
 from terrain.land.fitting.earthworks import Road, Works
-from terrain.land.fitting.going import Effort, Going
+from terrain.land.fitting.going import Effort, Errand, Going, Way
+from terrain.land.fitting.hauls import Drafter, haul, toil
 from terrain.land.fitting.junctions import ALONG, LINE, VERTEX, Junctions
 from terrain.land.fitting.lines import (
     Array,
@@ -62,6 +63,8 @@ class Network:
         pairs = neighbours(
             places, islands(self._going.is_sea, np.column_stack(ground.cells(places)))
         )
+        if self._effort.is_haul:  # so a cliff is climbed once, where that is easiest
+            pairs.sort(key=lambda pair: toil(ground, *places[list(pair)]))
         for done, (is_last_resort, (a, b)) in enumerate(product((False, True), pairs)):
             report("Building roads", min(done / len(pairs), 1))
             widths = sorted((stops[a].width, stops[b].width))
@@ -83,11 +86,9 @@ class Network:
             if (old := junctions.between(a, b)) <= effort.short_cut * flight:
                 return
             starts, ends = self._termini(a, b, aim, box)
-            draft_at = partial(self._draft, starts, ends, aim, box, width, old)
-            for grade in (GRADE, *TRACK_GRADES * is_last_resort):
-                draft = best_draft(partial(draft_at, grade), effort)
-                if draft is None or draft.is_sound:
-                    break
+            errand = Errand(starts, ends, aim, box, WORTHWHILE * old)
+            draft_of = partial(self._draft, errand, width, old)
+            draft = self._sought(errand, draft_of, (GRADE, *TRACK_GRADES * is_last_resort), effort)
             if draft is None:
                 return
             is_fair = draft.is_sound and draft.afloat < LONGEST_BRIDGE + 2 * draft.cell
@@ -102,6 +103,22 @@ class Network:
             if junctions.are_joined(a, b):
                 return
 
+    def _sought(
+        self, errand: Errand, draft_of: Drafter, grades: tuple[float, ...], effort: Effort
+    ) -> Draft | None:
+        """At the first of the grades that is sound, or else at the last."""
+        if effort.is_haul:
+            return haul(self._going, errand, draft_of, grades)
+
+        def draft_at(grade: float, slack: float, effort: Effort) -> Draft | None:
+            return draft_of(self._going.way(errand, grade * slack, effort), grade)
+
+        for grade in grades:
+            draft = best_draft(partial(draft_at, grade), effort)
+            if draft is None or draft.is_sound:
+                break
+        return draft
+
     def _termini(self, a: int, b: int, aim: Array, box: Box) -> tuple[Array, Array]:
         """Starts and ends: tables of vertices, with the cost of each in place of ALONG."""
         table = self._junctions.open_in(box)
@@ -115,23 +132,14 @@ class Network:
         return table.compress(is_start, axis=0), table.compress(is_end, axis=0)
 
     def _draft(
-        self,
-        starts: Array,
-        ends: Array,
-        aim: Array,
-        box: Box,
-        width: float,
-        old: float,
-        grade: float,
-        slack: float,
-        effort: Effort,
+        self, errand: Errand, width: float, old: float, way: Way | None, grade: float
     ) -> Draft | None:
         """`old` is the length of the way that there is already, if any."""
-        way = self._going.way(starts, ends, aim, grade * slack, box, WORTHWHILE * old, effort)
         if way is None or way.cost > DEAREST * old:
             return None
-        heights = np.array((starts[way.start, 2], ends[way.end, 2]))
-        return drafted(self._going.survey, self.works, way, heights, width, grade, starts[:0, :2])
+        heights = np.array((errand.starts[way.start, 2], errand.ends[way.end, 2]))
+        survey, via = self._going.survey, way.points[:0]
+        return drafted(survey, self.works, way, heights, width, grade, via, self._effort)
 
     def _add_road(self, road: Road, ground: Array) -> int:
         """No junction is made on a bridge, in a tight bend or in a deep cutting."""

@@ -42,8 +42,8 @@ class Profile:
 @kernel
 def _narrow(low: Array, high: Array, climb: Array, least: Array, most: Array) -> None:
     """Change the last two."""
-    depths = _highest_below(-np.minimum(np.maximum(low, least), most), climb)
-    high = _highest_below(np.minimum(np.maximum(high, least), most), climb)
+    depths = highest_below(-np.minimum(np.maximum(low, least), most), climb)
+    high = highest_below(np.minimum(np.maximum(high, least), most), climb)
     for at in range(len(climb)):
         middle = (high[at] - depths[at]) / 2  # where they cross, the demand is at odds with itself
         least[at], most[at] = min(-depths[at], middle), max(high[at], middle)
@@ -52,7 +52,7 @@ def _narrow(low: Array, high: Array, climb: Array, least: Array, most: Array) ->
 @kernel
 def _grade(heights: Array, climb: Array, least: Array, most: Array) -> None:
     """In place: halfway between the profiles that keep the grade by filling and by cutting."""
-    depths, below = _highest_below(-heights, climb), _highest_below(heights, climb)
+    depths, below = highest_below(-heights, climb), highest_below(heights, climb)
     for at in range(len(heights)):
         heights[at] = min(max((below[at] - depths[at]) / 2, least[at]), most[at])
 
@@ -70,7 +70,7 @@ def _runs(line: Array, along: Array, half: int) -> Array:
 
 
 @kernel
-def _highest_below(heights: Array, climb: Array) -> Array:
+def highest_below(heights: Array, climb: Array) -> Array:
     """The highest profile that keeps the grade and is nowhere above these."""
     below, onward, back = np.empty(len(heights)), np.inf, np.inf
     for at in range(len(heights)):

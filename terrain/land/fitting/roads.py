@@ -10,9 +10,10 @@ import numpy as np
 from terrain.compiled import inlined, kernel
 from terrain.errors import TerrainError
 from terrain.land.erosion.local.stencils import ease
-from terrain.land.fitting.alignment import aligned, worst_overlap
+from terrain.land.fitting.alignment import aligned, returning, worst_overlap
+from terrain.land.fitting.contours import slide_to_contour
 from terrain.land.fitting.earthworks import ABUTMENT, KERB, SHOULDER, Road, Works
-from terrain.land.fitting.going import CAUSEWAY, THOROUGH, Effort, Going, Way
+from terrain.land.fitting.going import CAUSEWAY, THOROUGH, Effort, Errand, Going, Way
 from terrain.land.fitting.lines import (
     Array,
     Box,
@@ -34,7 +35,6 @@ from terrain.recipe.edits.fitting import Road as RoadEdit
 
 # A way is sought at these shares of the grade in turn, since rounding its bends shortens it.
 SLACKS = (0.82, 0.66, 0.95, 0.5)
-HOPELESS_CUTS = (3, 1.4, 1.4, 1.4)  # deepest cuts; about one such way in 20 is saved by a later try
 EASY_CUT, DEEPEST_CUT = 7.0, 25.0  # metres, on top of a share of a cell
 CUT_PER_CELL = 0.3
 HIGHEST_BANK = 9.0  # metres, on top of that share; a higher one becomes a viaduct
@@ -82,29 +82,32 @@ def best_draft(draft_at: Callable[[float, Effort], Draft | None], effort: Effort
     """The first that is easy to build, as the way is sought at ever gentler grades. Only the
     first search is made with this effort, and the rest with more. Failing that, the best."""
     drafts: list[Draft] = []
-    for slack, hopeless in zip(SLACKS, HOPELESS_CUTS, strict=True):
+    for slack in SLACKS:
         if (draft := draft_at(slack, effort.second if drafts else effort)) is None:
             break
         drafts.append(draft)
         if draft.is_easy or (len(drafts) >= effort.tries and any(d.is_sound for d in drafts)):
             break
-        if effort.gives_up and min(each.cut for each in drafts) > hopeless * draft.deepest_cut:
-            break
+    return best_of(drafts)
+
+
+def best_of(drafts: list[Draft]) -> Draft | None:
     return min(drafts, key=lambda each: each.cut + 100 * each.miss, default=None)
 
 
 def drafted(
-    survey: Survey, works: Works, way: Way, ends: Array, width: float, grade: float, via: Array
-) -> Draft:
+    survey: Survey, works: Works, way: Way, ends: Array, width: float, grade: float, via: Array,
+    effort: Effort,
+) -> Draft:  # fmt: skip
     """`ends` are the heights at which the road must start and stop."""
     cell, half_bed = survey.ground.cell, width / 2 + SHOULDER
     farthest = farthest_reach(cell)
     box = Box.round(way.points).grown(half_bed + farthest + 3 * cell)
     works, channels = works.near(box), survey.channels.near(box)
     beds = touching(joined(road.segments for road in works.roads), box)
-    plan = aligned(
-        way.points, cell, half_bed, joined((channels, beds)), via, partial(_sway, survey)
-    )
+    slid = partial(_slid, survey, ends, grade) if effort.is_haul else None
+    obstacles = joined((channels, beds))
+    plan = aligned(way.points, cell, half_bed, obstacles, via, partial(_sway, survey), slid)
     along, channels = chainage(plan), close_to(plan, channels, half_bed + farthest + 2 * cell)
     step, (east, south) = float(along[1]), plan.T.copy()
 
@@ -158,6 +161,13 @@ def drafted(
     )
 
 
+def _slid(survey: Survey, ends: Array, grade: float, line: Array) -> Array:
+    """It keeps within its bounds, which the next square relies on."""
+    (west, north, cell, ground), box = survey.ground, Box.round(line)
+    slide_to_contour(line, ends, grade, float(west), float(north), float(cell), ground)
+    return line.clip(box[:2], box[2:])
+
+
 def _sway(survey: Survey, places: Array) -> Array:
     """On level ground nothing bends a way, and it would look ruled."""
     return _drifts(places, survey.ground.slopes_at(places), survey.ground.cell)
@@ -192,9 +202,12 @@ def _meetings(plan: Array, works: Works, beds: Array, margin: float) -> Array:
 
 def _pin_own_crossings(line: Array, along: Array, half_bed: float, fixed: Array) -> None:
     """Where a road comes back over itself, hold both parts to one height."""
-    segments, apart = segments_of(line, half_bed), int(3 * half_bed / along[1]) + 3
+    step = float(along[1])
+    segments, apart = segments_of(line, half_bed), int(3 * half_bed / step) + 3
     is_over = np.zeros(len(line), bool)
-    for first in range(apart + 1, len(line), apart):
+    is_near = returning(line, 2 * (half_bed + step), step, apart)
+    for run in np.unique(np.flatnonzero(is_near[apart + 1 :]) // apart).tolist():
+        first = (run + 1) * apart + 1
         later = line[first : first + apart]
         found = nearest(later, segments[: first - apart], half_bed)
         is_over[first : first + apart] = found.clearance < np.inf
@@ -264,15 +277,14 @@ def through(
         for start, end in zip(stops[:-1, None], stops[1:, None], strict=True):
             points = np.vstack((start[:, :2], end[:, :2]))
             if distances(start, end)[0] > 3 * cell or len(path) == 2:
-                if (
-                    way := fresh.way(start, end, end[0], grade * slack, box, effort=effort)
-                ) is None:
+                way = fresh.way(Errand(start, end, end[0], box), grade * slack, effort)
+                if way is None:
                     return None
                 points = way.points
                 if len(path) > 2:
                     fresh.avoid(segments_of(np.column_stack((points, points[:, 0])), 0))
             legs.append(points[1:])
         whole = Way(np.vstack(legs), 0, 0, 0)
-        return drafted(survey, works, whole, stops[[0, -1], 2], width, grade, path[1:-1])
+        return drafted(survey, works, whole, stops[[0, -1], 2], width, grade, path[1:-1], effort)
 
     return best_draft(draft_at, first_effort)

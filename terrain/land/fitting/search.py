@@ -62,6 +62,7 @@ def cheapest_way(
     grade: float,
     longest_step: int,
     lag: float = np.inf,
+    hairpin: float = HAIRPIN,
 ) -> tuple[Cells, float]:
     """The rows and columns of the way, which has none if there is no way, and its cost.
 
@@ -71,7 +72,8 @@ def cheapest_way(
     whose guess is `lag` above the least so far are left behind, unless no other way is found.
     """
     heights, toll = (np.ascontiguousarray(each, np.float32) for each in (heights, toll))
-    return _search(heights, toll, starts, ends, guesses, cell, grade, lag, *_steps(longest_step))
+    grids = heights, toll, starts, ends, guesses
+    return _search(*grids, cell, grade, lag, hairpin, *_steps(longest_step))
 
 
 @cache
@@ -98,7 +100,7 @@ def _steps(longest: int) -> Steps:
 @kernel
 def _search(
     ground: Floats, tolls: Floats, starts: Floats, ends: Floats, guesses: Floats,
-    cell: float, grade: float, lag: float,
+    cell: float, grade: float, lag: float, hairpin: float,
     runs: Cells, lengths: Array, counts: Cells, crossed: Cells, turns: Array, tried: Cells,
 ) -> tuple[Cells, float]:  # fmt: skip
     """A*. A point keeps only its cheapest arrival, whose heading prices the next bend.
@@ -158,7 +160,7 @@ def _search(
         kind, count = np.uintp(is_gentle), 0
         for number in range(1, tried[kind, heading, 0] + 1):
             step = np.uintp(tried[kind, heading, np.uintp(number)])
-            cost = so_far + (bends[heading, step] + HAIRPIN * turns[heading, step] * winding)
+            cost = so_far + (bends[heading, step] + hairpin * turns[heading, step] * winding)
             hopeful[np.uintp(count)], costs[step] = step, cost
             count += cost + spans[step] < to_beat[np.uintp(point + shifts[step])]
         sifted, count = count, 0

@@ -13,9 +13,13 @@ Taps = tuple[tuple[np.uintp, ...], tuple[float, ...]]  # four points along one a
 def spline_at(values: Floats, rows: Array, columns: Array) -> Array:
     found = np.empty(len(rows))
     for point in range(len(rows)):
-        down, across = _taps(rows[point], values.shape[0]), _taps(columns[point], values.shape[1])
-        found[point] = _mean(values, down, across)
+        found[point] = spline_of(values, rows[point], columns[point])
     return found
+
+
+@inlined
+def spline_of(values: Floats, row: float, column: float) -> float:
+    return _mean(values, _taps(row, values.shape[0]), _taps(column, values.shape[1]))
 
 
 @kernel

@@ -28,7 +28,9 @@ def with_straits(is_sea: NDArray[np.bool_], parent: Floats, down: Floats, east: 
     Between high banks, each level would else halve that, down to a thread."""
     was_sea = (parent <= 0).astype(F)
     narrows = was_sea * smoothstep((OPEN_SEA - blur(was_sea, 1)) * 8)
-    return np.maximum(is_sea, warped(doubled(narrows, LINEAR), down, east) * STRAIT_WIDTH).clip(0, 1)
+    straits = warped(doubled(narrows, LINEAR), down, east) * STRAIT_WIDTH
+    sea: Floats = straits.clip(is_sea, 1)
+    return sea
 
 
 def round_shore(sea: Floats, steep: Floats, patches: Floats, target: Floats) -> None:

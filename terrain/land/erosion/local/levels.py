@@ -7,7 +7,13 @@ import numpy as np
 from terrain.arrays import Floats
 from terrain.land.erosion.local import channels, creases, doubling, floodplains, hillslopes
 from terrain.land.erosion.local.blocks import Blocks
-from terrain.land.erosion.local.coasts import STRAIT_LEVELS, cut_coast, round_shore, surf_level, with_straits
+from terrain.land.erosion.local.coasts import (
+    STRAIT_LEVELS,
+    cut_coast,
+    round_shore,
+    surf_level,
+    with_straits,
+)
 from terrain.land.erosion.local.doubling import CUBIC, LINEAR, doubled, warped
 from terrain.land.erosion.local.geology import VALLEY_LEVEL, Geology, Traits
 from terrain.land.erosion.local.hillslopes import Hillsides, steepness, worn

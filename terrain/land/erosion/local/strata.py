@@ -1,13 +1,13 @@
 """Level beds of hard and soft rock. Ground is shaped as if its rock were all one. Its heights are
 then stretched through each hard bed, into a cliff, and squeezed above that, into a bench."""
 
-from collections.abc import Iterator
 from itertools import pairwise
 
 import numpy as np
 
 from terrain.arrays import Floats
-from terrain.land.erosion.local.stencils import F, blur, smoothstep
+from terrain.compiled import kernel
+from terrain.land.erosion.local.stencils import ONE, ZERO, F, blur, smoothstep
 
 # From the sea up: where each bed begins, in reliefs before they are stretched, and its stretch.
 # A cliff that is much thinner turns with the grid. With a lower rim, the top would have a shoulder.
@@ -47,17 +47,11 @@ def benches(column: Column) -> list[tuple[float, float]]:
 
 
 def stepped(heights: Floats, column: Column, relief: Floats, boldness: Floats) -> Floats:
-    result = heights.copy()
-    for foot, _, below, stretch in _knees(column, relief, boldness):
-        result += np.maximum(heights - foot, 0) * (stretch - below)
-    return result
+    return _through_beds(heights, column, relief, boldness, True)
 
 
 def unstepped(heights: Floats, column: Column, relief: Floats, boldness: Floats) -> Floats:
-    result = heights.copy()
-    for _, foot, below, stretch in _knees(column, relief, boldness):
-        result += np.maximum(heights - foot, 0) * (1 / stretch - 1 / below)
-    return result
+    return _through_beds(heights, column, relief, boldness, False)
 
 
 def softness(heights: Floats, column: Column, relief: Floats, cell: float) -> Floats:
@@ -76,16 +70,37 @@ def softness(heights: Floats, column: Column, relief: Floats, cell: float) -> Fl
     return blur(table.take((heights * (HEIGHT_STEPS / relief)).astype(np.int32), mode="clip"), 1)
 
 
-def _knees(
-    column: Column, relief: Floats, boldness: Floats
-) -> Iterator[tuple[Floats, Floats, Floats, Floats]]:
-    """Each bed's foot before and after stepping, and the stretch below and above it."""
-    if not np.any(boldness):
-        return
-    plain = raised = relief * F(0)
-    below = plain + F(1)
-    for start, fullest in column:
-        foot, stretch = relief * F(start), boldness * F(fullest - 1) + F(1)
-        raised = raised + (foot - plain) * below
-        yield foot, raised, below, stretch
-        plain, below = foot, stretch
+def _through_beds(
+    heights: Floats, column: Column, relief: Floats, boldness: Floats, is_stepping: bool
+) -> Floats:
+    result = np.array(heights, order="C")
+    if result.size and np.any(boldness):
+        rows = np.atleast_2d(result)
+        traits = np.empty((2, len(rows) if np.ndim(relief) else 1, rows.shape[1]), F)
+        traits[0], traits[1] = relief, boldness
+        beds = np.array([(start, stretch - 1) for start, stretch in column], F)
+        _stretch(rows, beds, traits, is_stepping)
+    return result
+
+
+@kernel
+def _stretch(heights: Floats, beds: Floats, traits: Floats, is_stepping: bool) -> None:
+    """In place. `traits` has a single row if all rows are alike."""
+    rows, columns = heights.shape
+    knees, before = np.empty((len(beds), 2, columns), F), np.empty(columns, F)
+    for y in range(rows):
+        for x in range(columns * (y < traits.shape[1])):
+            plain, raised, below = ZERO, ZERO, ONE
+            for bed in range(len(beds)):
+                foot, stretch = traits[0, y, x] * beds[bed, 0], traits[1, y, x] * beds[bed, 1] + ONE
+                raised += (foot - plain) * below
+                knees[bed, 0, x] = foot if is_stepping else raised
+                knees[bed, 1, x] = stretch - below if is_stepping else ONE / stretch - ONE / below
+                plain, below = foot, stretch
+        row = heights[y]
+        for x in range(columns):
+            before[x] = row[x]
+        for bed in range(len(beds)):
+            feet, gains = knees[bed, 0], knees[bed, 1]
+            for x in range(columns):
+                row[x] += max(before[x] - feet[x], ZERO) * gains[x]

@@ -1,0 +1,63 @@
+"""A square's roads on a coarse survey, of which there may be hundreds of kilometres.
+
+The coarse route tells how hard a road will be, so no fine search is made for one that cannot be
+built, and a hard one gets its best chance at once.
+"""
+
+import math
+from collections.abc import Callable, Sequence
+
+import numpy as np
+
+from terrain.land.fitting.going import HARD_HAUL, LONG_HAUL, Errand, Going, Route, Way
+from terrain.land.fitting.lines import Array, distances
+from terrain.land.fitting.roads import Draft, best_of
+from terrain.land.fitting.site import Patch
+
+Drafter = Callable[[Way | None, float], Draft | None]  # given the road's grade
+ROUTE_SLACK = 0.74  # of the grade; see SLACKS
+TRIES = (ROUTE_SLACK, LONG_HAUL), (0.62, HARD_HAUL)
+# A route's deepest cutting, in cells of the survey. From the first, most hasty ways are too deep
+# to build; from the second, nearly all ways are.
+ROUGH_CUT, HOPELESS_CUT = 0.4, 2.8
+SOUNDINGS, ROAD_PER_RISE = 24, 10.0
+FAIR_CUT = 0.6  # of the deepest allowed; a deeper one is worth the second try
+
+
+def toil(ground: Patch, start: Array, end: Array) -> float:
+    """Metres of road, at a guess, from the length and the ups and downs of the straight line."""
+    shares = np.arange(SOUNDINGS + 1)[:, None] / SOUNDINGS
+    heights = ground.values[ground.cells(start + (end - start) * shares)]
+    return float(distances(start, end)) + ROAD_PER_RISE * math.fsum(np.abs(np.diff(heights)))
+
+
+def haul(going: Going, errand: Errand, draft_of: Drafter, grades: Sequence[float]) -> Draft | None:
+    """At the first of the grades that is sound. The last of several is always drafted."""
+    route, best, hopeless = None, None, HOPELESS_CUT * going.ground.cell
+    for grade in grades:
+        if best and (steeper := draft_of(best.way, grade)) and steeper.is_sound:
+            return steeper
+        is_forced = grade == grades[-1] != grades[0]
+        if route and route.cut(grade) > hopeless and not is_forced:
+            continue
+        if (route := going.route(errand, grade * ROUTE_SLACK, LONG_HAUL.coarse)) is None:
+            return None
+        if is_forced or route.cut(grade) <= hopeless:
+            best = _followed(going, errand, draft_of, route, grade)
+            if best is None or best.is_sound:
+                break
+    return best
+
+
+def _followed(
+    going: Going, errand: Errand, draft_of: Drafter, route: Route, grade: float
+) -> Draft | None:
+    drafts: list[Draft] = []
+    is_rough = route.cut(grade) > ROUGH_CUT * going.ground.cell
+    for slack, effort in TRIES[is_rough:]:
+        if (draft := draft_of(going.along(route, errand, grade * slack, effort), grade)) is None:
+            break
+        drafts.append(draft)
+        if draft.is_sound and draft.cut < draft.deepest_cut * FAIR_CUT:
+            break
+    return best_of(drafts)
