@@ -62,9 +62,9 @@ COARSE_SCHEDULE = Schedule(
 # just below the first.
 VALLEY_SCHEDULES = (
     COARSE_SCHEDULE._replace(
-        eroding=18, pace=1.45, pull=0.014, head=8.1, seeding=0.32, rolling=0.49, footing=1.25,
-        gathering=1.08, knobs=0.45, crest_pull=3, concavity=0.96, upslope=4.5, fine_rock=0.85,
-        coarse_rock=1.45, in_basins=0.6, on_slabs=0.061, warp=1.9, warp_blurs=6, keenness=0.18,
+        eroding=18, pace=1.45, pull=0.014, head=8.1, seeding=0.32, rolling=0.55, footing=1.25,
+        gathering=1.08, knobs=0.45, crest_pull=1.2, concavity=0.96, upslope=4.5, fine_rock=0.85,
+        coarse_rock=1.45, in_basins=2, on_slabs=0.061, warp=1.9, warp_blurs=6, keenness=0.18,
         contouring=0.85,
     ),
     COARSE_SCHEDULE._replace(
@@ -74,8 +74,10 @@ VALLEY_SCHEDULES = (
     ),
 )  # fmt: skip
 VALLEY_CELLS = 75, 37  # metres; any coarser level of a larger square takes them too
-# A slab is one hillside, which is narrower than its cells.
-CONTINENT_SCHEDULE = VALLEY_SCHEDULES[0]._replace(on_slabs=1, contouring=0.35)
+# A slab is one hillside, which is narrower than its cells, and its basins must stay plains.
+CONTINENT_SCHEDULE = VALLEY_SCHEDULES[0]._replace(
+    on_slabs=1, contouring=0.35, rolling=0.49, crest_pull=3, in_basins=0.6
+)
 CONTINENT_CELL = 150  # metres; any coarser level takes that
 # A level much finer than a hillslope has little to cut.
 FINE_SCHEDULE = COARSE_SCHEDULE._replace(eroding=6, pace=1.25, pull=0.053, head=6, seeding=0.62)

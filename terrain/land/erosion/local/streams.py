@@ -37,6 +37,7 @@ MARGIN = UPSTREAM_STEPS + SEA_STEPS + DOWNCUT_STEPS + GRADING_STEPS + LAKE_STEPS
 FEWEST_CELLS, FEWEST_HILLSLOPES = 9, 11  # drain to a stream's source; the second are squares
 ICE_SMOOTHED = 0.74  # times as many more, on the sides that ice has lately planed
 CAPPED = 1.1  # and on level beds, whose cliffs each small stream would gash
+PARCHED = 1.8  # and in a desert
 HALF_WIDTH, LEAST_HALF_WIDTH = F(2.2), F(0.5)  # metres; the first is for a square kilometre
 GREAT_RIVER = F(20)  # kilometres across its basin, past which a river widens more slowly
 CHANNEL_DEPTH = F(0.5)  # metres, times the root of the half width
@@ -64,6 +65,8 @@ OPENINGS = F(0.4)  # chance's part in that, so that narrows and flats alternate
 JITTER, FAN_JITTER = F(1), F(0.82)  # the second is a share; more would trench a fan
 WINDING, WIDEST_SWING = F(1.14), F(0.9)  # of a great river, from link to link
 SPURS = F(0.17)  # even a small stream swings this far, round the spurs that interlock beside it
+INGROWN, HALF_INGROWN = F(1.1), F(40)  # more between steep walls; and cells drained for half of it
+PLANED_SPURS = F(0.5)  # the share of that which ice takes away
 MEANDER_LENGTH, MOST_BENDS = F(26), 5  # half widths for each wave, and waves for each link
 STRAIGHT_WASH = F(0.8)  # a wave is this many times longer again in loose gravel
 FULLEST_BEND = F(0.3)  # of a wave's length
@@ -73,7 +76,8 @@ def fewest_cells(geology: Geology) -> float:
     """That drain to a stream's source."""
     country = geology.typical
     hillslope = float(country.hillslope) / geology.cell(geology.first)
-    fewest = FEWEST_CELLS * (1 + float(country.trough * ICE_SMOOTHED + country.strata * CAPPED))
+    sparser = country.trough * ICE_SMOOTHED + country.strata * CAPPED + country.faulting * PARCHED
+    fewest = FEWEST_CELLS * (1 + float(sparser))
     return min(max(fewest, FEWEST_HILLSLOPES * hillslope * hillslope), LARGEST_BASIN)
 
 
@@ -159,7 +163,9 @@ def find_streams(geology: Geology, ground: Callable[[Window], Floats], inner: Wi
 
     # A great river swings from link to link, and a small one several times within each.
     winding = soft_clip((noise("meanders", 1) - noise("meanders", 2) * F(0.9)) * WINDING, 1)
-    spurs = in_rock * tree.pick(country.footing) * SPURS
+    ingrown = size / (size + HALF_INGROWN) * smoothstep(walls * 2 - F(0.3))
+    ingrown *= tree.pick(1 - country.trough * PLANED_SPURS)
+    spurs = in_rock * tree.pick(country.footing) * (SPURS + ingrown * INGROWN)
     winding *= np.minimum(floor + half_width * 2 + spurs, WIDEST_SWING)
     jitter = (np.stack((luck("south"), luck("east"))) - F(0.5)) * JITTER
     jitter *= in_rock + (1 - in_rock) * FAN_JITTER
