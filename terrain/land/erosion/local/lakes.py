@@ -15,6 +15,9 @@ from terrain.land.water.reaches import Nodes
 
 LAKE_STEPS = 9  # links; no lake is longer
 CLEARANCE = 6  # cells within which other streams are heeded
+ROUNDING_STEPS = 3  # links from each end, over which a lake widens; fewer than the clearance
+LAKE_REACH = LAKE_STEPS + CLEARANCE
+END_WIDTH, WIDENING = F(0.3), F(0.85)  # cells; with more, its ends would be cut off square
 BERTH = F(0.3)  # cells more, since streams stray from their points
 RIM = F(1.4)  # cells from any ground that lies lower, since finer levels wear the slope between
 THREAD = F(0.02)  # the least share of its width and depth that a lake keeps
@@ -59,12 +62,22 @@ def flooded(
     fullness, surface, is_terminal = np.zeros_like(level), level.copy(), np.zeros_like(is_sink)
     _flood(below, is_dam, may_dam, is_sink, level, head, fullness, surface, is_terminal)
     girth = size / (size + HALF_WIDE)
-    shore = floor + girth * WIDEST * fullness
+    is_end = is_dam | ((fullness[tree.source] == 0) & ~is_sink)
+    shore = _rounded(tree, floor + girth * WIDEST * fullness, is_end)
     room = _room(tree, fullness > 0, surface, streams, ground)
     share = np.maximum((room / shore).clip(THREAD, 1), is_terminal)
     deepest = np.minimum(head * girth + 1, surface * DEEPEST) + F(1e-3)
     shore = np.maximum(shore * share, half_width * np.where(is_dam, F(1), NARROWEST))
     return Lakes(surface, fullness * share * deepest, (shore - floor) * (fullness > 0))
+
+
+def _rounded(tree: Tree, shore: Floats, is_end: Mask) -> Floats:
+    """Half widths that grow from a lake's head and from its outlet."""
+    widest = np.where(is_end, END_WIDTH, F(np.inf))
+    for _ in range(ROUNDING_STEPS):
+        beside = np.minimum(widest[tree.source], widest[tree.receiver])
+        widest = np.minimum(widest, beside + WIDENING)
+    return np.minimum(shore, widest)
 
 
 @kernel

@@ -6,7 +6,7 @@ import numpy as np
 
 from terrain.arrays import Floats
 from terrain.land.countries import power_of
-from terrain.land.curves import smoothstep, soft_clip
+from terrain.land.curves import smoothstep
 from terrain.land.erosion.local.drainage import (
     CURVE_PLANES,
     Tree,
@@ -17,12 +17,20 @@ from terrain.land.erosion.local.drainage import (
 )
 from terrain.land.erosion.local.geology import Geology, Traits
 from terrain.land.erosion.local.hillslopes import steepness
-from terrain.land.erosion.local.lakes import CLEARANCE, LAKE_STEPS, Streams, flooded
+from terrain.land.erosion.local.lakes import LAKE_REACH, Streams, flooded
 from terrain.land.erosion.local.lines import FINER
 from terrain.land.erosion.local.network import BANK_HEIGHT, SPRING_TAPER, Links
 from terrain.land.erosion.local.slabs import slabs
 from terrain.land.erosion.local.stencils import DIAGONAL, UNREACHED, F
 from terrain.land.erosion.local.trunks import least_counted
+from terrain.land.erosion.local.windings import (
+    CONFINING,
+    EMBAYING_STEPS,
+    Setting,
+    floor_widths,
+    meanders,
+    valley_curves,
+)
 from terrain.land.quadtree.window import Window
 from terrain.land.water.sediments import DEEP_GRAVEL
 
@@ -31,9 +39,10 @@ UPSTREAM_STEPS = 16  # a stream this long is always one, however little it drain
 LARGEST_BASIN = 110  # cells that it then counts as draining
 SEA_STEPS = 2  # a channel is cut this far out, so that no later detail closes its mouth
 DOWNCUT_STEPS, GRADING_STEPS = 2, 3
+BED_STEPS = EMBAYING_STEPS + DOWNCUT_STEPS + GRADING_STEPS
 # Besides these: one to find the links, and one each for a stub, a spring, a source, a floor, a
 # cascade and a link's far end.
-MARGIN = UPSTREAM_STEPS + SEA_STEPS + DOWNCUT_STEPS + GRADING_STEPS + LAKE_STEPS + CLEARANCE + 7
+MARGIN = UPSTREAM_STEPS + SEA_STEPS + BED_STEPS + LAKE_REACH + 7
 FEWEST_CELLS, FEWEST_HILLSLOPES = 9, 11  # drain to a stream's source; the second are squares
 ICE_SMOOTHED = 0.74  # times as many more, on the sides that ice has lately planed
 CAPPED = 1.1  # and on level beds, whose cliffs each small stream would gash
@@ -55,21 +64,7 @@ CORNER_REACH = 6  # no stream cuts down this near a corner that the user has set
 FALL_CELLS = F(4.5)  # the usual length of the four links over which a stream's slope is taken
 GENTLE, STEEPEST = F(0.015), F(3)  # slopes of a tributary: on its river's floor, and off it
 STRAYING = F(0.8)  # of its width; a floor winds, and a tributary above it would need a causeway
-SILTING = F(0.13)  # the slope of a stream with a quarter of the widest floodplain
 CASCADE, CASCADE_FLOOR = F(0.25), F(2)  # the slope of one with almost none; and half widths
-OUTWASH = F(0.57)  # in a trough, a floodplain is this much wider, and lies this much steeper
-FLOODPLAIN, NARROWEST_FLOOR, WIDEST_FLOOR = F(15), F(1.3), F(1.7)  # half widths; the last is cells
-NARROWS = F(0.7)  # the share of its floor that a valley keeps where it is most pinched
-GORGE, CONFINING = F(0.92), F(0.55)  # the share lost between walls of this much of the talus slope
-OPENINGS = F(0.4)  # chance's part in that, so that narrows and flats alternate
-JITTER, FAN_JITTER = F(1), F(0.82)  # the second is a share; more would trench a fan
-WINDING, WIDEST_SWING = F(1.14), F(0.9)  # of a great river, from link to link
-SPURS = F(0.17)  # even a small stream swings this far, round the spurs that interlock beside it
-INGROWN, HALF_INGROWN = F(1.1), F(40)  # more between steep walls; and cells drained for half of it
-PLANED_SPURS = F(0.5)  # the share of that which ice takes away
-MEANDER_LENGTH, MOST_BENDS = F(26), 5  # half widths for each wave, and waves for each link
-STRAIGHT_WASH = F(0.8)  # a wave is this many times longer again in loose gravel
-FULLEST_BEND = F(0.3)  # of a wave's length
 
 
 def fewest_cells(geology: Geology) -> float:
@@ -123,22 +118,11 @@ def find_streams(geology: Geology, ground: Callable[[Window], Floats], inner: Wi
     tree = Tree.of(is_stream, ways, receiver, size)
     below, size, level = tree.receiver, tree.pick(size), np.maximum(tree.pick(heights), 0)
 
-    def luck(stream: str) -> Floats:
-        return tree.pick(geology.chance(stream).uniform(window))
-
-    def noise(stream: str, blurs: int) -> Floats:
-        return tree.pick(geology.noise(stream, window, blurs))
-
+    nodes = Setting(geology, window, country, tree)
     half_width = np.minimum(_half_width(size, cell) / cell, F(0.5))
     fall = (level[tree.source] - level[below[below[below]]]) / (cell * FALL_CELLS)
-    outwash = 1 + tree.pick(country.trough) * OUTWASH
-    gentle = SILTING / (SILTING + fall / outwash)
-    floor = gentle * gentle * tree.pick(country.floodplain) * outwash * FLOODPLAIN + NARROWEST_FLOOR
-    floor = np.minimum(half_width * floor, WIDEST_FLOOR)
-    floor *= NARROWS + (1 - NARROWS) * smoothstep(noise("floors", 3) * F(0.45) + F(0.4))
     walls = tree.pick(steepness(heights) / country.talus) / (cell * CONFINING)
-    floor *= 1 - smoothstep(walls * 2 - 1 + noise("gorges", 3) * OPENINGS) * GORGE
-    floor = np.maximum((floor[below] + floor[tree.source] + floor * 2) * F(0.25), half_width)
+    floor, gentle = floor_widths(nodes, half_width, fall, walls)
 
     is_sink = (receiver[tree.points] == tree.points) & (level > 0)
     vigour = tree.pick(country.vigour * (1 - country.strata * F(0.6)))  # caprock holds a bed up
@@ -159,23 +143,10 @@ def find_streams(geology: Geology, ground: Callable[[Window], Floats], inner: Wi
     floor += (np.minimum(floor, half_width * CASCADE_FLOOR) - floor) * cascade
     fall = np.maximum(fall, own_fall)
     streams = Streams(level, size, fall, floor, half_width, depth * BANK_HEIGHT)
-    level, lake, spread = flooded(tree, country, luck, is_sink, streams, heights)
+    level, lake, spread = flooded(tree, country, nodes.luck, is_sink, streams, heights)
 
-    # A great river swings from link to link, and a small one several times within each.
-    winding = soft_clip((noise("meanders", 1) - noise("meanders", 2) * F(0.9)) * WINDING, 1)
-    ingrown = size / (size + HALF_INGROWN) * smoothstep(walls * 2 - F(0.3))
-    ingrown *= tree.pick(1 - country.trough * PLANED_SPURS)
-    spurs = in_rock * tree.pick(country.footing) * (SPURS + ingrown * INGROWN)
-    winding *= np.minimum(floor + half_width * 2 + spurs, WIDEST_SWING)
-    jitter = (np.stack((luck("south"), luck("east"))) - F(0.5)) * JITTER
-    jitter *= in_rock + (1 - in_rock) * FAN_JITTER
-    curves = tree.curves(jitter, winding, fork=True)
-    length = np.sqrt(curves.chord[0] * curves.chord[0] + curves.chord[1] * curves.chord[1])
-    waves = length / (half_width * MEANDER_LENGTH) / (1 + (1 - in_rock) * STRAIGHT_WASH)
-    bends = np.rint(waves * (luck("bends") + F(0.5))).clip(1, MOST_BENDS)
-    swing = np.minimum(floor * F(0.7) + half_width * 3, length / bends * FULLEST_BEND)
-    swing *= smoothstep(waves * 2 - F(0.5)) * (lake == 0)
-    swing *= (luck("swings") + gentle * F(0.7) + F(0.1)) * F(0.55)
+    curves = valley_curves(nodes, streams, walls, in_rock)
+    bends, swing = meanders(nodes, streams, curves, gentle, in_rock)
 
     is_lake = (lake > 0) & (lake[below] > 0)
     is_main = tree.is_main | is_lake
@@ -198,9 +169,9 @@ def find_streams(geology: Geology, ground: Callable[[Window], Floats], inner: Wi
         end_spread=spread[below] * is_lake,
         sag=np.where(is_main, 0, np.minimum(floor[below] * 2, 1)),
         bends=bends,
-        swing=swing,
+        swing=swing * (lake == 0),
         is_spring=tree.is_spring.astype(F),
-        luck=luck("loops"),
+        luck=nodes.luck("loops"),
         run_south=tree.run[0],
         run_east=tree.run[1],
     )
