@@ -9,12 +9,13 @@ from towns import compare
 
 import terrain
 from terrain.cache import CACHE
+from terrain.land.countries import COUNTRIES
 from terrain.strips import on_one_thread
 
 EXTENT, ROUNDS = 25600, 21
 WORLDS = {"`--landscape hills`": {"landscape": "hills"}, "`--erode`": {"erode": True}, "plain": {}}
 SETTLED = {"`--erode`": {"erode": True}} | {
-    f"`--landscape {kind}`": {"landscape": kind} for kind in ("hills", "mountains", "plateau")
+    f"`--landscape {kind}`": {"landscape": kind} for kind in COUNTRIES
 }
 KINDS = "mountain", "ridge", "valley", "crater", "land", "sea", "lake", "beach", "river", "paint"
 new_seeds = itertools.count(1000)  # a repeated recipe would reuse its world

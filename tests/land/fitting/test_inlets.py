@@ -20,7 +20,7 @@ def open_sea(made):
     return land_joined_to(low | corners, 0, 0)
 
 
-@pytest.mark.parametrize("seed", [3, 7])
+@pytest.mark.parametrize("seed", [2, 3, 7, 16, 26, 37])
 def test_no_town_or_road_dams_a_rivers_mouth(seed, tmp_path):
     terrain.generate(**ISLAND | {"seed": seed, "size": 129}).save(tmp_path, layers=[])
     rivers = json.loads((tmp_path / "rivers.geojson").read_text())["features"]
