@@ -13,12 +13,13 @@ from terrain.land.fitting.lines import Array, along_line, unit_headings
 from terrain.land.fitting.profile import highest_below
 from terrain.land.fitting.spline import spline_of
 
-ROUNDS = 4
+ROUNDS = 3
 SPARE = 0.88  # of the grade; the line is shortened afterwards
 TOLERATED = 2.0  # metres of cutting or bank
 STEEP_SIDE = 0.3  # the slope across a line that slides half of the way
 FARTHEST_SLIDE = 0.6  # cells, in one round
-BLURS = 2
+BLURS = 4
+UNMOVED = 0.05  # metres
 
 
 @kernel
@@ -27,10 +28,12 @@ def slide_to_contour(
 ) -> None:
     """In place. `ends` are the heights at which the road starts and stops."""
     count = len(line)
-    heights, sides, slides = np.empty(count), np.empty(count), np.empty((count, 2))
+    heights, sides, slides = np.empty(count), np.empty(count), np.ones((count, 2))
     for _ in range(ROUNDS):
         heading, climb = unit_headings(line), along_line(line) * (grade * SPARE)
         for at in range(count):
+            if abs(slides[at, 0]) + abs(slides[at, 1]) < UNMOVED:
+                continue
             row, column = (line[at, 1] - north) / cell, (line[at, 0] - west) / cell
             down, east = heading[at, 0] * 0.125, heading[at, 1] * -0.125
             right = spline_of(ground, row + down, column + east)
@@ -55,4 +58,3 @@ def slide_to_contour(
         for at in range(count):
             for axis in range(2):
                 line[at, axis] += slides[at, axis]
-        ease(line, 1)
