@@ -106,9 +106,7 @@ def worn(
     surroundings, head = (sediment, steep, patches, water, free), _head(geology, cell, schedule)
     laws = np.empty((5, window.rows, window.columns), F)
     laws[BASE] = base
-    sunk = float(geology.typical.sinking * geology.coarseness(window.level))
-    in_basins = schedule.in_basins + schedule.in_soft_beds * sunk
-    belts = F(schedule.fine_rock - 1), F(schedule.coarse_rock - 1), F(in_basins - 1)
+    belts = F(schedule.fine_rock - 1), F(schedule.coarse_rock - 1), F(schedule.in_basins - 1)
     texture = country.texture if any(belts) else spells  # any plane will do, if it counts for 0
     basins = country.basins if belts[2] else spells
     soft = spells  # nor does this count, with no beds

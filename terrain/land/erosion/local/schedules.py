@@ -32,7 +32,6 @@ class Schedule(NamedTuple):
     fine_rock: float = 1  # times the usual gullying, in a belt of small valleys
     coarse_rock: float = 1  # and in one of large ones
     in_basins: float = 1  # the share of its rolling that a basin gets
-    in_soft_beds: float = 0  # and more at a coarse level, in one that has filled with those
     on_slabs: float = 1  # the share of its wear that a slab gets
     warp: float = 2.05  # cells by which the level above is bent
     warp_blurs: int = 2  # a longer bend turns whole hillsides off the grid, and leaves no lumps
@@ -66,7 +65,7 @@ VALLEY_SCHEDULES = (
         eroding=18, pace=1.45, pull=0.014, head=8.1, seeding=0.32, rolling=0.49, footing=1.25,
         gathering=1.08, knobs=0.45, crest_pull=3, concavity=0.96, upslope=4.5, fine_rock=0.85,
         coarse_rock=1.45, in_basins=0.6, on_slabs=0.061, warp=1.9, warp_blurs=6, keenness=0.18,
-        contouring=0.85, in_soft_beds=2,
+        contouring=0.85,
     ),
     COARSE_SCHEDULE._replace(
         eroding=10, pull=0.061, head=8.6, seeding=0.43, rolling=1.15, gathering=0.46, knobs=0.98,
@@ -75,8 +74,8 @@ VALLEY_SCHEDULES = (
     ),
 )  # fmt: skip
 VALLEY_CELLS = 75, 37  # metres; any coarser level of a larger square takes them too
-# A slab is one hillside, which is narrower than its cells, and its basins must stay plains.
-CONTINENT_SCHEDULE = VALLEY_SCHEDULES[0]._replace(on_slabs=1, contouring=0.35, in_soft_beds=0)
+# A slab is one hillside, which is narrower than its cells.
+CONTINENT_SCHEDULE = VALLEY_SCHEDULES[0]._replace(on_slabs=1, contouring=0.35)
 CONTINENT_CELL = 150  # metres; any coarser level takes that
 # A level much finer than a hillslope has little to cut.
 FINE_SCHEDULE = COARSE_SCHEDULE._replace(eroding=6, pace=1.25, pull=0.053, head=6, seeding=0.62)

@@ -18,7 +18,7 @@ from terrain.land.quadtree.window import Window
 
 SILTING = F(0.13)  # the slope of a stream with a quarter of the widest floodplain
 OUTWASH = F(0.57)  # in a trough, a floodplain is this much wider, and lies this much steeper
-FLOODPLAIN, NARROWEST_FLOOR, WIDEST_FLOOR = F(13), F(1.3), F(1.4)  # half widths; the last is cells
+FLOODPLAIN, NARROWEST_FLOOR, WIDEST_FLOOR = F(15), F(1.3), F(1.7)  # half widths; the last is cells
 NARROWS = F(0.7)  # the share of its floor that a valley keeps where it is most pinched
 GORGE, CONFINING = F(0.92), F(0.55)  # the share lost between walls of this much of the talus slope
 OPENINGS = F(0.4)  # chance's part in that, so that narrows and flats alternate
