@@ -139,7 +139,7 @@ def _unworn(geology: Geology, above: Reader, network: Blocks, parent: Window) ->
         terrace_height(geology), channel_depth(geology), window.level - network.level,
         target, sediment, water, base, free,
     )  # fmt: skip
-    has_straits = window.level <= network.level + STRAIT_LEVELS and is_sea.any()
+    has_straits = window.level <= network.level + STRAIT_LEVELS and heights.min() <= 0
     sea = with_straits(is_sea, heights, down, east) if has_straits else is_sea.astype(F)
     round_shore(sea, steep, patches, target)
     if spared:
