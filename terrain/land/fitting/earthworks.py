@@ -169,11 +169,7 @@ def _cut_and_fill(
 
 
 def _meeting(box: Box, works: tuple[Work, ...]) -> tuple[Work, ...]:
-    west, north, east, south = box  # as `Box.meets`, without a call for each
-    return tuple([
-        each for each in works
-        if west <= (own := each.box)[2] and own[0] <= east and north <= own[3] and own[1] <= south
-    ])  # fmt: skip
+    return tuple([each for each in works if box.meets(each.box)])
 
 
 def _parts(

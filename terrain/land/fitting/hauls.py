@@ -42,18 +42,18 @@ def haul(going: Going, errand: Errand, draft_of: Drafter, grades: Sequence[float
             continue
         if (route := going.route(errand, grade * ROUTE_SLACK, LONG_HAUL.coarse)) is None:
             return None
-        if is_forced or route.cut(grade) <= hopeless:
-            best = _followed(going, errand, draft_of, route, grade)
+        if (cut := route.cut(grade)) <= hopeless or is_forced:
+            best = _followed(going, errand, draft_of, route, grade, cut)
             if best is None or best.is_sound:
                 break
     return best
 
 
 def _followed(
-    going: Going, errand: Errand, draft_of: Drafter, route: Route, grade: float
+    going: Going, errand: Errand, draft_of: Drafter, route: Route, grade: float, cut: float
 ) -> Draft | None:
     drafts: list[Draft] = []
-    is_rough = route.cut(grade) > ROUGH_CUT * going.ground.cell
+    is_rough = cut > ROUGH_CUT * going.ground.cell
     for slack, effort in TRIES[is_rough:]:
         if (draft := draft_of(going.along(route, errand, grade * slack, effort), grade)) is None:
             break

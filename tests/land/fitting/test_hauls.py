@@ -4,7 +4,7 @@ from functools import cache
 
 import numpy as np
 import pytest
-from built import grades, vertices
+from built import grades, road_groups, vertices
 
 import terrain
 from terrain.land.fitting.contours import slide_to_contour
@@ -32,16 +32,8 @@ def steepest_tile(made):
 def test_every_town_is_reached_and_few_roads_are_tracks(kind, seed):
     made = settled(kind, seed)
     roads, towns = made.features("road"), made.features("town")
-    lines = [vertices(each)[:, :2] for each in (*towns, *roads)]
-    reached, pending = {0}, [0]
-    for own in pending:
-        for other, line in enumerate(lines):
-            ends = (lines[own][[0, -1], None] - line, line[[0, -1], None] - lines[own])
-            if other not in reached and min(np.abs(each).sum(2).min() for each in ends) < 12:
-                reached.add(other)
-                pending.append(other)
     assert len(towns) == 12
-    assert reached >= set(range(len(towns)))
+    assert len(set(road_groups(made))) == 1
     assert np.mean([road["properties"]["grade"] > 0.1 for road in roads]) < 0.15
 
 

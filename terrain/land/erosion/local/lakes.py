@@ -15,10 +15,10 @@ from terrain.land.water.reaches import Nodes
 
 LAKE_STEPS = 9  # links; no lake is longer
 CLEARANCE = 6  # cells within which other streams are heeded
+BERTH = F(0.3)  # cells more, since streams stray from their points
 ROUNDING_STEPS = 3  # links from each end, over which a lake widens; fewer than the clearance
 LAKE_REACH = LAKE_STEPS + CLEARANCE
 END_WIDTH, WIDENING = F(0.3), F(0.85)  # cells; with more, its ends would be cut off square
-BERTH = F(0.3)  # cells more, since streams stray from their points
 RIM = F(1.4)  # cells from any ground that lies lower, since finer levels wear the slope between
 THREAD = F(0.02)  # the least share of its width and depth that a lake keeps
 NARROWEST = F(2.5)  # half widths of its river, whose banks it must reach
