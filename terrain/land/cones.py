@@ -30,6 +30,11 @@ def under(values: Floats, rise: np.float32) -> Floats:
             before = far
             for column in range(columns):
                 at = np.uintp(column if way == 1 else columns - 1 - column)
-                before = min(lowest[i, at], before + rise)
-                lowest[i, at] = around[i + KNIGHT, at + np.uintp(KNIGHT)] = before
+                before += rise
+                if before < lowest[i, at]:  # a branch, so that few points wait for the last
+                    lowest[i, at] = before
+                else:
+                    before = lowest[i, at]
+            for j in range(columns):
+                around[i + KNIGHT, j + KNIGHT] = lowest[i, j]
     return lowest

@@ -37,7 +37,6 @@ MUDFLAT, OPEN_WATER = 0.0625, -0.5  # metres above the sea, between which an inl
 MOUTH = 10.0  # metres round a river's end that stay open, so that it gets past a quay
 INLET, MOST_INLET_CELLS = 24.0, 4  # metres from each shore, across which two quays might meet
 CREEK_BED = 1.25  # cells to each side, since finer levels bend a creek
-CREEK_MARGIN = 2 * MOST_INLET_CELLS + 1  # points that `creeks_of` reads beyond its answer
 
 
 class Channels(NamedTuple):
@@ -113,15 +112,24 @@ def channels_of(reaches: Reaches, grid: Grid, *, is_landscape: bool) -> list[Arr
     return [*_paired(table), _shallows(ends[:, 0], ends[:, 1], MOUTH)]
 
 
+def creek_margin(cell: float) -> int:
+    """Points that `creeks_of` reads beyond its answer."""
+    return 2 * _inlet_cells(cell) + 1
+
+
+def _inlet_cells(cell: float) -> int:
+    return min(max(round(INLET / cell), 1), MOST_INLET_CELLS)
+
+
 def creeks_of(heights: Floats, window: Window, cell: float) -> Array:
     """Segments of no length, in the shallows and inlets between a landscape's rivers and sea."""
-    is_low, inlet = heights <= MUDFLAT, min(max(round(INLET / cell), 1), MOST_INLET_CELLS)
+    is_low, inlet, margin = heights <= MUDFLAT, _inlet_cells(cell), creek_margin(cell)
     is_open = (heights < OPEN_WATER) & ~dilated(~is_low, inlet)
     is_creek = is_low & ~dilated(is_open, inlet)
     is_creek = is_low & dilated(is_creek)
-    is_creek = is_creek[CREEK_MARGIN:-CREEK_MARGIN, CREEK_MARGIN:-CREEK_MARGIN]
+    is_creek = is_creek[margin:-margin, margin:-margin]
     rows, columns = np.divmod(np.flatnonzero(is_creek), is_creek.shape[1])
-    east, south = columns + CREEK_MARGIN + window.left, rows + CREEK_MARGIN + window.top
+    east, south = columns + margin + window.left, rows + margin + window.top
     return _shallows(east * cell, south * cell, min(CREEK_BED * cell, WIDEST_BED))
 
 

@@ -155,7 +155,7 @@ class Going:
         tolls = self._toll[top:bottom, left:right]
         is_beside = np.zeros(tolls.shape, bool)
         mark(beds, ground.east[left:right], ground.south[top:bottom], is_beside, True)
-        np.add(tolls, np.float32(ROADSIDE), out=tolls, where=is_beside)
+        tolls += is_beside * np.float32(ROADSIDE)
 
     def confine(self, allowed: np.ndarray) -> None:
         self._toll[~allowed] = np.inf

@@ -12,10 +12,10 @@ from terrain.arrays import Floats
 from terrain.cache import CACHE
 from terrain.land.erosion.local.chance import Chance
 from terrain.land.fitting.channels import (
-    CREEK_MARGIN,
     FARTHEST_BANK,
     Channels,
     channels_of,
+    creek_margin,
     creeks_of,
     without_creeks,
 )
@@ -150,9 +150,10 @@ class Site:
             return whole.part(window)
         box, sampled, creeks = box_of(window, self.cell(window.level)), None, []
         if self.ground.landscape and self.has_rivers:
-            around = self.window(self.level, box.grown(FARTHEST_BANK)).grown(CREEK_MARGIN)
+            cell = self.cell(self.level)
+            around = self.window(self.level, box.grown(FARTHEST_BANK)).grown(creek_margin(cell))
             heights = self.surface.sample(grid_of(around))
-            creeks.append(creeks_of(heights, around, self.cell(self.level)))
+            creeks.append(creeks_of(heights, around, cell))
             sampled = around.cut(heights, window).copy() if window.level == self.level else None
         ground = self._land(window, sampled)
         water = np.zeros_like(ground.values)
