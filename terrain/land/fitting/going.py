@@ -105,6 +105,7 @@ class Route(NamedTuple):
     part: Part
     along: Array  # metres to each cell
     heights: Array
+    cost: float
 
     def cut(self, grade: float) -> float:
         """Metres, at the deepest cutting that it would need to keep this grade."""
@@ -169,13 +170,14 @@ class Going:
         top, bottom, left, right = self.coarse.ends(errand.box.grown(self.coarse.cell))
         part = slice(top, bottom + 1), slice(left, right + 1)
         toll: Array = self._coarse_toll[part]
-        cells, start, end, _ = _searched(self.coarse, part, toll, errand, grade, pace)
+        cells, start, end, cost = _searched(self.coarse, part, toll, errand, grade, pace)
         if not len(cells):
             return None
         along = chainage(cells) * self.coarse.cell
         if along[-1] + errand.starts[start, 3] + errand.ends[end, 3] > errand.longest:
             return None
-        return Route(cells, part, along, self.coarse.values[part][*cells.T].astype(np.float64))
+        heights = self.coarse.values[part][*cells.T].astype(np.float64)
+        return Route(cells, part, along, heights, cost)
 
     def along(self, route: Route, errand: Errand, grade: float, effort: Effort) -> Way | None:
         radius = max(effort.corridor, round(NARROWEST / self.coarse.cell))

@@ -20,6 +20,7 @@ TRIES = (ROUTE_SLACK, LONG_HAUL), (0.62, HARD_HAUL)
 # A route's deepest cutting, in cells of the survey. From the first, most hasty ways are too deep
 # to build; from the second, nearly all ways are.
 ROUGH_CUT, HOPELESS_CUT = 0.4, 2.8
+HOPELESS_COST = 5.5  # of a short cut's route, for each metre allowed; hardly any such way pays
 SOUNDINGS, ROAD_PER_RISE = 24, 10.0
 FAIR_CUT = 0.6  # of the deepest allowed; a deeper one is worth the second try
 
@@ -40,7 +41,8 @@ def haul(going: Going, errand: Errand, draft_of: Drafter, grades: Sequence[float
         is_forced = grade == grades[-1] != grades[0]
         if route and route.cut(grade) > hopeless and not is_forced:
             continue
-        if (route := going.route(errand, grade * ROUTE_SLACK, LONG_HAUL.coarse)) is None:
+        route = going.route(errand, grade * ROUTE_SLACK, LONG_HAUL.coarse)
+        if route is None or route.cost > HOPELESS_COST * errand.longest:
             return None
         if (cut := route.cut(grade)) <= hopeless or is_forced:
             best = _followed(going, errand, draft_of, route, grade, cut)
