@@ -64,6 +64,6 @@ def test_a_line_that_strays_across_a_cliff_is_slid_back_to_its_contour():
 
 def test_a_route_over_a_step_needs_half_of_what_its_grade_cannot_climb():
     heights = np.array([0, 0, 0, 70, 70, 70.0])
-    route = Route(None, None, np.arange(6) * 100.0, heights)
+    route = Route(None, None, np.arange(6) * 100.0, heights, cost=0)
     assert route.cut(0.1) == pytest.approx(30)
     assert route.cut(0.7) == pytest.approx(0)

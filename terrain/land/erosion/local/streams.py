@@ -48,6 +48,7 @@ ICE_SMOOTHED = 0.74  # times as many more, on the sides that ice has lately plan
 CAPPED = 1.1  # and on level beds, whose cliffs each small stream would gash
 PARCHED = 1.8  # and in a desert
 HALF_WIDTH, LEAST_HALF_WIDTH = F(2.2), F(0.5)  # metres; the first is for a square kilometre
+MODEL_BROOK = F(0.12)  # cells; a tiny square's least half width, lest channels swamp it
 GREAT_RIVER = F(20)  # kilometres across its basin, past which a river widens more slowly
 CHANNEL_DEPTH = F(0.5)  # metres, times the root of the half width
 SHALLOW_WASH = F(0.35)  # the share of that which a desert's channels lack
@@ -183,7 +184,8 @@ def find_streams(geology: Geology, ground: Callable[[Window], Floats], inner: Wi
 def _half_width(size: Floats, cell: F) -> Floats:
     """Metres."""
     across = np.sqrt(size) * (cell / 1000)
-    metres: Floats = across * HALF_WIDTH / np.sqrt(1 + across / GREAT_RIVER) + LEAST_HALF_WIDTH
+    least = min(LEAST_HALF_WIDTH, cell * MODEL_BROOK)
+    metres: Floats = across * HALF_WIDTH / np.sqrt(1 + across / GREAT_RIVER) + least
     return metres
 
 

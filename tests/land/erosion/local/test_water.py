@@ -205,3 +205,10 @@ def test_captured_streams_still_fall_and_never_cross():
 def test_no_jagged_wall_stands_where_a_cascade_meets_a_wide_floor():
     made = world("glacial", seed=1, size=257, tile=(5, 19, 30))
     assert np.hypot(*np.gradient(made.height, made.metres_per_sample)).max() < 6
+
+
+def test_channels_do_not_swamp_a_square_a_few_metres_wide():
+    def wet(extent):
+        return (world("hills", size=257, extent=extent).layer("water") > 0).mean()
+
+    assert wet(10) < wet(1000) + 0.02
