@@ -83,9 +83,9 @@ LONG_HAUL = HARD_HAUL._replace(
 
 def first_effort(site: Site) -> Effort:
     """For a square's own roads. A landscape has no last square, and its user waits for each."""
-    if not site.ground.landscape:
-        return THOROUGH
-    return LONG_HAUL if site.cell(site.level) > LONG_HAUL_CELL else QUICK
+    if site.cell(site.level) > LONG_HAUL_CELL:
+        return LONG_HAUL
+    return QUICK if site.ground.landscape else THOROUGH
 
 
 class Errand(NamedTuple):

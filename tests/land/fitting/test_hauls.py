@@ -10,13 +10,15 @@ import terrain
 from terrain.land.fitting.contours import slide_to_contour
 from terrain.land.fitting.going import Route
 
-WORLDS = [("plateau", 2), ("glacial", 3), ("mountains", 1)]
+WORLDS = [("plateau", 2), ("glacial", 3), ("mountains", 1), ("eroded", 3), ("plain", 3)]
+LANDS = {"eroded": {"erode": True}, "plain": {}}
 ZOOM, TILE = 4, 1600
 
 
 @cache
 def settled(kind, seed, **more):
-    return terrain.generate(**{"size": 129} | more, landscape=kind, seed=seed, towns=12, sea=0)
+    land = LANDS.get(kind, {"landscape": kind})
+    return terrain.generate(**{"size": 129} | land | more, seed=seed, towns=12, sea=0)
 
 
 def steepest_tile(made):
