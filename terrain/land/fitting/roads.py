@@ -215,7 +215,10 @@ def _pin_own_crossings(line: Array, along: Array, half_bed: float, fixed: Array)
         earlier = line[: start - apart + 1]
         beside = distances(earlier[:, None], line[start:stop]).min(axis=1) < 2 * half_bed
         height = (line[start, 2] + line[int(beside.argmax()), 2]) / 2
-        for part in (np.arange(start, stop), np.flatnonzero(beside)):
+        own = np.arange(start, stop)
+        if step > half_bed:  # the slope to the next vertex would begin on the other part's bed
+            own, beside = np.arange(start - 1, min(stop + 1, len(line))), widened(beside)
+        for part in (own, np.flatnonzero(beside)):
             fixed[part] = np.where(fixed[part] < np.inf, fixed[part], height)
 
 

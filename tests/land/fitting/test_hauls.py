@@ -9,6 +9,7 @@ from built import grades, road_groups, vertices
 import terrain
 from terrain.land.fitting.contours import slide_to_contour
 from terrain.land.fitting.going import Route
+from terrain.land.fitting.roads import _pin_own_crossings
 
 WORLDS = [("plateau", 2), ("glacial", 3), ("mountains", 1), ("eroded", 3), ("plain", 3)]
 LANDS = {"eroded": {"erode": True}, "plain": {}}
@@ -69,3 +70,13 @@ def test_a_route_over_a_step_needs_half_of_what_its_grade_cannot_climb():
     route = Route(None, None, np.arange(6) * 100.0, heights, cost=0)
     assert route.cut(0.1) == pytest.approx(30)
     assert route.cut(0.7) == pytest.approx(0)
+
+
+def test_a_road_that_crosses_itself_is_level_past_the_other_bed():
+    corners = np.array([(-50, 0), (50, 0), (50, 50), (0, 50), (0, -50)])
+    along = np.arange(31) * 10.0
+    plan = [np.interp(along, (0, 100, 150, 200, 300), each) for each in corners.T]
+    fixed = np.full(31, np.inf)
+    _pin_own_crossings(np.column_stack((*plan, along / 100)), along, 3.2, fixed)
+    assert np.flatnonzero(fixed < np.inf).tolist() == [4, 5, 6, 24, 25, 26]
+    assert set(fixed) == {1.5, np.inf}
