@@ -18,8 +18,8 @@ Drafter = Callable[[Way | None, float], Draft | None]  # given the road's grade
 ROUTE_SLACK = 0.74  # of the grade; see SLACKS
 TRIES = (ROUTE_SLACK, LONG_HAUL), (0.62, HARD_HAUL)
 # A route's deepest cutting, in cells of the survey. From the first, most hasty ways are too deep
-# to build; from the second, nearly all ways are.
-ROUGH_CUT, HOPELESS_CUT = 0.4, 2.8
+# to build; from the second, a way is sought only as a last resort; from the third, nearly all fail.
+ROUGH_CUT, DOUBTFUL_CUT, HOPELESS_CUT = 0.4, 1.8, 2.8
 HOPELESS_COST = 5.5  # of a short cut's route, for each metre allowed; hardly any such way pays
 SOUNDINGS, ROAD_PER_RISE = 24, 10.0
 FAIR_CUT = 0.6  # of the deepest allowed; a deeper one is worth the second try
@@ -33,15 +33,18 @@ def toil(ground: Patch, start: Array, end: Array) -> float:
 
 
 def haul(going: Going, errand: Errand, draft_of: Drafter, grades: Sequence[float]) -> Draft | None:
-    """At the first of the grades that is sound. The last of several is always drafted."""
-    route, best, hopeless = None, None, HOPELESS_CUT * going.ground.cell
+    """At the first of the grades that is sound. Several are a last resort: a break in the cliffs is
+    then sought with more patience, and the last grade is always drafted."""
+    route, best, is_last_resort = None, None, len(grades) > 1
+    hopeless = (HOPELESS_CUT if is_last_resort else DOUBTFUL_CUT) * going.ground.cell
     for grade in grades:
         if best and (steeper := draft_of(best.way, grade)) and steeper.is_sound:
             return steeper
-        is_forced = grade == grades[-1] != grades[0]
+        is_forced = is_last_resort and grade == grades[-1]
         if route and route.cut(grade) > hopeless and not is_forced:
             continue
-        route = going.route(errand, grade * ROUTE_SLACK, LONG_HAUL.coarse)
+        effort = HARD_HAUL if is_last_resort and route is None else LONG_HAUL
+        route = going.route(errand, grade * ROUTE_SLACK, effort.coarse)
         if route is None or route.cost > HOPELESS_COST * errand.longest:
             return None
         if (cut := route.cut(grade)) <= hopeless or is_forced:
