@@ -9,7 +9,7 @@ from terrain.compiled import kernel
 from terrain.land.erosion.local.geology import Geology, Traits
 from terrain.land.erosion.local.schedules import WEATHERING_SWEEPS, Schedule
 from terrain.land.erosion.local.stencils import ONE, ZERO, F, blur, ease, slope
-from terrain.land.erosion.local.strata import Column, softness, stepped, unstepped
+from terrain.land.erosion.local.strata import Column, softness, spalled, stepped, unstepped
 from terrain.land.erosion.local.sweep import (
     BASE,
     CREEP,
@@ -63,7 +63,7 @@ CREEP_REACH = F(3.8)  # hillslopes; a level with cells this wide shows half of t
 FEEBLEST_PACE = F(0.75)  # the share of the cutting that is left where erosion has no vigour
 UNSCRATCH = F(0.5)  # the share of the finest ripples that is removed
 SCRATCHES, EDGES = F(0.72), F(0.35)  # the same at coarse levels, of hollow and of convex ones
-CLIFF_TEETH = F(0.91)  # and of level beds, where more would blur the cliffs
+CLIFF_TEETH = F(0.65)  # and of level beds, where more would blur the cliffs
 SPELLS, SPELL_LEVELS = F(0.25), 3  # each level gullies some hillsides more, and spares others
 SEEDED_PLAIN = F(0.5)  # of the slope that gullies give a plain; its bumps go by that share
 FINE_SEEDING = F(0.12)  # the share of the bumps left at the finest levels
@@ -124,13 +124,16 @@ def worn(
     eroding = Rates(schedule.pace, schedule.pull, schedule.crest_pull * float(vastness), concavity)
     steps = [Rates(pull=SETTLING_PULL)] * schedule.settling + [eroding] * schedule.eroding
     sweep(heights, area, laws, steps, head, cell * LEAST_DROP)
+    faces = heights
     if is_stepped:
-        heights, laws[BASE] = stepped(heights, *beds), ground.base
+        if window.level > geology.first:
+            faces = spalled(heights, soft, spells, area / head, free, float(cell / bedded))
+        heights, faces, laws[BASE] = stepped(heights, *beds), stepped(faces, *beds), ground.base
         surroundings = sediment, ground.steep, patches, ground.water, free
 
     traits[SHATTERING] /= vastness
     weather(
-        *_unscratched(heights, free, geology.coarseness(window.level), is_stepped),
+        *_unscratched(faces, free, geology.coarseness(window.level), is_stepped),
         *_gullies(area, max(2 * BED_AREA / (cell * cell), 2 * head)),
         *surroundings, bumps, grit, spells, F(schedule.knobs),
         country.dip * (country.relief * DIP * (1 - country.strata)), country.vigour, traits, cell,

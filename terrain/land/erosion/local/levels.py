@@ -35,7 +35,7 @@ from terrain.land.erosion.local.stencils import (
     slope,
     smoothstep,
 )
-from terrain.land.erosion.local.strata import stepped, unstepped
+from terrain.land.erosion.local.strata import SPALLING_REACH, stepped, unstepped
 from terrain.land.erosion.local.streams import channel_depth, terrace_height
 from terrain.land.erosion.local.warp import warp_of
 from terrain.land.quadtree.window import Window
@@ -86,9 +86,9 @@ def parent_of(geology: Geology, inner: Window) -> Window:
     """The window one level up that a window is made from."""
     target = doubling.REACH + creases.REACH
     before_sweeps = target + hillslopes.SLOPE_REACH + doubling.DRAINING_STEPS
-    return inner.grown(before_sweeps + schedule_of(geology, inner.level).reach).covering(
-        inner.level - 1
-    )
+    wear = schedule_of(geology, inner.level).reach
+    wear += SPALLING_REACH * _is_stepped(geology, inner.level)
+    return inner.grown(before_sweeps + wear).covering(inner.level - 1)
 
 
 def doubled_window(parent: Window) -> Window:
@@ -216,9 +216,12 @@ def _refined(
 def _worn(
     geology: Geology, window: Window, ground: Hillsides, schedule: Schedule
 ) -> tuple[Floats, ...]:
+    return worn(geology, window, ground, schedule, _is_stepped(geology, window.level))
+
+
+def _is_stepped(geology: Geology, level: int) -> bool:
     """Where kinds are mixed the steps differ from place to place, and unstepping leaves pits."""
-    is_stepped = geology.typical.strata >= 1 and _has_cliffs(geology, window.level)
-    return worn(geology, window, ground, schedule, is_stepped)
+    return bool(geology.typical.strata >= 1) and _has_cliffs(geology, level)
 
 
 def _has_cliffs(geology: Geology, level: int) -> bool:

@@ -32,10 +32,17 @@ COLUMNS: tuple[Column, ...] = (
 )  # fmt: skip
 
 CLIFF_BEDS, BENCH_BEDS = 2, 0.3  # the stretch from which a bed is a cliff, and up to which a bench
-GULLIED_TOP, GULLIED_CLIFF = F(0.6), (0.22, 0.55)  # beside talus; at fine levels and coarse ones
-FLUTING = 12  # between those, for each relief across a cell
-UNDER_CLIFF, OVER_RIM = 0.9, 0.19  # cells of height in which gullies die out
-WIDEST_GULLIES = 0.112, 0.2  # of the relief: a wider cell cuts none in the walls, and in the top
+GULLIED_TOP, GULLIED_CLIFF = F(0.6), (0.22, 0.9)  # beside talus; at fine levels and coarse ones
+GULLIED_BENCH = F(0.15)  # by cells as wide as make bays, which would else leave none of it level
+FLUTING = 9  # between those, for each relief across a cell
+UNDER_CLIFF, OVER_RIM = 0.55, 0.19  # cells of height in which gullies die out
+WIDEST_GULLIES = 0.2, 0.2  # of the relief: a wider cell cuts none in the walls, and in the top
+# Gullies would bead a cliff at cells of about this share of the relief, so their ribs fall away.
+# Those of cells twice as wide make its bays, and much finer ones its chimneys.
+BEADING_CELL = 0.04
+SPALLING_REACH = 2  # points
+NOTCHING = F(8)  # gully heads that drain through a notch of which half stays
+SHEER, JOINTED = F(1.6), F(0.4)  # for each unit of a bed's hardness, and less for each of chance
 HEIGHT_STEPS = 256  # for each relief
 UNIT = np.ones((), F)
 
@@ -63,11 +70,39 @@ def softness(heights: Floats, column: Column, relief: Floats, cell: float) -> Fl
     own, above = (np.searchsorted(feet[1:], steps + F(up)) for up in (0, cell * UNDER_CLIFF))
     fluted = F(np.clip(cell * FLUTING, *GULLIED_CLIFF))
     wall = np.where(is_slope[own] & is_slope[above], F(1), fluted)
+    bays = F(np.clip(cell / BEADING_CELL - 1, 0, 1))
+    wall *= 1 - (stretches[own] <= BENCH_BEDS) * (bays * (1 - GULLIED_BENCH))
     rim = stepped(np.array(RIM, F), column, UNIT, UNIT)
     top = smoothstep((steps - rim) / F(cell * OVER_RIM) - 1)
     on_wall, on_top = (F(np.clip(2 - 2 * cell / widest, 0, 1)) for widest in WIDEST_GULLIES)
     table = np.maximum(wall * (steps < rim) * on_wall, top * on_top * GULLIED_TOP)
     return blur(table.take((heights * (HEIGHT_STEPS / relief)).astype(np.int32), mode="clip"), 1)
+
+
+def spalled(
+    heights: Floats, soft: Floats, joints: Floats, heads: Floats, free: Floats, cell: float
+) -> Floats:
+    """Unstepped ground, whose hard beds have shed their ribs where they have few `joints`.
+
+    `heads` is the area that drains through each point, in gully heads. `cell` is in reliefs.
+    """
+    planes = heights, blur(heights, SPALLING_REACH), soft, joints, heads, free
+    share = F(np.clip(min(cell / BEADING_CELL, 4 - 2 * cell / BEADING_CELL), 0, 1))
+    return _spalled(share, *(each.ravel() for each in planes)).reshape(heights.shape)
+
+
+@kernel
+def _spalled(
+    share: F, heights: Floats, even: Floats, soft: Floats, joints: Floats, heads: Floats,
+    free: Floats,
+) -> Floats:  # fmt: skip
+    left = np.empty_like(heights)
+    for i in range(len(heights)):
+        sheer = min((ONE - soft[i]) * SHEER, ONE) * min(max(ONE - joints[i] * JOINTED, ZERO), ONE)
+        notch = heads[i] / NOTCHING
+        fallen = share * sheer * free[i] / (ONE + notch * notch)
+        left[i] = heights[i] + (even[i] - heights[i]) * fallen
+    return left
 
 
 def _through_beds(

@@ -7,7 +7,7 @@ import terrain
 from terrain.land.curves import blurred
 from terrain.land.erosion.local.creases import REACH, creased
 from terrain.land.erosion.local.strata import COLUMNS as STRATA
-from terrain.land.erosion.local.strata import RIM, softness, stepped, unstepped
+from terrain.land.erosion.local.strata import RIM, softness, spalled, stepped, unstepped
 from terrain.land.fitting.stencils import dilated
 
 F = np.float32
@@ -40,6 +40,18 @@ def test_gullies_cut_the_talus_far_more_than_the_rim_and_only_at_fine_levels(col
 
     assert soft(0.65, 0.02) > 3 * soft(RIM - 0.02, 0.02) > 0
     assert soft(0.63, 0.25) == soft(0.95, 0.25) == 0
+
+
+def test_a_cliff_sheds_its_ribs_but_keeps_a_streams_notch_and_talus_keeps_both():
+    ribbed, none = ROWS * 40 + COLUMNS % 2 * 10, 0 * ROWS
+
+    def ribs(soft, heads, cell=0.04):
+        left = spalled(ribbed, none + soft, none, none + heads, none + 1, cell)
+        return np.ptp(left[10, 4:-4])
+
+    assert ribs(soft=0.2, heads=0) < 0.1
+    assert ribs(soft=0.2, heads=100) > 9.5
+    assert ribs(soft=1, heads=0) == ribs(soft=0.2, heads=0, cell=0.1) == 10
 
 
 @pytest.mark.parametrize("seed", [2, 5])
