@@ -3,10 +3,12 @@
 It needs the extra "test", and Chromium on PATH. Each place is found in the land, not written down.
 """
 
+import cmath
 import io
 import math
 from collections.abc import Callable
 from dataclasses import replace
+from itertools import product
 from pathlib import Path
 from urllib.parse import urlencode
 
@@ -26,7 +28,8 @@ from terrain.scenery.materials import MATERIALS
 PICTURE = Path(__file__).parent.parent / "docs" / "images" / "walk.webp"
 WIDTH, HEIGHT, COLUMNS = 800, 450, 2
 BRINK_METRES, BRINK_SLOPE, RIM_SAMPLES = 400, 1.0, 20
-SIDE_SLOPE = 1 / 3  # of the fall ahead; steeper ground beside the eye hides the view
+SIGHT_DEGREES, SIGHT_METRES = range(-40, 41, 10), (3, 6, 12, 25, 50, 100)
+SIGHT_DIP = 0.4  # ground ahead hides the view unless it falls this much for each metre
 ONLY_THE_VIEW = """#stage {position: fixed; inset: 0; height: 100vh; z-index: 9}
 .corner {opacity: 0} * {outline: none !important}"""
 
@@ -96,15 +99,26 @@ def rim(region: Region) -> Stance:
 
 
 def at_brink(region: Region, place: np.ndarray, low: np.ndarray) -> Stance:
-    """The highest point near `place` at which the ground falls steeply towards `low`."""
+    """The highest point near `place` with a steep, clear fall towards `low`."""
     zoom = round(math.log2(region.recipe.extent / BRINK_METRES))
     side = region.recipe.extent / 2**zoom
-    close = region_of(replace(region.recipe, tile=(zoom, *map(int, place // side))))
-    heights, (east, south) = close.heights(), (low - place) / np.hypot(*(low - place))
+    column, row = np.rint(place / side).astype(int).tolist()
+    tiles = [
+        [region_of(replace(region.recipe, tile=(zoom, x, y))) for x in (column - 1, column)]
+        for y in (row - 1, row)
+    ]
+    close, (east, south) = tiles[0][0], (low - place) / np.hypot(*(low - place))
+    heights = np.block([[tile.heights()[:-1, :-1] for tile in each] for each in tiles])
     down, across = np.gradient(heights, close.spacing)
-    fall = -(across * east + down * south)
-    is_clear = (fall > BRINK_SLOPE) & (np.abs(across * south - down * east) < fall * SIDE_SLOPE)
-    brink = place // side * side + best(close, np.where(is_clear, heights, -np.inf))
+    is_clear = -(across * east + down * south) > BRINK_SLOPE
+    for turn, metres in product(SIGHT_DEGREES, SIGHT_METRES):
+        step = complex(east, south) * cmath.rect(metres / close.spacing, math.radians(turn))
+        ahead = np.roll(heights, (-round(step.imag), -round(step.real)), (0, 1))
+        is_clear &= ahead < heights - SIGHT_DIP * metres
+    margin = math.ceil(max(SIGHT_METRES) / close.spacing)  # nearer the edge, the roll wrapped round
+    is_clear &= np.pad(np.ones(np.subtract(heights.shape, 2 * margin), bool), margin)
+    corner = np.array((column - 1, row - 1)) * side
+    brink = corner + best(close, np.where(is_clear, heights, -np.inf))
     return facing(brink, low, -12)
 
 
