@@ -45,7 +45,9 @@ def test_the_gallery_works_offline_and_keeps_a_users_text_as_text(run, write, pa
         page.locator("#viewer img").get_attribute("src").endswith(f"{second['folder']}/height.png")
     )
     page.locator("#viewer .copy").click()
+    page.locator("#viewer").get_by_text("Copied").wait_for()
     page.keyboard.press("Escape")
+    page.wait_for_function("!history.state")  # closing goes back a step, a moment later
     page.fill("#filter", "")
     page.keyboard.press("ControlOrMeta+V")
     assert page.input_value("#filter") == second["command"]
