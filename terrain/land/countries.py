@@ -84,10 +84,10 @@ HILLS = Country(
 GLACIAL = Country(
     relief=2460, summit=2100, lowland=0.33, plains=0.25, ridges=0.63, spread=1.5, faulting=0,
     shore=0.12, beds=0.36, sinking=0.5, hogbacks=1,
-    perch=0.035, catchment=42, breadth=0.5, wall=0.59, trough=1, drowning=0.7, lakes=1,
+    perch=0.035, catchment=42, breadth=0.5, wall=0.59, trough=1, drowning=0.7, lakes=0.45,
     hillslope=78, dissection=0.12, rounding=0.02, talus=0.94, strata=0, crags=1,
     rolling=0.15, shattering=0.65, footing=0.91, gathering=2.2, slabs=1.4,
-    rainfall=1.1, runoff=1.2, floodplain=1.1, retreat=0,
+    rainfall=1.1, runoff=1.2, floodplain=0.5, retreat=0,
 )  # fmt: skip
 PLATEAU = Country(
     relief=1100, summit=1270, lowland=0.89, plains=0.7, ridges=0, spread=1, faulting=0,

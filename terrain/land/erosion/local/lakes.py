@@ -13,7 +13,7 @@ from terrain.land.erosion.local.geology import Traits
 from terrain.land.erosion.local.stencils import ONE, F
 from terrain.land.water.reaches import Nodes
 
-LAKE_STEPS = 9  # links; no lake is longer
+USUAL_STEPS, LAKE_STEPS = 9, 18  # links; no lake is longer, in a river's valley and in a trough
 CLEARANCE = 6  # cells within which other streams are heeded
 BERTH = F(0.3)  # cells more, since streams stray from their points
 ROUNDING_STEPS = 3  # links from each end, over which a lake widens; fewer than the clearance
@@ -24,7 +24,7 @@ THREAD = F(0.02)  # the least share of its width and depth that a lake keeps
 NARROWEST = F(2.5)  # half widths of its river, whose banks it must reach
 CHANCE = F(0.13)  # of a dam at each node, in a country of lakes
 HEAD = F(0.033)  # of the relief: about how far a lake floods up its valley
-WIDEST = F(2.8)  # cells beyond the valley's floor
+WIDEST = F(1.8)  # cells beyond the valley's floor
 LEAST_RIVER, HALF_WIDE = 30, 150  # cells drained, for any lake and for one of half that width
 STEEPEST_RIVER, LOWEST = F(0.07), F(0.006)  # its slope, and its height as a share of the relief
 DEEPEST = F(0.7)  # of its height above the sea
@@ -50,6 +50,11 @@ class Lakes(NamedTuple):
     spread: Floats  # cells beyond the valley's floor; negative if it fills only part of that
 
 
+def longest_lakes(trough: Floats) -> Floats:
+    """In links."""
+    return np.floor(USUAL_STEPS + (LAKE_STEPS - USUAL_STEPS) * trough)
+
+
 def flooded(
     tree: Tree, country: Traits, luck: Callable[[str], Floats], is_sink: Mask,
     streams: Streams, ground: Floats,
@@ -60,7 +65,8 @@ def flooded(
     is_dam = may_dam & (size > LEAST_RIVER) & (fall < STEEPEST_RIVER) & (level > relief * LOWEST)
     head = relief * HEAD * (F(0.4) + luck("lake depths"))
     fullness, surface, is_terminal = np.zeros_like(level), level.copy(), np.zeros_like(is_sink)
-    _flood(below, is_dam, may_dam, is_sink, level, head, fullness, surface, is_terminal)
+    longest = longest_lakes(tree.pick(country.trough))
+    _flood(below, is_dam, may_dam, is_sink, level, head, longest, fullness, surface, is_terminal)
     girth = size / (size + HALF_WIDE)
     is_end = is_dam | ((fullness[tree.source] == 0) & ~is_sink)
     shore = _rounded(tree, floor + girth * WIDEST * fullness, is_end)
@@ -83,19 +89,19 @@ def _rounded(tree: Tree, shore: Floats, is_end: Mask) -> Floats:
 @kernel
 def _flood(
     below: Nodes, is_dam: Mask, may_dam: Mask, is_sink: Mask, level: Floats, head: Floats,
-    fullness: Floats, surface: Floats, is_terminal: Mask,
+    longest: Floats, fullness: Floats, surface: Floats, is_terminal: Mask,
 ) -> None:  # fmt: skip
     """Fill the last three, for each node that a dam or a sink downstream floods."""
     for node in range(len(below)):
         ahead = node
-        for _ in range(LAKE_STEPS * is_dam[node]):  # two lakes that touched would meet in a step
+        for step in range(LAKE_STEPS * is_dam[node]):  # two lakes that touched would meet in a step
             ahead = below[ahead]
-            is_dam[node] &= not (may_dam[ahead] or is_sink[ahead])
+            is_dam[node] &= not ((may_dam[ahead] or is_sink[ahead]) and step < longest[ahead])
     for node in range(len(below)):
         ahead = node
         for step in range(LAKE_STEPS + 1):
             if is_dam[ahead] or is_sink[ahead]:
-                tapering = F(2 - 2 * step / (LAKE_STEPS + 1))
+                tapering = F(2 - 2 * step / (longest[ahead] + 1))
                 room = min(ONE - (level[node] - level[ahead]) / head[ahead], tapering)
                 if room > 0:
                     narrowing = ONE if is_sink[ahead] else min(ONE, F(step / 2))  # to the outlet

@@ -187,7 +187,7 @@ class Landscape:
         self.network.fetch(network_window(doubled_window(parent), self.first))
 
     def _prepare_streams(self, window: Window) -> None:
-        self._ground(window.grown(streams.MARGIN))
+        self._ground(window.grown(streams.margin(self.geology)))
 
     def _surface(
         self, outline: Outline | None, lowest: float, highest: float, is_endless: bool

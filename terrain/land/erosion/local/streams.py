@@ -17,7 +17,7 @@ from terrain.land.erosion.local.drainage import (
 )
 from terrain.land.erosion.local.geology import Geology, Traits
 from terrain.land.erosion.local.hillslopes import steepness
-from terrain.land.erosion.local.lakes import LAKE_REACH, Streams, flooded
+from terrain.land.erosion.local.lakes import LAKE_REACH, LAKE_STEPS, Streams, flooded, longest_lakes
 from terrain.land.erosion.local.lines import FINER
 from terrain.land.erosion.local.network import BANK_HEIGHT, SPRING_TAPER, Links
 from terrain.land.erosion.local.slabs import slabs
@@ -68,6 +68,12 @@ STRAYING = F(0.8)  # of its width; a floor winds, and a tributary above it would
 CASCADE, CASCADE_FLOOR = F(0.25), F(2)  # the slope of one with almost none; and half widths
 
 
+def margin(geology: Geology) -> int:
+    """Only a country of troughs has the longest lakes, and needs all of MARGIN."""
+    longest = max(int(longest_lakes(each.trough)) for each in geology.countries)
+    return MARGIN - LAKE_STEPS + longest
+
+
 def fewest_cells(geology: Geology) -> float:
     """That drain to a stream's source."""
     country = geology.typical
@@ -95,7 +101,7 @@ def terrace_height(geology: Geology) -> F:
 
 def find_streams(geology: Geology, ground: Callable[[Window], Floats], inner: Window) -> Floats:
     """The planes of `Links`, and then of `Curves`."""
-    window = inner.grown(MARGIN)
+    window = inner.grown(margin(geology))
     heights, area, sediment, trunks = np.ascontiguousarray(ground(window))
     cell, land, country = F(geology.cell(window.level)), heights > 0, Traits(geology, window)
     # On a smooth fan, washes would run side by side along the grid. These odds, after Fairfield and

@@ -24,10 +24,8 @@ DRAINING_STEPS = 24  # well over the 14 seen from a point to a stream, even unde
 MARGIN = DRAINING_STEPS + playas.REACH
 HALF_GROWN = 19  # root cells that drain to a valley of half the greatest width
 BENDING_CELLS = 10  # a valley that drains fewer is cut straight from node to node, which is quicker
-FLOOR_WIDTH, TROUGH_FLOOR = F(0.25), F(0.5)
+FLOOR_WIDTH, TROUGH_FLOOR = F(0.25), F(0.3)
 GORGE_DEPTH = F(0.5)  # of the relief; so deep a river's valley has no floor
-OUTWASH_PLAIN, HALF_GREAT = F(2.6), 70  # in a great trough; the second is root cells drained
-PINCHING = F(0.25)  # chance's part in its width, where spurs and fans crowd it
 RECUT = F(0.65)  # in some districts, rivers have since cut this share of a U back to a V
 INLET_FLOOR = F(0.8)  # the least of a drowned valley, lest it break into pools between the points
 SHALLOWEST = F(0.02)  # of the relief; a valley that would be shallower is left to the sweeps
@@ -142,23 +140,19 @@ def _cross_sections(
 ) -> Floats:
     """Each line's `forms`, for `cut_valleys`."""
     cells, country = lines.trunks.cells, lines.country
-    grown, great = cells / (cells + HALF_GROWN), cells / (cells + HALF_GREAT)
+    grown = cells / (cells + HALF_GROWN)
     side = np.maximum(depth, 0) / (country.wall * F(geology.cell(VALLEY_LEVEL)))
     side += country.breadth * FINER * (F(0.5) + grown)
     # A canyon's side has no shoulder, so it takes the whole of the way up to the rock.
     side = np.minimum(np.maximum(side, 1) * (1 - country.strata / 2), WIDEST_SIDE)
     floor = grown * grown * country.floodplain * FLOOR_WIDTH
     floor *= 1 - smoothstep(depth / (country.relief * GORGE_DEPTH))
-    buried = great * great * ~is_drowned  # under outwash, which meets the walls at an angle
     trough = country.trough.copy()
     if geology.typical.trough:
         recut = smoothstep(geology.broad_noise("recut", roots_of(window), 2)[lines.points])
         trough *= 1 - recut * RECUT
-        opening = geology.noise("openings", roots_of(window), 1)[lines.points]
-        floor += country.trough * buried * OUTWASH_PLAIN * np.maximum(1 + opening * PINCHING, 0)
     floor += trough * TROUGH_FLOOR
     floor = np.minimum(np.maximum(floor, is_drowned * INLET_FLOOR), WIDEST_FLOOR)
-    trough *= 1 - np.minimum(buried * 2, F(0.85))
     return np.column_stack((floor, side, trough, country.strata))
 
 

@@ -12,7 +12,7 @@ from terrain.land.erosion.local.schedules import schedule_of
 from terrain.land.erosion.local.stencils import UNREACHED, F, blur, ease, slope
 from terrain.land.quadtree.window import Window
 
-LEAST_WARP, HALF_WARP = 0.12, 0.19  # the share at the finest levels, and the hillslopes for half
+LEAST_WARP, HALF_WARP = 0.45, 0.32  # the share at the finest levels, and the hillslopes for half
 CREASE_FREEDOM = F(0.26)  # a crest or a gully has no one contour, and may move any way
 
 

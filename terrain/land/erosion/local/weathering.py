@@ -24,6 +24,7 @@ TURF = F(0.58)  # they are so much higher on deep soil
 WRINKLES, WRINKLE_RISE = F(1.7), F(2.3)  # of a tussock; and cells of height between two
 SLUMPS = F(0.25)  # of the fall across a cell: the scoops that slipped soil leaves
 RILLS = F(5.5)  # that sheet wash cuts in stony ground, in tussocks
+RUNNELS, STEEPEST_RUNNEL = F(3), F(0.5)  # of the fall across a cell, up to this slope
 CAP_RILLS = F(0.26)  # of a cell: those on the level tops and benches of a plateau
 CAP_KNOBS = F(0.15)  # the share of a plain's knobs that these have
 CRAG_SLOPE = F(1.14)  # of the talus slope, from which rock shows
@@ -43,7 +44,8 @@ PARING, HOLLOWS_FILL = F(4.8), F(0.3)  # of a crest's bulge, by frost; that shar
 OLD_CRESTS = F(1.6)  # for each unit of vigour; frost spares those of a feeble erosion
 SMOOTH_BELTS = F(0.6)  # the share of its bumps that ground loses or gains from belt to belt
 MOUNDS, MOUND_RARITY = F(0.25), F(2.9)  # that roots leave in soil: in metres, and in deviations
-BOULDERS, BOULDER_RARITY = F(0.5), F(6.2)  # of a cell, and in deviations on level ground
+BOULDERS, BOULDER_RARITY = F(0.4), F(1.1)  # of a cell, and in deviations within a field of them
+FIELD_RARITY = F(2.9)  # deviations, on level ground; single ones everywhere would look sprinkled
 
 
 @inlined
@@ -76,6 +78,7 @@ def weather(
     slumps = SLUMPS * ease(cell * F(0.6)) * is_fine
     creeping, to_wrinkles = ease(F(1.6) - cell * F(0.4)), ONE / (cell * WRINKLE_RISE)
     mound = MOUNDS * ease(cell * F(1.2) - F(0.4)) * ease(F(1.8) - cell * F(0.4))
+    runnels = RUNNELS * cell * ease(F(1.75) - cell * F(0.25))
     to_scree, to_frost = SCREE / head, FROST / relief
     to_district, scarps = DISTRICTS / relief, scarps * ease(cell / relief * SCARP_LEVELS - F(0.2))
     for y in range(len(target)):
@@ -126,9 +129,9 @@ def weather(
             outcrop *= ease(steepest * F(2) - F(0.4)) * scarps * ease(patch * F(0.25) + F(0.8))
             in_beds = height + tilt[x] * STEEP_DIP + patch * fall * F(0.35)
             change += _scarp(in_beds, relief * SCARPS_APART) * outcrop * SCARP_BOLDNESS
-            fallen = white[x] + patch * F(0.5) + broken * F(1.5) + min(steepest, ONE) * F(3)
-            fallen -= BOULDER_RARITY
-            change += max(fallen, ZERO) * boulder * crags[x] * crags[x]
+            field = patch * F(0.3) - spell[x] + min(steepest, ONE) * F(1.5) - FIELD_RARITY
+            fallen = max(white[x] - BOULDER_RARITY, ZERO) * ease(field * F(3))
+            change += fallen * boulder * crags[x] * crags[x]
             tufts = ease(patch * F(0.14) + F(0.2) + min(grade, F(0.25)) + broken * F(0.2))
             tufts *= min(LEVEL_TUFTS + grade * TUFTS_PER_SLOPE, ONE) * (ONE + soil[x] * TURF)
             # Creeping turf wrinkles along the contours, where a slope is not too steep to show it.
@@ -137,10 +140,14 @@ def weather(
             tufts *= (bump + (wrinkle * WRINKLES - bump * F(0.64)) * wrinkled) * tussock * F(0.8)
             tufts -= max(-patch - F(0.3), ZERO) * (broken + F(0.1)) * soil[x] * slumps * fall
             thrown = white[x] + patch * F(0.3) - spell[x] * F(0.43)
-            tufts += max(thrown - MOUND_RARITY, ZERO) * mound * (soil[x] + F(0.2))
+            tufts += max(thrown - MOUND_RARITY, ZERO) * mound * soil[x] * F(1.3)
             change = change * exposed + tufts - gathering * tussock * RILLS * crags[x]
 
             in_gully = ease(drained[x] * to_gully - F(0.1)) * is_fine
             bed = cell * GULLY_BED * min(grade * F(5), ONE) * (ONE + patch * soil[x] * RAGGED_BED)
             change -= in_gully * (change * F(0.7) + bed)
+            runnel = runnels * min(grade, STEEPEST_RUNNEL) * ease(broken + F(0.15))
+            change -= (
+                gathering * runnel * max(ONE - bold * F(3), ZERO)
+            )  # or ledges would be hatched
             out[x] = height + change * loose[x] * ease((height - level[x]) / (fall + tussock))

@@ -62,6 +62,26 @@ def test_a_deep_valley_is_steep_right_down_to_its_river(kind):
     assert np.mean(ratios) > 1.03
 
 
+def cross_section_power(height):
+    """Of distance, by which the ground rises from the beds of deep valleys: 1 in a V, 2 in a U."""
+    near, far = (
+        sliding_window_view(height[5:-5, 5:-5], (5, 5)),
+        sliding_window_view(height, (15, 15)),
+    )
+    own, sides = height[7:-7, 7:-7], (2, 3)
+    is_bed = (
+        (own < near.min(sides) + 15) & (own < far.min(sides) + 60) & (own < far.max(sides) - 400)
+    )
+    inner, outer = (np.median(each[is_bed].mean((1, 2)) - own[is_bed]) for each in (near, far))
+    return np.log(outer / inner) / np.log(3)
+
+
+@pytest.mark.parametrize("seed", [1, 2, 3])
+def test_ice_leaves_a_u_where_a_river_cuts_a_v(seed):
+    ice, river = (world(kind, seed=seed, sea=0).height for kind in ("glacial", "mountains"))
+    assert cross_section_power(river) < 1 < 1.25 < cross_section_power(ice)
+
+
 def test_a_plateau_has_a_flat_top_and_one_deep_canyon():
     height = world("plateau").height
     assert np.mean(height > 0.8 * height.max()) > 0.25

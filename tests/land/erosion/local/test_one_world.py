@@ -77,7 +77,7 @@ def stages(kind):
     }
 
 
-@pytest.mark.parametrize("kind", ["mixed", "plateau"])
+@pytest.mark.parametrize("kind", ["mixed", "plateau", "glacial"])
 @pytest.mark.parametrize(
     "stage",
     ["trunks", "valleys", "first level", "streams", "level 8", "level 9", "level 11", "level 14"],

@@ -145,6 +145,16 @@ def test_a_lake_is_level(seed):
     assert np.mean(np.abs(np.diff(surface, axis=1))[beside] < 1e-3) > 0.999
 
 
+@pytest.mark.parametrize("seed", [1, 2, 3])
+def test_troughs_hold_ribbon_lakes(seed):
+    made = world("glacial", sea=0, seed=seed)
+    water, cell = made.layer("water"), made.metres_per_sample
+    surface = (made.height + water).round(2) * (water > 6)
+    lakes = [np.argwhere(surface == level) * cell for level in np.unique(surface)[1:]]
+    sizes = [(np.hypot(*np.ptp(lake, axis=0)), len(lake) * cell * cell) for lake in lakes]
+    assert sum(length > 3000 and length > 5 * area / length for length, area in sizes) >= 3
+
+
 @pytest.mark.parametrize("seed", [1, 4])
 def test_a_lake_does_not_end_in_a_wall_of_water(seed):
     made = world("glacial", seed=seed, size=1025, streams=0)
