@@ -46,12 +46,17 @@ def find_views(region):
             values = blurred(np.pad(values, 2, "edge"))
         return values
 
-    def best(score, towards, turn=0, pitch=0):
-        """It faces up the slope of `towards`, and then turns."""
+    def best(score, towards, turn=0, pitch=0, climb=0):
+        """It faces up the slope of `towards`, and then turns. It takes the highest sample within
+        `climb` of them."""
         at = np.unravel_index(np.where(is_free, score, -np.inf).argmax(), score.shape)
         south, east = (each[at] for each in np.gradient(towards))
         bearing = math.degrees(math.atan2(east, -south)) + turn
-        return (at[1] * step, float(heights[at]), at[0] * step), bearing, pitch
+        # On a crest, the coarse heights would put the eye under the ground.
+        top, left = (round(each * step / region.spacing) - climb for each in at)
+        near = region.heights()[top : top + 2 * climb + 1, left : left + 2 * climb + 1]
+        z, x = np.add((top, left), np.unravel_index(near.argmax(), near.shape)) * region.spacing
+        return (x, float(near.max()), z), bearing, pitch
 
     woods, land, wet = around(habitat.wood, 60), around(heights > 0, 40), around(habitat.wet, 8)
     level = -habitat.slope / 30
@@ -67,6 +72,7 @@ def find_views(region):
             -around(heights, 3),
             0,
             -12,
+            climb=2,
         ),
     }
 
