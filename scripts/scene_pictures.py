@@ -47,8 +47,8 @@ def find_views(region):
         return values
 
     def best(score, towards, turn=0, pitch=0, climb=0):
-        """It faces up the slope of `towards`, and then turns. It takes the highest sample within
-        `climb` of them."""
+        """It faces up the slope of `towards`, and then turns. It stands on the highest ground
+        within `climb` samples."""
         at = np.unravel_index(np.where(is_free, score, -np.inf).argmax(), score.shape)
         south, east = (each[at] for each in np.gradient(towards))
         bearing = math.degrees(math.atan2(east, -south)) + turn

@@ -49,10 +49,9 @@ PEAK_TRIES, PEAK_MISS = 3, 0.02  # the second is the share of the relief that is
 SURVEYED_STRENGTH = 0.6  # a detailed model is worn this much less
 TALLEST = 1.85  # of the usual summit, or home's; hardly any peak of the endless plane is higher
 BAND_CELLS = 2**22  # a larger window is read in bands, so that its blocks fit in the cache
-# Points of the root and first levels that a map of the home square goes on to read. One piece
-# costs less than the square and then four sides, each with its margins.
-ROOTS_AROUND_HOME, AROUND_HOME = 58, 120
-ROCK_AROUND_HOME = AROUND_HOME + -(-FIRST_MARGIN // COARSE_BLOCK) * COARSE_BLOCK + VALLEY_MARGIN
+# Points of the root level and of the streams that a map of the home square goes on to read. One
+# piece costs less than the square and then four sides, each with its margins.
+ROOTS_AROUND_HOME, STREAMS_AROUND_HOME = 58, 72
 HEIGHTS, AREA, SEDIMENT = range(3)
 
 
@@ -64,15 +63,25 @@ def landscape_of(ground: Ground, outline: Outline | None) -> "Landscape":
     )
 
 
+def _whole_blocks(points: int) -> int:
+    return -(-points // COARSE_BLOCK) * COARSE_BLOCK
+
+
+def _around_home(geology: Geology) -> int:
+    """The points of the first level that those streams read."""
+    return STREAMS_AROUND_HOME + _whole_blocks(streams.margin(geology))
+
+
 def _first_blocks(bedrock: Bedrock) -> Blocks:
     """In three stages, so that threads repeat the margin of only one at a time."""
     geology = bedrock.geology
     route, prepare = partial(route_trunks, bedrock), partial(fetch_setting, geology)
     roots = Blocks(ROOT_LEVEL, ROOT_BLOCK, route, prepare)
+    rock_around_home = _around_home(geology) + _whole_blocks(FIRST_MARGIN) + VALLEY_MARGIN
     # The trunks are nearly all margin, so one thread routes them while another makes the rock.
     build_side_by_side(
         (roots, geology.home.window(ROOT_LEVEL).grown(ROOTS_AROUND_HOME)),
-        (bedrock.blocks, geology.home.window(VALLEY_LEVEL).grown(ROCK_AROUND_HOME)),
+        (bedrock.blocks, geology.home.window(VALLEY_LEVEL).grown(rock_around_home)),
     )
     cut = partial(cut_first_valleys, bedrock, roots, sea_rise(bedrock, roots))
     valleys = Blocks(geology.first, COARSE_BLOCK, cut, partial(fetch_roots, roots))
@@ -106,7 +115,7 @@ class Landscape:
             bedrock = Bedrock(geology, steered)
             self._ground, self._base_level = _first_blocks(bedrock).read, bedrock.base_level
         square = geology.home.window(self.first)
-        self._ground(square.grown(AROUND_HOME))
+        self._ground(square.grown(_around_home(geology)))
         self._stack_levels()
 
         home = self.plane(HEIGHTS, square)

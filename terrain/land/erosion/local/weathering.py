@@ -147,7 +147,6 @@ def weather(
             bed = cell * GULLY_BED * min(grade * F(5), ONE) * (ONE + patch * soil[x] * RAGGED_BED)
             change -= in_gully * (change * F(0.7) + bed)
             runnel = runnels * min(grade, STEEPEST_RUNNEL) * ease(broken + F(0.15))
-            change -= (
-                gathering * runnel * max(ONE - bold * F(3), ZERO)
-            )  # or ledges would be hatched
+            unledged = max(ONE - bold * F(3), ZERO)  # runnels across ledges would hatch a wall
+            change -= gathering * runnel * unledged
             out[x] = height + change * loose[x] * ease((height - level[x]) / (fall + tussock))
