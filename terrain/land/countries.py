@@ -10,12 +10,13 @@ from terrain.recipe.ground import Ground
 
 USUAL_EXTENT = 25600
 CONTINENTAL_RISE = 2.6  # usual summits, by which the largest square's are higher
+VOLCANIC_EXTENTS = 8000, 64000  # metres
 USUAL_SEA = 0.2  # of a map with no shape
 INLAND = ("plateau", "arid")  # these have none
 ISLAND_DROWNING = 0.6  # a shape's outline must still be known
 STEERED_ROLLING = 0.4  # a plain that the user has drawn must stay one
 # On the smallest map, a plateau must keep its top and soft hills must stay fit to walk on.
-KEPT_TOP, STEEPER_CANYON, GENTLER_VALLEY, GENTLER_HILL = 0.7, 2.3, 0.8, 0.52
+KEPT_TOP, STEEPER_CANYON, GENTLER_VALLEY, GENTLER_HILL = 0.7, 2.9, 0.8, 0.52
 
 
 class Country(NamedTuple):
@@ -33,6 +34,7 @@ class Country(NamedTuple):
     beds: Any  # how boldly hard and soft beds crop out along the grain
     sinking: Any  # how far the basins between folded ranges have sunk
     hogbacks: Any  # how boldly those line them
+    volcanism: Any  # how thickly cinder cones stand in its volcanic fields
 
     # The trunk valleys.
     perch: Any  # the share of the rock's height that they leave uncut
@@ -67,39 +69,39 @@ class Country(NamedTuple):
 
 MOUNTAINS = Country(
     relief=2050, summit=1700, lowland=0.12, plains=0.76, ridges=0.85, spread=2.25, faulting=0,
-    shore=0.35, beds=0.48, sinking=1, hogbacks=1,
+    shore=0.35, beds=0.48, sinking=1, hogbacks=1, volcanism=0,
     perch=0.08, catchment=21, breadth=0.6, wall=0.52, trough=0.08, drowning=0.25, lakes=0.1,
     hillslope=42, dissection=0.4, rounding=0.07, talus=0.71, strata=0, crags=0.78,
-    rolling=0.18, shattering=0.55, footing=0.94, gathering=1.8, slabs=0.32,
+    rolling=0.18, shattering=0.55, footing=0.94, gathering=1.8, slabs=-1,
     rainfall=1, runoff=1, floodplain=0.7, retreat=0,
 )  # fmt: skip
 HILLS = Country(
-    relief=571, summit=610, lowland=0.6, plains=0.91, ridges=0.47, spread=1.5, faulting=0,
-    shore=0.45, beds=0.55, sinking=1, hogbacks=1,
+    relief=571, summit=540, lowland=0.6, plains=0.91, ridges=0.85, spread=1.5, faulting=0,
+    shore=0.45, beds=0.9, sinking=1, hogbacks=1, volcanism=0,
     perch=0.1, catchment=5.7, breadth=0.5, wall=0.23, trough=0.1, drowning=0.3, lakes=0.06,
-    hillslope=28, dissection=0.41, rounding=0.66, talus=0.55, strata=0, crags=0.1,
-    rolling=0.18, shattering=0.17, footing=1, gathering=0.6, slabs=0.5,
+    hillslope=28, dissection=0.65, rounding=0.66, talus=0.44, strata=0, crags=0.1,
+    rolling=0.13, shattering=0.3, footing=1, gathering=0.6, slabs=-1,
     rainfall=1, runoff=1, floodplain=0.85, retreat=0,
 )  # fmt: skip
 GLACIAL = Country(
     relief=2460, summit=2100, lowland=0.33, plains=0.25, ridges=0.63, spread=1.5, faulting=0,
-    shore=0.12, beds=0.36, sinking=0.5, hogbacks=1,
+    shore=0.12, beds=0.36, sinking=0.5, hogbacks=1, volcanism=0,
     perch=0.035, catchment=42, breadth=0.5, wall=0.59, trough=1, drowning=0.7, lakes=0.45,
     hillslope=78, dissection=0.12, rounding=0.02, talus=0.94, strata=0, crags=1,
     rolling=0.15, shattering=0.65, footing=0.91, gathering=2.2, slabs=1.4,
-    rainfall=1.1, runoff=1.2, floodplain=0.5, retreat=0,
+    rainfall=1.1, runoff=1.2, floodplain=0.7, retreat=0,
 )  # fmt: skip
 PLATEAU = Country(
     relief=1100, summit=1270, lowland=0.89, plains=0.7, ridges=0, spread=1, faulting=0,
-    shore=0.05, beds=0.03, sinking=0, hogbacks=0,
-    perch=0.038, catchment=150, breadth=0, wall=0.45, trough=0, drowning=0.2, lakes=0,
+    shore=0.05, beds=0.03, sinking=0, hogbacks=0, volcanism=1,
+    perch=0.038, catchment=150, breadth=0, wall=0.39, trough=0, drowning=0.2, lakes=0,
     hillslope=28, dissection=0.5, rounding=0.05, talus=0.79, strata=1, crags=0.8,
-    rolling=0.29, shattering=0, footing=0.68, gathering=1.8, slabs=-2,
+    rolling=0.14, shattering=0, footing=0.68, gathering=1.8, slabs=-2,
     rainfall=0.4, runoff=0.08, floodplain=0.15, retreat=1,
 )  # fmt: skip
 ARID = Country(
     relief=1360, summit=1700, lowland=0.03, plains=0.1, ridges=1, spread=1.5, faulting=1,
-    shore=0.3, beds=0.3, sinking=0, hogbacks=0,
+    shore=0.3, beds=0.3, sinking=0, hogbacks=0, volcanism=0,
     perch=0.05, catchment=7, breadth=0.8, wall=0.55, trough=0, drowning=0.05, lakes=0,
     hillslope=50, dissection=0.4, rounding=0.13, talus=0.54, strata=0, crags=0.86,
     rolling=0.2, shattering=0.35, footing=0.71, gathering=0.95, slabs=0,
@@ -133,6 +135,11 @@ def _summit(ground: Ground) -> float:
     tallest = max(COUNTRIES[str(ground.landscape)], key=lambda each: each.summit)
     share = continental_forms(ground) * continental_forms(ground) * (1 - tallest.strata)
     return float(tallest.summit * (1 + CONTINENTAL_RISE * share * share))
+
+
+def _has_cones(ground: Ground) -> bool:
+    """Not where they would be far smaller or larger than real ones, nor on the user's own land."""
+    return VOLCANIC_EXTENTS[0] <= ground.extent <= VOLCANIC_EXTENTS[1] and not ground.is_steered
 
 
 def _tallness(ground: Ground) -> float:
@@ -181,6 +188,7 @@ def countries_of(ground: Ground) -> list[Country]:
             plains=1 - (1 - each.plains) * wide * wide if ground.plains is None else ground.plains,
             shore=each.shore * (3 - 2 * short),
             hogbacks=each.hogbacks * short * (not ground.is_steered),
+            volcanism=each.volcanism * _has_cones(ground),
             rounding=each.rounding * (0.3 + 0.7 * short),
             ridges=each.ridges if ground.ridges is None else ground.ridges,
             perch=each.perch / power if power > 1 else 1 - (1 - each.perch) * power,

@@ -111,8 +111,9 @@ def test_a_river_keeps_its_level_over_a_bed_that_lies_below_the_sea():
     heights, depth = region.heights(), fresh_depth(region)
     is_sunk, is_shallow = heights < 0, (heights > 0) & (depth > 0.1)
     assert min(is_sunk.sum(), is_shallow.sum()) > 50
-    level = heights + depth
-    assert np.median(level[is_sunk]) == pytest.approx(np.median(level[is_shallow]), abs=0.1)
+    steps = np.diff(heights + depth)[is_sunk[:, :-1] & is_shallow[:, 1:]]
+    assert len(steps) > 20
+    assert np.abs(steps).max() < 0.1
 
 
 def test_the_start_is_dry_gentle_and_clear():

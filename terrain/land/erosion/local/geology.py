@@ -9,6 +9,7 @@ import numpy as np
 
 from terrain.arrays import Floats
 from terrain.land.countries import USUAL_EXTENT, Country, countries_of
+from terrain.land.curves import soft_clip
 from terrain.land.erosion.local.blocks import Blocks
 from terrain.land.erosion.local.chance import Chance
 from terrain.land.erosion.local.folds import (
@@ -41,6 +42,7 @@ BELT_EDGE = F(3.5)  # steepens the change from one belt of rock to the next
 BORDER_SHARPNESS = 1.6  # between the regions of a mixed landscape
 VIGOUR_RANGE = 0.62, 1.5  # from smooth upland to badland, beside a country's usual dissection
 VIGOUR_CONTRAST, VIGOUR_DECAY = F(0.55), 1.02
+DRIFT, FARTHEST_DRIFT = F(0.85), 1  # root cells
 Choice = TypeVar("Choice")
 
 
@@ -212,6 +214,13 @@ class Traits:
     @cached_property
     def basins(self) -> Floats:
         return basins(self.folds.past_front)
+
+    @cached_property
+    def drift(self) -> Floats:
+        """Cells south and east that the root level's points stray in level beds, where a gorge's
+        long walls would show the grid's bearings."""
+        ways = [self._geology.noise(f"drift {way}", self._window, 2) for way in ("south", "east")]
+        return soft_clip(np.stack(ways) * DRIFT, FARTHEST_DRIFT) * self.strata
 
     def stacked(self, *names: str) -> Floats:
         """For a kernel: [trait, row, column], with a single row if all rows are alike."""

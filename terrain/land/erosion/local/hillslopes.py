@@ -42,6 +42,7 @@ SLOPE_BLURS = 3
 SLOPE_REACH = SLOPE_BLURS + 1
 SETTLING_PULL, WEATHERING_PULL = 0.6, 0.85
 LEAST_DROP = 1e-4  # of a cell, which the guard keeps between a point and its receiver
+BEDDED_DROP = 2e-3  # the same, in unstepped ground; a bench would squeeze the other into a pit
 HEAD_GROWTH = 0.97  # more cells drain to a gully's head at levels finer than a hillslope
 HALF_CUT = F(0.35)  # hillslopes across a cell of the level that cuts half as much as a coarse one
 GRAVEL_WEAR = F(0.46)  # of sediment, beside rock
@@ -106,7 +107,8 @@ def worn(
     surroundings, head = (sediment, steep, patches, water, free), _head(geology, cell, schedule)
     laws = np.empty((5, window.rows, window.columns), F)
     laws[BASE] = base
-    belts = F(schedule.fine_rock - 1), F(schedule.coarse_rock - 1), F(schedule.in_basins - 1)
+    in_basins = schedule.in_basins + schedule.badlands * geology.typical.sinking
+    belts = F(schedule.fine_rock - 1), F(schedule.coarse_rock - 1), F(in_basins - 1)
     texture = country.texture if any(belts) else spells  # any plane will do, if it counts for 0
     basins = country.basins if belts[2] else spells
     soft = spells  # nor does this count, with no beds
@@ -123,7 +125,7 @@ def worn(
     vastness = geology.vastness(window.level)
     eroding = Rates(schedule.pace, schedule.pull, schedule.crest_pull * float(vastness), concavity)
     steps = [Rates(pull=SETTLING_PULL)] * schedule.settling + [eroding] * schedule.eroding
-    sweep(heights, area, laws, steps, head, cell * LEAST_DROP)
+    sweep(heights, area, laws, steps, head, cell * (BEDDED_DROP if is_stepped else LEAST_DROP))
     faces = heights
     if is_stepped:
         if window.level > geology.first:

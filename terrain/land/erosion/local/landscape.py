@@ -35,6 +35,7 @@ from terrain.land.erosion.local.surveyed import surveyed_level
 from terrain.land.erosion.local.trunks import fetch_setting, route_trunks
 from terrain.land.erosion.local.valleys import MARGIN as VALLEY_MARGIN
 from terrain.land.erosion.local.valleys import cut_first_valleys, fetch_roots, sea_rise
+from terrain.land.erosion.local.volcanoes import volcanics
 from terrain.land.quadtree.refine import Lattice, Rule, cubic
 from terrain.land.quadtree.window import Outline, Window
 from terrain.land.shaping.methods import Spectrum
@@ -118,8 +119,8 @@ class Landscape:
         self._ground(square.grown(_around_home(geology)))
         self._stack_levels()
 
-        home = self.plane(HEIGHTS, square)
-        lowest, highest = float(home.min()), float(home.max()) + growth(geology) * (not is_detailed)
+        lowest = float(self.plane(HEIGHTS, square).min())
+        highest = float(self._peak(square)) + growth(geology) * (not is_detailed)
         is_free = not is_detailed and ground.corners is None
         if is_free and ground.relief is not None and self._scale_to(ground.relief):
             lowest = float(self.plane(HEIGHTS, square).min())
@@ -154,12 +155,19 @@ class Landscape:
             values[start:stop] = read(window.band(start, stop))[0]
         return values
 
+    def _peak(self, window: Window) -> F:
+        """Volcanoes do not count, so that a plateau's beds keep their heights and colours."""
+        heights = self.plane(HEIGHTS, window)
+        if self.geology.typical.volcanism:
+            heights = heights - volcanics(self.geology, window).rise * self._scale
+        return F(heights.max())
+
     def _scale_to(self, relief: float) -> bool:
         """Make that home's peak, if it has one. Finer levels add to a crest whatever the first
         one's scale, so the peak is measured again."""
         window = self.geology.home.window(min(self.first + PEAK_LEVELS, self.finest))
         for _ in range(PEAK_TRIES):
-            peak = self.plane(HEIGHTS, window).max() - self._base_level
+            peak = self._peak(window) - self._base_level
             if peak <= 0 or abs(peak - relief) < PEAK_MISS * relief:
                 break
             self._scale *= F(relief / peak)

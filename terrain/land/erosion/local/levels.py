@@ -5,7 +5,14 @@ from collections.abc import Callable
 import numpy as np
 
 from terrain.arrays import Floats
-from terrain.land.erosion.local import channels, creases, doubling, floodplains, hillslopes
+from terrain.land.erosion.local import (
+    channels,
+    creases,
+    doubling,
+    floodplains,
+    hillslopes,
+    volcanoes,
+)
 from terrain.land.erosion.local.blocks import Blocks
 from terrain.land.erosion.local.coasts import (
     STRAIT_LEVELS,
@@ -50,6 +57,7 @@ UNROUNDED = F(0.35)  # the share of a crest's rounding that a coarse level leave
 GORGE_WALLS = F(1.7)  # level beds stand this much steeper than their talus beside a stream
 HOGBACK_LEVELS, UNWARPED, UNGULLIED = 2, F(0.8), F(0.2)  # below the valleys'; and shares
 FULL_BULGE, HIGHEST_CREST = F(0.04), F(0.35)  # of a cell, and of the relief
+UNWORN_LAVA = F(0.7)  # the share of its wear that a volcano is spared, while it is redrawn
 FILL_SLOPE = 4e-4
 REPOSE, FAN_REPOSE = F(0.12), F(0.5)  # the slopes from which half of the silt, or gravel, has slid
 Reader = Callable[[Window], Floats]
@@ -85,6 +93,7 @@ def first_level(geology: Geology, valleys: Reader, inner: Window) -> Floats:
 def parent_of(geology: Geology, inner: Window) -> Window:
     """The window one level up that a window is made from."""
     target = doubling.REACH + creases.REACH
+    target += volcanoes.REACH * volcanoes.is_redrawn(geology, inner.level)
     before_sweeps = target + hillslopes.SLOPE_REACH + doubling.DRAINING_STEPS
     wear = schedule_of(geology, inner.level).reach
     wear += SPALLING_REACH * _is_stepped(geology, inner.level)
@@ -120,9 +129,16 @@ def _unworn(geology: Geology, above: Reader, network: Blocks, parent: Window) ->
     crests, hard = _hogbacks(geology, window, country, heights, rivers.planes[FLOOR])
     if hard.ndim:
         down, east = down * (1 - hard * UNWARPED), east * (1 - hard * UNWARPED)
+    cover = np.zeros((), F)
+    if volcanoes.is_redrawn(geology, window.level):
+        rise, cover = volcanoes.standing(geology, parent, window, heights)
+        cover *= smoothstep(rivers.planes[FLOOR] * F(0.5))
+        down, east = down * (1 - cover), east * (1 - cover)
     target = _refined(geology, parent, country, heights, down, east, rivers.planes[FLOOR])
     if hard.ndim:
         target += crests
+    if cover.ndim:
+        target = volcanoes.redrawn(target, rise, cover)
     area, sediment = warped(doubled(area * 2, LINEAR), down, east), doubled(sediment, LINEAR)
 
     steep, patches = steepness(target), geology.noise("patches", window, 2)
@@ -146,6 +162,8 @@ def _unworn(geology: Geology, above: Reader, network: Blocks, parent: Window) ->
         free *= doubled(1 - smooth * spared, LINEAR)
     if hard.ndim:
         free *= 1 - hard * UNGULLIED
+    if cover.ndim:
+        free *= 1 - cover * UNWORN_LAVA
     if pinned.ndim:
         free, target = free * (1 - pinned), target * (1 - pinned) + unfitted
     if geology.has_basins:

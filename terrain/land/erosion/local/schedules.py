@@ -32,6 +32,7 @@ class Schedule(NamedTuple):
     fine_rock: float = 1  # times the usual gullying, in a belt of small valleys
     coarse_rock: float = 1  # and in one of large ones
     in_basins: float = 1  # the share of its rolling that a basin gets
+    badlands: float = 0  # and more, where it has sunk and filled with soft beds
     on_slabs: float = 1  # the share of its wear that a slab gets
     warp: float = 2.05  # cells by which the level above is bent
     warp_blurs: int = 2  # a longer bend turns whole hillsides off the grid, and leaves no lumps
@@ -51,7 +52,7 @@ class Schedule(NamedTuple):
 FIRST_SCHEDULE = Schedule(
     settling=2, eroding=24, pace=2, pull=0.003, head=3.3, seeding=0.25,
     rolling=1.5, footing=0.48, gathering=0.25, knobs=0.2, crest_pull=3.5, concavity=0.85,
-    upslope=12, fine_rock=0.27, coarse_rock=1.4, in_basins=0.22, on_slabs=0.7,
+    upslope=12, fine_rock=0.27, coarse_rock=1.4, in_basins=0.22, badlands=0.38, on_slabs=0.7,
 )  # fmt: skip
 CALM_UPSLOPE = 2.5  # with the usual one, a continent's peaks would stand 11 km high
 COARSE_SCHEDULE = Schedule(
@@ -65,17 +66,17 @@ VALLEY_SCHEDULES = (
         eroding=18, pace=1.45, pull=0.014, head=8.1, seeding=0.32, rolling=0.49, footing=1.25,
         gathering=1.08, knobs=0.45, crest_pull=3, concavity=0.96, upslope=4.5, fine_rock=0.85,
         coarse_rock=1.45, in_basins=0.6, on_slabs=0.061, warp=1.9, warp_blurs=6, keenness=0.18,
-        contouring=0.85,
+        contouring=0.85, badlands=0.9,
     ),
     COARSE_SCHEDULE._replace(
         eroding=10, pull=0.061, head=8.6, seeding=0.43, rolling=1.15, gathering=0.46, knobs=0.98,
         crest_pull=2.8, concavity=0.45, fine_rock=1.02, coarse_rock=0.7, on_slabs=0.84, warp=2.3,
-        warp_blurs=4,
+        warp_blurs=4, badlands=0.6,
     ),
 )  # fmt: skip
 VALLEY_CELLS = 75, 37  # metres; any coarser level of a larger square takes them too
 # A slab is one hillside, which is narrower than its cells.
-CONTINENT_SCHEDULE = VALLEY_SCHEDULES[0]._replace(on_slabs=1, contouring=0.35)
+CONTINENT_SCHEDULE = VALLEY_SCHEDULES[0]._replace(on_slabs=1, contouring=0.35, badlands=0)
 CONTINENT_CELL = 150  # metres; any coarser level takes that
 # A level much finer than a hillslope has little to cut.
 FINE_SCHEDULE = COARSE_SCHEDULE._replace(eroding=6, pace=1.25, pull=0.053, head=6, seeding=0.62)
@@ -86,7 +87,9 @@ def first_schedule(geology: Geology) -> Schedule:
     """It steepens a continent less, and the user's own land."""
     calm = 1 if geology.ground.is_steered else continental_share(geology.ground.extent)
     usual = FIRST_SCHEDULE.upslope
-    return FIRST_SCHEDULE._replace(upslope=usual + (CALM_UPSLOPE - usual) * calm)
+    return FIRST_SCHEDULE._replace(
+        upslope=usual + (CALM_UPSLOPE - usual) * calm, badlands=FIRST_SCHEDULE.badlands * (1 - calm)
+    )
 
 
 def schedule_of(geology: Geology, level: int) -> Schedule:

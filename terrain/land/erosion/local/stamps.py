@@ -42,7 +42,7 @@ def placed(
 
 
 @inlined
-def _span(start: float, end: float, radius: float, count: int) -> tuple[int, int]:
+def span(start: float, end: float, radius: float, count: int) -> tuple[int, int]:
     first, last = int(np.floor(min(start, end) - radius)), int(np.floor(max(start, end) + radius))
     return min(max(first, 0), count), min(max(last + 2, 0), count)
 
@@ -53,7 +53,7 @@ def _padded(left: int, right: int, count: int) -> int:
 
 
 @inlined
-def _nearest(dy: F, dx: F, down: F, east: F, inverse: F) -> tuple[F, F]:
+def nearest(dy: F, dx: F, down: F, east: F, inverse: F) -> tuple[F, F]:
     """The distance to a segment, and the share of the way along it that is nearest."""
     along = min(max((dy * down + dx * east) * inverse, ZERO), ONE)
     dy, dx = dy - along * down, dx - along * east
@@ -85,14 +85,14 @@ def cut_valleys(
             down, east = F(end_y - y), F(end_x - x)
             inverse = ONE / (down * down + east * east + F(1e-9))
             bed, fall = beds[line, k], beds[line, k + 1] - beds[line, k]
-            top, bottom = _span(y, end_y, radius, rows)
-            left, right = _span(x, end_x, radius, columns)
+            top, bottom = span(y, end_y, radius, rows)
+            left, right = span(x, end_x, radius, columns)
             part, first = F(x - np.floor(x)), np.int32(left - np.floor(x))
             for row in range(top, bottom):
                 dy, high, hard = F(row - y), rock[row][left:], resistance[row][left:]
                 out, iced = ground[row][left:], ice[row][left:]
                 for i in range(_padded(left, right, columns)):
-                    distance, along = _nearest(
+                    distance, along = nearest(
                         dy, F(np.int32(i + first)) - part, down, east, inverse
                     )
                     t = min(max(distance - floor, ZERO) * steepness * hard[i], TWO)
@@ -112,8 +112,8 @@ def cut_valleys(
 def raise_cones(apexes: Places, heights: Floats, radii: Floats, ground: Floats) -> None:
     for cone in range(len(apexes)):
         y, x, radius = apexes[cone, 0], apexes[cone, 1], radii[cone]
-        top, bottom = _span(y, y, radius, len(ground))
-        left, right = _span(x, x, radius, ground.shape[1])
+        top, bottom = span(y, y, radius, len(ground))
+        left, right = span(x, x, radius, ground.shape[1])
         for row in range(top, bottom):
             for column in range(left, right):
                 dy, dx = F(row - y), F(column - x)
@@ -173,8 +173,8 @@ def measure_rivers(
             breadth = max(spread, end_spread) / BROAD_LAKE
             say, softness = half_width / (ONE + breadth * breadth), F(0.25) + half_width * SOFTNESS
             middle, onwards = middles[line, k], middles[line, k + 1]
-            top, bottom = _span(middle[0], onwards[0], radius, rows)
-            left, right = _span(middle[1], onwards[1], radius, columns)
+            top, bottom = span(middle[0], onwards[0], radius, rows)
+            left, right = span(middle[1], onwards[1], radius, columns)
             off_y, off_x = F(middle[0] - y), F(middle[1] - x)
             run_y, run_x = F(onwards[0] - middle[0]), F(onwards[1] - middle[1])
             per_run = ONE / (run_y * run_y + run_x * run_x + F(1e-9))
@@ -185,10 +185,10 @@ def measure_rivers(
                 dy, floors = F(row - y), planes[FLOOR, row][left:]
                 for i in range(_padded(left, right, columns)):
                     dx = F(np.int32(i + first)) - part
-                    distance, along = _nearest(dy, dx, down, east, inverse)
+                    distance, along = nearest(dy, dx, down, east, inverse)
                     # Held at its ends' heights, each segment of a steep stream would leave a rib.
                     onward = min(max((dy * down + dx * east) * inverse, -ONE), TWO)
-                    across, abreast = _nearest(dy - off_y, dx - off_x, run_y, run_x, per_run)
+                    across, abreast = nearest(dy - off_y, dx - off_x, run_y, run_x, per_run)
                     edge = shore + flooding * abreast
                     near = max(edge + reach - across, ZERO)
                     near /= (edge + reach) * (max(distance - half_width, ZERO) + softness)
@@ -205,7 +205,7 @@ def measure_rivers(
                 lakes, surfaces = planes[LAKE, row][left:], planes[SURFACE, row][left:]
                 for i in range(_padded(left, right, columns)):
                     dx = F(np.int32(i + first)) - part
-                    distance, along = _nearest(dy, dx, down, east, inverse)
+                    distance, along = nearest(dy, dx, down, east, inverse)
                     edge = near_shore + (far_shore - near_shore) * along
                     water = (lake + deepening * along) * (ONE - distance / edge)
                     surfaces[i] = level if water > lakes[i] else surfaces[i]

@@ -20,6 +20,7 @@ from terrain.land.erosion.local.drainage import (
 from terrain.land.erosion.local.geology import VALLEY_LEVEL, Geology, Traits
 from terrain.land.erosion.local.stencils import UNREACHED, F, blur, drained, sine
 from terrain.land.erosion.local.strata import stepped
+from terrain.land.erosion.local.volcanoes import has_vent, volcanic_fields
 from terrain.land.quadtree.window import Window
 
 ROUTING_STEPS = 48
@@ -45,9 +46,11 @@ ROUTE_WHIM, DETOURS = F(0.32), F(0.47)  # chance's part in that cost: smooth, an
 PLANED = F(0.12)  # so much less of the second, where ice has straightened the valleys
 STEERED_PERCH = F(0.45)  # the user's heights are cut this much less
 CORNER_REACH, CORNER_COST = 3, F(20)  # rivers keep this far from the user's corners
-CIRQUE_CELLS, CIRQUE_DEPTH = 5, F(0.52)  # that drain to one, and the share of the rock that it cuts
+CIRQUE_CELLS, CIRQUE_DEPTH = 5, F(0.58)  # that drain to one, and the share of the rock that it cuts
 OLD_UPLAND, OLD_CATCHMENT = F(0.45), F(6)  # how far feeble erosion leaves one; its wider valleys
 HOGBACK_COST = F(6)  # for each cell of its height, so that rivers run beside one to a water gap
+LAVA_COST, VENT_COST = F(1), F(10)  # times the usual cost, so that rivers run round a cone
+POROUS = F(3)  # a valley begins so many times as late in lava as under ice
 APRON_COST = F(12)  # for each relief of gravel, so that washes run straight down it
 HEADROOM = F(0.05)  # of the relief; a wash's line runs this far above gravel, so as not to cut it
 SILTING = F(0.005)  # the same, above a basin's floor, which silts up level with it
@@ -56,7 +59,6 @@ MOUTH, MOUTH_APRON = F(0.07), F(0.3)  # of the relief and the apron: where a can
 LEAST_COUNTED, LEAST_COUNTED_DRY = 12.5, 150  # cells drained
 LEAST_FAN = 3  # cells drained
 JITTER, WINDING = F(0.9), F(0.55)  # cells
-DRIFT, FARTHEST_DRIFT = F(0.62), 1  # the same; a gorge's long walls would show the grid's bearings
 
 
 class Trunks(NamedTuple):
@@ -93,6 +95,10 @@ def route_trunks(bedrock: Bedrock, inner: Window) -> Floats:
     cost = (climb * climb + LEAST_COST) * strength * strength
     cost *= 1 + rock.hogbacks * (HOGBACK_COST / F(geology.cell(VALLEY_LEVEL)))
     cost += rock.apron / country.relief * APRON_COST
+    lava = np.zeros_like(cost)
+    if geology.typical.volcanism:
+        lava = volcanic_fields(geology, window)
+        cost *= 1 + lava * LAVA_COST + has_vent(geology, window, lava) * VENT_COST
     perch = country.perch + (1 - country.perch) * STEERED_PERCH * (bedrock.steered is not None)
     perch = perch + (1 - perch) * geology.near_corners(window, CORNER_REACH)
     lowest = np.maximum(above * perch, rock.floor) + bedrock.base_level
@@ -113,7 +119,8 @@ def route_trunks(bedrock: Bedrock, inner: Window) -> Floats:
     heights = stepped(heights, geology.column, country.relief, bedrock.boldness(country))
     ways, receiver = links(np.ascontiguousarray(window.cut(routed, middle)))
     ways[~land.ravel()], receiver[~land.ravel()] = -1, np.flatnonzero(~land)
-    found = upstream(receiver, land, np.full_like(base, -1) * country.trough, BASIN_STEPS)
+    late = np.maximum(smoothstep(window.cut(lava, middle) * 3) * POROUS, country.trough)
+    found = upstream(receiver, land, -late, BASIN_STEPS)
     cells, length = basin_size(found, BASIN_STEPS, LARGEST_BASIN), found.longest / F(BASIN_STEPS)
     # A stream can never lie above its own source.
     apron = window.cut(rock.apron, middle)
@@ -135,7 +142,7 @@ def route_trunks(bedrock: Bedrock, inner: Window) -> Floats:
 
     needed = np.zeros_like(cells)
     middle.cut(needed, inner.grown(TREE_MARGIN))[:] = 1
-    # Under ice, valleys begin at a cirque. The least ice upstream counts, so none breaks off.
+    # Under ice or lava, valleys begin late. The earliest start upstream counts, so none breaks off.
     too_few = 1 - found.greatest * F(CIRQUE_CELLS - 1.5)
     tree = Tree.of(needed * cells > land * too_few, ways, receiver, cells)
     bed, gathered = tree.pick(beds), tree.pick(cells)
@@ -155,9 +162,8 @@ def _curves(bedrock: Bedrock, window: Window, tree: Tree, bed: Floats) -> Curves
     offsets, winding = (luck[:2] - F(0.5)) * JITTER, (luck[2] - F(0.5)) * WINDING
     if bedrock.boldness(geology.typical):
         country = Traits(geology, window)
-        drift = np.stack([tree.pick(geology.noise(f"drift {way}", window, 2)) for way in ways])
         inland = smoothstep(bed / tree.pick(country.relief * country.perch))  # mouths stay put
-        offsets += soft_clip(drift * DRIFT, FARTHEST_DRIFT) * (tree.pick(country.strata) * inland)
+        offsets += np.stack([tree.pick(each) for each in country.drift]) * inland
     return tree.curves(offsets, winding)
 
 

@@ -14,24 +14,26 @@ from terrain.land.erosion.local.lines import FINER, REACH, Lines, roots_of
 from terrain.land.erosion.local.stamps import cut_valleys, lay_beds, raise_cones
 from terrain.land.erosion.local.stencils import UNREACHED, F, drained, smoothstep
 from terrain.land.erosion.local.strata import stepped, unstepped
+from terrain.land.erosion.local.volcanoes import volcanics
 from terrain.land.quadtree.window import Window
 from terrain.land.water.sediments import THICKEST_GRAVEL
 
 # Lengths are in cells of the valleys' level, unless they are said to be the root's.
 WIDEST_FLOOR, WIDEST_DELTA = 4, 12
 WIDEST_SIDE = (REACH - WIDEST_FLOOR) // 2
-DRAINING_STEPS = 24  # well over the 14 seen from a point to a stream, even under ice
+DRAINING_STEPS = 24  # well over the 16 seen from a point to a stream, even in lava
 MARGIN = DRAINING_STEPS + playas.REACH
 HALF_GROWN = 19  # root cells that drain to a valley of half the greatest width
 BENDING_CELLS = 10  # a valley that drains fewer is cut straight from node to node, which is quicker
 FLOOR_WIDTH, TROUGH_FLOOR = F(0.25), F(0.3)
 GORGE_DEPTH = F(0.5)  # of the relief; so deep a river's valley has no floor
-RECUT = F(0.65)  # in some districts, rivers have since cut this share of a U back to a V
+RECUT = F(0.25)  # in some districts, rivers have since cut this share of a U back to a V
 INLET_FLOOR = F(0.8)  # the least of a drowned valley, lest it break into pools between the points
 SHALLOWEST = F(0.02)  # of the relief; a valley that would be shallower is left to the sweeps
 SPURS, SOFT_ROCK = F(0.07), F(0.6)  # chance's part in a side's hardness, and that of the widest
 LEAST_DELTA, DELTA_HEIGHT = 18, F(0.0025)  # root cells drained, and of the relief
 FILL_DROP = DELTA_HEIGHT / (4 * WIDEST_DELTA)  # of the relief, for each cell; chance may double it
+BEDDED_FILL = F(6)  # times more in level beds, where stepping would round so slight a fall away
 LEAST_FAN, FAN_RUN, WIDEST_FAN = F(3), F(54), 22  # radii; the second is for the root of a basin
 BETWEEN_FANS = F(0.16)  # the share of a range's apron that lies there
 TRIMMING_CELLS, TRIMMING_FORM = 40, np.array((1, 3, 0, 0.5), F)  # see `cut_valleys`
@@ -64,7 +66,7 @@ def sea_rise(bedrock: Bedrock, roots: Blocks) -> F:
 
 def cut_first_valleys(bedrock: Bedrock, roots: Blocks, risen: F, inner: Window) -> Floats:
     """Heights, cells drained, metres of sediment, the rock's hardness, and last a plane that is 1
-    where water has hardly worn: on a hogback, or on the floor of a trough or a cirque."""
+    where water has hardly worn: on a hogback or a volcano, or the floor of a trough or a cirque."""
     geology, window = bedrock.geology, inner.grown(MARGIN)
     rock, lines = bedrock.at(window), Lines.of(bedrock.geology, roots, window)
     ground, sediment, flooded, unworn = _carved(bedrock, rock, lines, window, risen)
@@ -82,6 +84,7 @@ def cut_first_valleys(bedrock: Bedrock, roots: Blocks, risen: F, inner: Window) 
     is_silted = (deltas > 0) & (levels > -2 * delta)  # deeper water stays open, for what lies above
     levels = np.where(is_silted, np.maximum(levels, np.minimum(ground, deltas)), levels)
     drop = (geology.chance("fill").uniform(window) + 1) * (geology.typical.relief * FILL_DROP)
+    drop *= 1 + Traits(geology, window).strata * BEDDED_FILL
     heights = drained(levels, ground, drop, DRAINING_STEPS)
     if geology.typical.faulting:
         sediment = playas.with_clay(geology, heights, sediment, flooded)
@@ -129,10 +132,14 @@ def _carved(
         ground += gravel
         gravel, flooded = playas.deepened(geology, gravel), -fans * (gravel > 0)
     mantle = smoothstep(around.folds.past_front * F(0.12) + F(0.2)) * around.strata * MANTLE
-    mantle *= smoothstep((ground / around.relief - PLATEAU_TOP) * 12)
+    on_top = smoothstep((ground / around.relief - PLATEAU_TOP) * 12)
     hard = smoothstep(hogbacks / (F(geology.cell(VALLEY_LEVEL)) * HARD_CORE)) * UNWORN_HOGBACK
     unworn = np.maximum(smoothstep(ice * 2 - F(0.6)), hard)
-    return ground, gravel + mantle + smoothstep(ice) * TILL, flooded, unworn
+    if geology.typical.volcanism:
+        rise, cover = volcanics(geology, window)
+        ground += rise * on_top
+        unworn = np.maximum(unworn, cover * on_top)
+    return ground, gravel + mantle * on_top + smoothstep(ice) * TILL, flooded, unworn
 
 
 def _cross_sections(

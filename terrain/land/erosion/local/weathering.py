@@ -14,6 +14,7 @@ STONY_SOIL, SOFT_KNOBS = F(0.15), F(0.3)  # the bumps and knobs of a country wit
 BARE_BUMPS, SOIL_BUMPS = F(0.044), F(0.028)  # of the fall across a cell
 RUGGED, RUGGED_SOIL = F(4.4), F(5.2)  # times more, in a cell much wider than a hillslope
 COULOIRS = F(4.4)  # the same, where bare rock gathers all the water around
+NARROWEST_COULOIR = F(8)  # metres; much finer ones would comb the rock
 KNOBS, KNOBBED_PLAIN = F(0.11), F(0.6)  # the same, where erosion is feeble; and the least slope
 KNOB_RUN, LONGEST_RUN = F(0.65), F(200)  # of the relief, and metres; knobs grow no more past these
 CAPPED_RUN = F(0.18)  # of the relief, in caprock, which deeper knobs and rills would break through
@@ -25,6 +26,7 @@ WRINKLES, WRINKLE_RISE = F(1.7), F(2.3)  # of a tussock; and cells of height bet
 SLUMPS = F(0.25)  # of the fall across a cell: the scoops that slipped soil leaves
 RILLS = F(5.5)  # that sheet wash cuts in stony ground, in tussocks
 RUNNELS, STEEPEST_RUNNEL = F(3), F(0.5)  # of the fall across a cell, up to this slope
+UNCOMBED = F(0.8)  # the share of those that a steep slope lacks, where they would run side by side
 CAP_RILLS = F(0.26)  # of a cell: those on the level tops and benches of a plateau
 CAP_KNOBS = F(0.15)  # the share of a plain's knobs that these have
 CRAG_SLOPE = F(1.14)  # of the talus slope, from which rock shows
@@ -79,6 +81,7 @@ def weather(
     creeping, to_wrinkles = ease(F(1.6) - cell * F(0.4)), ONE / (cell * WRINKLE_RISE)
     mound = MOUNDS * ease(cell * F(1.2) - F(0.4)) * ease(F(1.8) - cell * F(0.4))
     runnels = RUNNELS * cell * ease(F(1.75) - cell * F(0.25))
+    couloirs = COULOIRS * ease((cell + ONE) / NARROWEST_COULOIR)
     to_scree, to_frost = SCREE / head, FROST / relief
     to_district, scarps = DISTRICTS / relief, scarps * ease(cell / relief * SCARP_LEVELS - F(0.2))
     for y in range(len(target)):
@@ -113,9 +116,8 @@ def weather(
             change = (bump * roughness * bedded + knob * knobs * (bedded + knobbed)) * knobbiness
             change *= ONE + ripple(tilt[x] * to_district + F(0.27)) * SMOOTH_BELTS * coarse
             gathering = max((drained[x] - around[x]) / (drained[x] + around[x]), F(-0.08))
-            change -= (
-                gathering * COULOIRS * bare * fall * (ONE - coarse) * (ONE - strata[x] * F(0.7))
-            )
+            fluted = couloirs * bare * fall * (ONE - coarse) * (ONE - strata[x] * F(0.7))
+            change -= gathering * fluted
             change -= (gathering - bump * F(0.12)) * washed * CAP_RILLS
             edge = max(convex[x], ZERO) - min(convex[x], ZERO) * HOLLOWS_FILL
             jagged = ease(patch * F(0.28) + bump * F(0.27) + F(0.69))
@@ -147,6 +149,7 @@ def weather(
             bed = cell * GULLY_BED * min(grade * F(5), ONE) * (ONE + patch * soil[x] * RAGGED_BED)
             change -= in_gully * (change * F(0.7) + bed)
             runnel = runnels * min(grade, STEEPEST_RUNNEL) * ease(broken + F(0.15))
+            runnel *= ONE - ease(grade * F(2.5) - F(0.5)) * UNCOMBED
             unledged = max(ONE - bold * F(3), ZERO)  # runnels across ledges would hatch a wall
             change -= gathering * runnel * unledged
             out[x] = height + change * loose[x] * ease((height - level[x]) / (fall + tussock))

@@ -5,9 +5,13 @@ import pytest
 from numpy.lib.stride_tricks import sliding_window_view
 
 import terrain
+from terrain.land.erosion.local.landscape import landscape_of
+from terrain.land.erosion.local.network import Links
+from terrain.land.quadtree.window import Window
 from terrain.options.command import command_line
 from terrain.options.declare import Source
 from terrain.options.presets import load_preset
+from terrain.recipe.ground import Ground
 from terrain.request import make_request
 
 
@@ -82,9 +86,16 @@ def test_ice_leaves_a_u_where_a_river_cuts_a_v(seed):
     assert cross_section_power(river) < 1 < 1.25 < cross_section_power(ice)
 
 
+def test_a_troughs_floor_has_both_basins_and_narrows():
+    landscape = landscape_of(Ground(seed=2, landscape="glacial", sea=0), None)
+    links = Links(*landscape.network.read(Window(7, 0, 0, 128, 128))[: len(Links._fields)])
+    narrows, basins = np.quantile(links.floor[links.area > 1000], (0.2, 0.8))
+    assert basins > 2.5 * narrows
+
+
 def test_a_plateau_has_a_flat_top_and_one_deep_canyon():
     height = world("plateau").height
-    assert np.mean(height > 0.8 * height.max()) > 0.25
+    assert np.mean((height > 1100) & (height < 1300)) > 0.25
     assert 0 < height.min() < 0.1 * height.max()
 
 

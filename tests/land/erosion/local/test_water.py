@@ -41,6 +41,11 @@ def test_no_dry_ground_is_a_pit(kind, tile):
     assert dry_pits(world(kind, tile=tile)).sum() == 0
 
 
+@pytest.mark.parametrize("seed", [20, 24])
+def test_a_nearly_level_gully_in_caprock_is_not_rounded_into_a_pit(seed):
+    assert dry_pits(world("plateau", seed=seed, size=1025)).sum() == 0
+
+
 @pytest.mark.parametrize(("kind", "seed"), [("hills", 5), ("glacial", 1), ("glacial", 4)])
 def test_no_bed_lies_dry_in_a_shallow_lake_or_at_its_head(kind, seed):
     assert dry_pits(world(kind, seed=seed)).sum() == 0
