@@ -34,9 +34,9 @@ def test_a_gentle_coast_is_mostly_beach_and_a_steep_one_has_a_few_coves():
 
 def test_narrow_inlets_do_not_shrink_to_threads():
     """This island has straits that are one point wide at the first level. With those left to
-    shrink, 2,700 samples of sea lie behind a thread. About 100 lie behind skerries anyway."""
+    shrink, 320 samples of sea lie behind a thread. A few lie behind skerries anyway."""
     options = {"landscape": "hills", "shape": "island", "extent": 4096, "seed": 7, "size": 2049}
     is_sea = terrain.generate(**options).height <= 0
     is_wide = sliding_window_view(is_sea, (3, 3)).all(axis=(2, 3))
     is_inlet = land_joined_to(is_sea, 0, 0)[1:-1, 1:-1] & is_wide
-    assert np.count_nonzero(is_inlet & ~land_joined_to(is_wide, 0, 0)) < 300
+    assert np.count_nonzero(is_inlet & ~land_joined_to(is_wide, 0, 0)) < 100
