@@ -119,8 +119,9 @@ class Landscape:
         self._ground(square.grown(_around_home(geology)))
         self._stack_levels()
 
-        lowest = float(self.plane(HEIGHTS, square).min())
-        highest = float(self._peak(square)) + growth(geology) * (not is_detailed)
+        home = self.plane(HEIGHTS, square)
+        lowest = float(home.min())
+        highest = float(self._peak(home, square)) + growth(geology) * (not is_detailed)
         is_free = not is_detailed and ground.corners is None
         if is_free and ground.relief is not None and self._scale_to(ground.relief):
             lowest = float(self.plane(HEIGHTS, square).min())
@@ -155,9 +156,8 @@ class Landscape:
             values[start:stop] = read(window.band(start, stop))[0]
         return values
 
-    def _peak(self, window: Window) -> F:
+    def _peak(self, heights: Floats, window: Window) -> F:
         """Volcanoes do not count, so that a plateau's beds keep their heights and colours."""
-        heights = self.plane(HEIGHTS, window)
         if self.geology.typical.volcanism:
             heights = heights - volcanics(self.geology, window).rise * self._scale
         return F(heights.max())
@@ -167,7 +167,7 @@ class Landscape:
         one's scale, so the peak is measured again."""
         window = self.geology.home.window(min(self.first + PEAK_LEVELS, self.finest))
         for _ in range(PEAK_TRIES):
-            peak = self._peak(window) - self._base_level
+            peak = self._peak(self.plane(HEIGHTS, window), window) - self._base_level
             if peak <= 0 or abs(peak - relief) < PEAK_MISS * relief:
                 break
             self._scale *= F(relief / peak)
