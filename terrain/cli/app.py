@@ -7,7 +7,7 @@ import gc
 import re
 import signal
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from importlib import import_module
 from itertools import pairwise
 from typing import TYPE_CHECKING
@@ -36,18 +36,24 @@ def build_app(command: str = "") -> "typer.Typer":
 
 def program() -> int:
     """`main`, for a process that ends with it."""
-    status = main()
+    gc.disable()  # until the command is loaded; searching new modules for cycles finds none
+    status = main(loaded=_collect_from_now)
     gc.freeze()  # Python's last search for cycles would take a tenth of a plain map's time
     return status
 
 
-def main(arguments: Sequence[str] | None = None) -> int:
+def _collect_from_now() -> None:
+    gc.freeze()
+    gc.enable()
+
+
+def main(arguments: Sequence[str] | None = None, loaded: Callable[[], None] = lambda: None) -> int:
     # Passing the arguments on also stops Typer from expanding "A*B" as a file pattern on Windows.
     arguments = list(sys.argv[1:] if arguments is None else arguments) or ["--help"]
     with stopping_tidily() as signals:
         try:
             prepare_streams()
-            status = _run(arguments)
+            status = _run(arguments, loaded)
         except KeyboardInterrupt:
             status = SIGNALLED + signal.SIGINT
         except Exception:
@@ -57,13 +63,15 @@ def main(arguments: Sequence[str] | None = None) -> int:
     return SIGNALLED + signals[0] if signals and status else status
 
 
-def _run(arguments: list[str]) -> int:
+def _run(arguments: list[str], loaded: Callable[[], None]) -> int:
     import typer
 
     try:
         _refuse_empty_output(arguments)
         arguments = _with_contour_value(arguments)
-        status = build_app(arguments[0])(arguments, prog_name="terrain", standalone_mode=False)
+        app = build_app(arguments[0])
+        loaded()
+        status = app(arguments, prog_name="terrain", standalone_mode=False)
         sys.stdout.flush()
     except TerrainError as error:
         return _fail(str(error))

@@ -5,6 +5,7 @@ import os
 import re
 import shlex
 import signal
+import subprocess
 import sys
 from pathlib import Path
 
@@ -163,3 +164,8 @@ def test_the_help_opens_with_three_examples_that_run_and_the_main_options(run):
     assert listed == ["--seed", "--size", "--landscape", "--shape", "--export", "--output"]
     for example in examples:
         assert run(*shlex.split(example), "--size", 17).status == 0
+
+
+def test_cycles_are_collected_again_once_a_command_has_loaded():
+    script = "import gc; from terrain.cli.app import program; program(); assert gc.isenabled()"
+    subprocess.run([sys.executable, "-c", script, "presets"], check=True, capture_output=True)
